@@ -1,0 +1,42 @@
+PYTHON ?= python3
+# Plain `=`, since some shells put the machine's name into HOST. `make run HOST=…` overrides it.
+HOST = 127.0.0.1
+PORT ?= 8000
+CORPORA ?= ../shared/corpora
+BIN := .venv/bin
+
+.PHONY: install run test lint bench messages lock
+
+install: .venv/installed
+
+run: install
+	@exec $(BIN)/sumvote serve --demo --host $(HOST) --port $(PORT)
+
+test: install .venv/dev-installed
+	$(BIN)/pytest --corpora $(CORPORA)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(ONLY)
+
+# Needs uv. Pins every platform and Python version at once.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("sumvote needs Python 3.11 or later; name one with PYTHON=…")'
+	@echo "Installing sumvote into .venv; this takes a minute or two, once."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@$(BIN)/python -c 'from summarizer.c45.forest import warm_up; warm_up()'
+	@touch $@
+
+.venv/dev-installed: requirements-dev.txt .venv/installed
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@touch $@

@@ -1,0 +1,125 @@
+"""Training and averaging many trees, on every core that the process is given."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from joblib import cpu_count
+from numpy.typing import ArrayLike
+
+from summarizer.c45 import kernel
+from summarizer.c45.layout import (
+    FINISHED,
+    LEAF,
+    Floats,
+    Integers,
+    Records,
+    Rows,
+    Table,
+    make_table,
+    make_workspace,
+)
+from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
+
+BLOCK = 50  # draws that are built and summed together; fixed, so that sums never depend on threads
+
+
+class Block(NamedTuple):
+    """Finished trees, one after another."""
+
+    nodes: Records
+    ends: Integers
+
+
+@dataclass(frozen=True)
+class Forest:
+    blocks: Sequence[Block]
+    levels: Integers
+
+    def predict(self, X: ArrayLike, threads: int | None = None) -> Floats:
+        """Return each row's probability of the positive class, averaged over the trees."""
+        rows = np.array(X, dtype=np.float64, order="C")
+        totals = np.zeros(len(rows))
+
+        def add(part: slice) -> None:
+            for block in self.blocks:
+                kernel.add_predictions(*block, self.levels, rows[part], totals[part])
+
+        # Threads take rows, not trees, so every row's sum runs over the trees in order.
+        parts = [slice(start, start + 256) for start in range(0, len(rows), 256)]
+        if len(parts) == 1:
+            add(parts[0])
+        else:
+            with ThreadPoolExecutor(threads or cpu_count()) as pool:
+                list(pool.map(add, parts))
+        return totals / len(self)
+
+    def __len__(self) -> int:
+        return sum(len(block.ends) for block in self.blocks)
+
+    def __iter__(self) -> Iterator[Records]:
+        for block in self.blocks:
+            yield from np.split(block.nodes, block.ends[:-1])
+
+    @property
+    def only_leaves(self) -> bool:
+        """Whether every tree is a single leaf, so that all rows score the same."""
+        return all(np.all(block.nodes["feature"] == LEAF) for block in self.blocks)
+
+
+def _build(table: Table, scheme: Scheme, seeds: Rows, counts: Integers) -> list[Block]:
+    work = make_workspace(table)
+    nodes = np.empty(len(work.nodes) + BLOCK * min(len(counts), 4096), FINISHED)
+    blocks, done, wanted = [], 0, max(len(seeds), 1)
+    while done < wanted:
+        ends = np.empty(wanted - done, np.int64)
+        built = kernel.build_trees(table, work, scheme, seeds[done:], counts, nodes, ends)
+        blocks.append(Block(nodes[: ends[built - 1]].copy(), ends[:built]))
+        done += built
+    return blocks
+
+
+def train_tree(X: Floats, y: Integers, categorical: Sequence[int], counts: Integers) -> Forest:
+    """Train one tree, on each row as often as `counts` says."""
+    table = make_table(X, y, categorical, int(counts.sum()))
+    unused = make_scheme([0], [1], 1)
+    no_seeds = np.empty(0, np.uint32)
+    return Forest(_build(table, unused, no_seeds, np.array(counts, np.int64)), table.levels)
+
+
+def train_forest(
+    X: Floats,
+    y: Integers,
+    categorical: Sequence[int],
+    scheme: Scheme,
+    *,
+    draws: int,
+    seed: int,
+    threads: int | None = None,
+) -> Forest:
+    """Train a tree on each of `draws` resamples."""
+    table = make_table(X, y, categorical, len(y))
+    seeds = draw_seeds(seed, draws)
+
+    def build(start: int) -> list[Block]:
+        return _build(table, scheme, seeds[start : start + BLOCK], np.empty(len(y), np.int64))
+
+    with ThreadPoolExecutor(threads or cpu_count()) as pool:
+        built = list(pool.map(build, range(0, draws, BLOCK)))
+    return Forest([block for blocks in built for block in blocks], table.levels)
+
+
+def resamples(scheme: Scheme, rows: int, *, draws: int, seed: int) -> Iterator[Integers]:
+    """Yield the counts of each resample that `train_forest` draws with the same arguments."""
+    for draw_seed in draw_seeds(seed, draws):
+        counts = np.empty(rows, np.int64)
+        kernel.resample(scheme, draw_seed, counts)
+        yield counts
+
+
+def warm_up() -> None:
+    """Compile the kernel, or load it from the disk cache, so that no later call waits for it."""
+    X = np.zeros((1, 1))
+    train_tree(X, np.zeros(1, np.int64), (), np.ones(1, np.int64)).predict(X)

@@ -1,0 +1,124 @@
+"""Growing a tree from the resample in a workspace."""
+
+from numba import uint32
+
+from summarizer.c45.layout import (
+    EPSILON,
+    LEAF,
+    Record,
+    Rows,
+    Table,
+    Workspace,
+    mistakes,
+    size,
+    step,
+)
+from summarizer.c45.splits import MIN_BRANCH, choose_feature, place_threshold
+
+
+@step
+def branch_count(table: Table, feature: int) -> int:
+    return table.levels[feature] or 2
+
+
+@step
+def branch_for(value: float, threshold: float, levels: int) -> int:
+    return int(value) if levels else int(value - threshold > EPSILON)
+
+
+@step
+def can_split(tally: int) -> bool:
+    return (size(tally) >= 2 * MIN_BRANCH) & (mistakes(tally) > 0)
+
+
+@step
+def deal(work: Workspace, node: Record, branches: int, source: Rows, target: Rows) -> None:
+    """Copy a node's rows into its children's ranges, keeping their order."""
+    members = source[node.start : node.stop]
+    if branches == 2:  # two cursors fit in registers, and the choice needs no jump
+        left, right = node.start, work.nodes[node.child].stop
+        for row in members:
+            side = work.branch[row]
+            target[right if side else left] = row
+            left, right = uint32(left + 1 - side), uint32(right + side)
+    else:
+        for branch in range(branches):
+            work.bins[branch] = work.nodes[node.child + branch].start
+        for row in members:
+            target[uint32(work.bins[work.branch[row]])] = row
+            work.bins[work.branch[row]] += 1
+
+
+@step
+def distribute(table: Table, work: Workspace, node: Record) -> None:
+    """Pass a node's rows through its test, which gives each child its rows and its tally."""
+    values, levels = table.values[node.feature], table.levels[node.feature]
+    children = work.nodes[node.child : node.child + branch_count(table, node.feature)]
+    for branch in range(len(children)):
+        children[branch].tally = children[branch].stop = 0
+    threshold = node.threshold
+    for index in range(node.start, node.stop):
+        row = work.spare[index] = work.rows[index]
+        side = work.branch[row] = uint32(branch_for(values[row], threshold, levels))
+        children[side].tally += work.tallies[row]
+        children[side].stop += 1
+    start = node.start
+    for branch in range(len(children)):
+        children[branch].start = start
+        children[branch].stop += start
+        start = children[branch].stop
+    deal(work, node, len(children), work.spare, work.rows)
+
+
+@step
+def keep_drawn(work: Workspace, source: Rows, target: Rows) -> int:
+    count = 0
+    for row in source:
+        target[uint32(count)] = row
+        count += work.tallies[row] != 0
+    return count
+
+
+@step
+def plant(table: Table, work: Workspace) -> None:
+    """Make the root, from the rows that were drawn at least once."""
+    root = work.nodes[0]
+    root.feature, root.start, root.tally = LEAF, 0, 0
+    root.stop = keep_drawn(work, table.order[0], work.rows)
+    for row in work.rows[: root.stop]:
+        root.tally += work.tallies[row]
+    for feature in range(len(table.levels)):
+        if not table.levels[feature]:
+            keep_drawn(work, table.order[feature], work.ordered[0, feature])
+
+
+@step
+def grow(table: Table, work: Workspace) -> int:
+    """Grow the whole tree and return its number of nodes. A child comes after its parent."""
+    plant(table, work)
+    count = 1
+    work.stack[0] = 0  # an entry is twice a node's index, plus its half of `work.ordered`
+    waiting = int(can_split(work.nodes[0].tally))
+    while waiting:
+        waiting -= 1
+        node, half = work.nodes[work.stack[waiting] >> 1], work.stack[waiting] & 1
+        chosen = choose_feature(table, work, node, half)
+        if chosen == LEAF:
+            continue
+        node.feature, node.child = chosen, count
+        if not table.levels[chosen]:
+            ordered = work.ordered[half, chosen, node.start : node.stop]
+            node.threshold = place_threshold(table, work, chosen, ordered)
+        distribute(table, work, node)
+        branches, waited = branch_count(table, chosen), waiting
+        for child in range(count, count + branches):
+            work.nodes[child].feature, work.nodes[child].visitors = LEAF, 0
+            work.stack[waiting] = 2 * child + 1 - half
+            waiting += can_split(work.nodes[child].tally)
+        count += branches
+        if waiting > waited:
+            for feature in range(len(table.levels)):
+                if not table.levels[feature]:
+                    source, target = work.ordered[half, feature], work.ordered[1 - half, feature]
+                    deal(work, node, branches, source, target)
+    return count

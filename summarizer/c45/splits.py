@@ -1,0 +1,145 @@
+"""Choosing a node's split by gain ratio.
+
+Entropies are kept multiplied by the number of rows, which makes each a sum of x log x terms.
+"""
+
+from numba import uint32
+
+from summarizer.c45.layout import (
+    EPSILON,
+    LEAF,
+    Floats,
+    Record,
+    Rows,
+    Table,
+    Workspace,
+    size,
+    step,
+)
+
+MIN_BRANCH = 2
+MIN_GAP = 1e-5  # values closer than this are not cut apart
+NO_OFFER = -1.0
+
+
+@step
+def entropy(xlogx: Floats, tally: int) -> float:
+    rows, hits = uint32(size(tally)), uint32(tally)
+    return xlogx[rows] - xlogx[hits] - xlogx[uint32(rows - hits)]  # type: ignore[no-any-return]
+
+
+@step
+def list_cuts(work: Workspace, values: Floats, ordered: Rows, rows: int) -> int:
+    """Put the tally left of each permitted cut into `work.cuts`, and return their number."""
+    least = min(max(-(-rows // 20), MIN_BRANCH), 25)
+    count, left, below = 0, 0, values[ordered[0]]
+    for row in ordered:
+        value = values[row]
+        # Always written and sometimes kept: a branch here would be mispredicted half the time.
+        work.cuts[uint32(count)] = left
+        count += (below + MIN_GAP < value) & (size(left) >= least) & (size(left) <= rows - least)
+        left += work.tallies[row]
+        below = value
+    return count
+
+
+@step
+def offer_numeric(
+    table: Table, work: Workspace, feature: int, ordered: Rows, tally: int, offer: Record
+) -> None:
+    rows, xlogx = size(tally), table.xlogx
+    count = list_cuts(work, table.values[feature], ordered, rows)
+    before = entropy(xlogx, tally)
+    lowest, best = before, 0
+    for left in work.cuts[:count]:
+        after = entropy(xlogx, left) + entropy(xlogx, tally - left)
+        if after + EPSILON * rows < lowest:
+            lowest, best = after, left
+    log_count = xlogx[count] / max(count, 1)
+    gain = (before - lowest - log_count) / rows
+    spread = xlogx[rows] - xlogx[size(best)] - xlogx[rows - size(best)]
+    offer.gain = gain if gain > EPSILON else NO_OFFER
+    offer.ratio = gain * rows / spread
+    offer.left = best
+
+
+@step
+def offer_categorical(
+    table: Table, work: Workspace, feature: int, members: Rows, tally: int, offer: Record
+) -> None:
+    rows, xlogx, codes = size(tally), table.xlogx, table.values[feature]
+    bins = work.bins[: table.levels[feature]]
+    for category in range(len(bins)):
+        bins[category] = 0
+    for row in members:
+        bins[uint32(codes[row])] += work.tallies[row]
+    gain, spread, filled = entropy(xlogx, tally), xlogx[rows], 0
+    for branch in bins:
+        gain -= entropy(xlogx, branch)
+        spread -= xlogx[uint32(size(branch))]
+        filled += size(branch) >= MIN_BRANCH
+    gain = max(gain, 0.0)
+    offer.gain = gain / rows if filled >= 2 else NO_OFFER
+    offer.ratio = gain / spread
+
+
+@step
+def average_gain(table: Table, work: Workspace, resample_size: int) -> float:
+    """Average the offers, bar those of many categories, whose gain is high by chance.
+
+    If every feature has many categories, none is left out.
+    """
+    many = 0.3 * resample_size - EPSILON
+    fewest = table.levels[0]
+    for levels in table.levels:
+        fewest = min(fewest, levels)
+    total, count = 0.0, 0
+    for feature in range(len(table.levels)):
+        gain = work.offers[feature].gain
+        counted = (gain != NO_OFFER) & ((table.levels[feature] < many) | (fewest >= many))
+        total += gain * counted
+        count += counted
+    return total / count if count else NO_OFFER
+
+
+@step
+def choose_feature(table: Table, work: Workspace, node: Record, half: int) -> int:
+    """Return the feature to split a node on, or LEAF."""
+    for feature in range(len(table.levels)):
+        offer = work.offers[feature]
+        if table.levels[feature]:
+            members = work.rows[node.start : node.stop]
+            offer_categorical(table, work, feature, members, node.tally, offer)
+        else:
+            ordered = work.ordered[half, feature, node.start : node.stop]
+            offer_numeric(table, work, feature, ordered, node.tally, offer)
+    average = average_gain(table, work, size(work.nodes[0].tally))
+    if average == NO_OFFER:
+        return LEAF
+    best, best_ratio = LEAF, 0.0
+    for feature in range(len(table.levels)):
+        offer = work.offers[feature]
+        if (offer.gain >= average - 1e-3) & (offer.ratio > best_ratio + EPSILON):
+            best, best_ratio = feature, offer.ratio
+    return best
+
+
+@step
+def place_threshold(table: Table, work: Workspace, feature: int, ordered: Rows) -> float:
+    """Return the resample's largest value that does not exceed the chosen cut's midpoint."""
+    values, order = table.values[feature], table.order[feature]
+    index, left = 0, 0
+    while left != work.offers[feature].left:
+        left += work.tallies[ordered[index]]
+        index += 1
+    below, above = values[ordered[index - 1]], values[ordered[index]]
+    middle = below / 2 + above / 2
+    limit = middle + EPSILON if middle < above else below  # huge neighbours have no midpoint
+    low, span = 0, len(order)
+    while span > 1:
+        stride = span >> 1
+        low += stride * (values[order[low + stride]] <= limit)
+        span -= stride
+    while not work.tallies[order[low]]:
+        low -= 1
+    return values[order[low]]  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""Texts with their ballots, and the files that hold them."""

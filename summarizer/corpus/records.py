@@ -1,0 +1,156 @@
+"""Between a text and its record: the JSON object that stands for it in a corpus file."""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+from summarizer.corpus.text import DEFAULT_GENRE, CorpusError, Text
+from summarizer.language.identify import identify_language
+from summarizer.language.sentences import split_text
+
+MAX_SENTENCES = 20_000
+MAX_CHARACTERS = 2_000_000
+MAX_NAME = 200  # of an id, a genre or an annotator
+
+KEYS = frozenset(
+    {"id", "title", "genre", "language", "abstract", "headings", "paragraphs", "text", "ballots"}
+)
+LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
+
+
+def text_from_record(record: object) -> Text:
+    """Check a record and return its text. Raises CorpusError, naming the faulty key."""
+    if not isinstance(record, dict):
+        raise CorpusError('a text must be a JSON object, such as {"text": "…"}')
+    _check_characters(record)
+    known, extra = _sort_keys(record)
+    paragraphs, language = _content(known)
+    if "paragraphs" in known and "text" in known:
+        extra["text"] = known["text"]
+    length = sum(map(len, paragraphs))
+    if length > MAX_SENTENCES:
+        raise CorpusError(f"the text has {length:,} sentences; the limit is {MAX_SENTENCES:,}")
+    return Text(
+        id=_name(known.get("id", ""), '"id"') or _content_id(paragraphs),
+        title=_string(known, "title"),
+        genre=_name(known.get("genre", ""), '"genre"').strip() or DEFAULT_GENRE,
+        language=language,
+        abstract=_string(known, "abstract"),
+        headings=_headings(known.get("headings", []), len(paragraphs)),
+        paragraphs=paragraphs,
+        ballots=_ballots(known.get("ballots", {}), length),
+        extra=extra,
+    )
+
+
+def record_from_text(text: Text) -> dict[str, Any]:
+    described = {
+        "id": text.id,
+        "title": text.title,
+        "genre": text.genre,
+        "language": text.language,
+        "abstract": text.abstract,
+        "headings": text.headings,
+    }
+    filled = {key: value for key, value in described.items() if value}
+    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **text.extra}
+
+
+def _check_characters(record: dict[str, Any]) -> None:
+    """Refuse what JSON's escapes can spell but UTF-8 or a database cannot hold."""
+    try:
+        written = json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
+    except UnicodeEncodeError:
+        raise CorpusError("it holds half of a character (a lone surrogate escape)") from None
+    except ValueError:
+        raise CorpusError("it holds NaN or Infinity, which JSON does not allow") from None
+    if b"\\u0000" in written.replace(b"\\\\", b""):
+        raise CorpusError("it holds a NUL character")
+
+
+def _sort_keys(record: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Part the format's keys, in any case and with stray spaces, from the others."""
+    known: dict[str, Any] = {}
+    extra: dict[str, Any] = {}
+    for key, value in record.items():
+        name = key.strip().lower()
+        if name not in KEYS or (key != name and (name in record or name in known)):
+            extra[key] = value
+        elif value is not None:
+            known[name] = value
+    return known, extra
+
+
+def _content(known: dict[str, Any]) -> tuple[list[list[str]], str]:
+    """Return the paragraphs and their language."""
+    if "paragraphs" not in known and "text" not in known:
+        raise CorpusError('it needs "text" or "paragraphs"')
+    paragraphs = _paragraphs(known["paragraphs"]) if "paragraphs" in known else None
+    prose = _string(known, "text") if paragraphs is None else "\n".join(map(" ".join, paragraphs))
+    if not prose.strip():
+        raise CorpusError("the text is empty")
+    if len(prose) > MAX_CHARACTERS:
+        raise CorpusError(f"it has {len(prose):,} characters; the limit is {MAX_CHARACTERS:,}")
+    language = _string(known, "language").strip() or identify_language(prose)
+    if not LANGUAGE_TAG.fullmatch(language):
+        raise CorpusError(f'"language" must be a code such as "en" or "ja", not "{language[:40]}"')
+    return paragraphs or split_text(prose, language), language
+
+
+def _paragraphs(value: object) -> list[list[str]]:
+    if not isinstance(value, list) or not all(
+        isinstance(paragraph, list) and all(isinstance(sentence, str) for sentence in paragraph)
+        for paragraph in value
+    ):
+        raise CorpusError('"paragraphs" must be a list of lists of sentences: [["One.", "Two."]]')
+    for number, paragraph in enumerate(value, 1):
+        # Dropping these would shift the positions or headings that refer to what follows.
+        if not paragraph or not all(sentence.strip() for sentence in paragraph):
+            raise CorpusError(f"paragraph {number} is empty or holds an empty sentence")
+    return value
+
+
+def _string(known: dict[str, Any], key: str) -> str:
+    value = known.get(key, "")
+    if isinstance(value, bool | list | dict):
+        raise CorpusError(f'"{key}" must be a string')
+    return str(value)
+
+
+def _name(value: object, what: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise CorpusError(f"{what} must be a string or a whole number")
+    if len(str(value)) > MAX_NAME:
+        raise CorpusError(f"{what} is longer than {MAX_NAME} characters")
+    return str(value)
+
+
+def _content_id(paragraphs: list[list[str]]) -> str:
+    return hashlib.sha256(json.dumps(paragraphs).encode()).hexdigest()[:12]
+
+
+def _headings(value: object, paragraphs: int) -> list[str | None]:
+    if not isinstance(value, list) or not all(isinstance(item, str | None) for item in value):
+        raise CorpusError('"headings" must be a list of strings')
+    if value and len(value) != paragraphs:
+        raise CorpusError(f'"headings" has {len(value)} entries for {paragraphs} paragraphs')
+    return value
+
+
+def _ballots(value: object, length: int) -> dict[str, list[int]]:
+    if not isinstance(value, dict):
+        raise CorpusError('"ballots" must map each annotator to positions: {"a": [0, 2]}')
+    for annotator, positions in value.items():
+        _name(annotator, "an annotator's id")
+        whose = f'the ballot of "{annotator}"'
+        if not isinstance(positions, list) or not all(type(p) is int for p in positions):
+            raise CorpusError(f"{whose} must be a list of whole numbers")
+        if len(set(positions)) < len(positions):
+            raise CorpusError(f"{whose} holds a position twice")
+        for position in positions:
+            if not 0 <= position < length:
+                raise CorpusError(
+                    f"{whose} holds position {position}, but positions run from 0 to {length - 1}"
+                )
+    return {annotator: sorted(positions) for annotator, positions in value.items()}

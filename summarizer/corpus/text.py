@@ -1,0 +1,50 @@
+"""A text, split into sentences, with the ballots cast on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from summarizer.language.identify import identify_language
+from summarizer.language.sentences import split_text
+
+DEFAULT_GENRE = "general"
+
+
+class CorpusError(ValueError):
+    """A text or a corpus file cannot be used. The message says where and why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text:
+    """Positions count sentences from 0 through the whole text."""
+
+    paragraphs: list[list[str]]
+    language: str
+    id: str = ""
+    title: str = ""
+    genre: str = DEFAULT_GENRE
+    abstract: str = ""
+    headings: list[str | None] = field(default_factory=list)  # one for each paragraph, or none
+    ballots: dict[str, list[int]] = field(default_factory=dict)  # annotator to positions
+    extra: dict[str, Any] = field(default_factory=dict)  # a corpus file's other keys
+
+    @classmethod
+    def from_prose(cls, prose: str, *, language: str | None = None, **fields: Any) -> Self:
+        """Split running prose into a text, detecting its language unless it is given."""
+        language = language or identify_language(prose)
+        return cls(paragraphs=split_text(prose, language), language=language, **fields)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [sentence for paragraph in self.paragraphs for sentence in paragraph]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.paragraphs))
+
+
+def by_genre(texts: Iterable[Text]) -> dict[str, list[Text]]:
+    """Group texts by genre, keeping their order."""
+    genres: dict[str, list[Text]] = {}
+    for text in texts:
+        genres.setdefault(text.genre, []).append(text)
+    return genres

@@ -1,0 +1,45 @@
+"""EndCue: the kind of element that ends a sentence."""
+
+from enum import IntEnum
+
+import regex
+
+
+class Ending(IntEnum):
+    """The codes of the EndCue feature. Punctuation comes first, as every language uses it."""
+
+    FULL_STOP = 0
+    QUESTION = 1
+    EXCLAMATION = 2
+    CLOSING_QUOTE = 3
+    CLOSING_BRACKET = 4
+    COLON = 5
+    ELLIPSIS = 6
+    OTHER = 7
+    # From the last word of a Japanese sentence:
+    NON_PAST = 8
+    PAST = 9
+    COPULA = 10
+    CONJECTURE = 11
+    NEGATIVE = 12
+    DEMAND = 13
+    NOUN = 14
+    FINAL_PARTICLE = 15
+
+
+# In order of precedence. A closing quote may have a full stop after it.
+MARKS = {
+    Ending.CLOSING_QUOTE: r"[\p{Quotation_Mark}][.。．]?",
+    Ending.CLOSING_BRACKET: r"\p{Pe}",
+    Ending.ELLIPSIS: r"(?:[…‥]|\.\.)[.。．]?",
+    Ending.QUESTION: r"[?？؟\u037e՞፧⁇⁈⁉]",
+    Ending.EXCLAMATION: r"[!！‼՜]",
+    Ending.COLON: r"[:：;；؛]",
+    Ending.FULL_STOP: r"\p{Sentence_Terminal}",
+}
+PATTERNS = {ending: regex.compile(f"{mark}$") for ending, mark in MARKS.items()}
+
+
+def closing_punctuation(sentence: str) -> Ending:
+    tail = sentence.rstrip()[-4:]
+    return next((e for e, pattern in PATTERNS.items() if pattern.search(tail)), Ending.OTHER)

@@ -1,0 +1,38 @@
+"""What every summarizer has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizer.corpus.text import Text
+
+Scores = NDArray[np.float64]
+
+
+class NothingToLearnError(ValueError):
+    """The training texts hold nothing that the method could learn from."""
+
+
+class Model(ABC):
+    @abstractmethod
+    def score(self, text: Text) -> Scores:
+        """Return a number for each sentence, higher for better. Never reads ballots or abstract."""
+
+    def score_all(self, texts: Sequence[Text]) -> list[Scores]:
+        """Score several texts, which some models do faster together."""
+        return [self.score(text) for text in texts]
+
+    @property
+    def ranks_nothing(self) -> bool:
+        """Whether training found no way to tell sentences apart, so that all score the same."""
+        return False
+
+
+def require_votes(texts: Iterable[Text]) -> list[Text]:
+    """Return the texts that have ballots, of which at least one must pick something."""
+    training = [text for text in texts if text.ballots]
+    if not any(ballot for text in training for ballot in text.ballots.values()):
+        raise NothingToLearnError("None of the training texts has votes.")
+    return training

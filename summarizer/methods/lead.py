@@ -1,0 +1,17 @@
+"""The baseline: a text's own order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from summarizer.corpus.text import Text
+from summarizer.methods.base import Model, Scores
+
+
+class Lead(Model):
+    def score(self, text: Text) -> Scores:
+        return 1 / np.arange(1.0, len(text) + 1)
+
+
+def train(texts: Sequence[Text]) -> Lead:
+    return Lead()

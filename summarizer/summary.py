@@ -1,0 +1,32 @@
+"""From scores to a summary. Methods only score; every summary is chosen here."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+Rate = float | Fraction
+
+
+def summary_length(sentences: int, rate: Rate) -> int:
+    """Return `rate` of the sentences, rounded up."""
+    if not 0 < rate <= 1:
+        raise ValueError(f"A rate must lie above 0 and at most at 1, not {rate}.")
+    return math.ceil(Fraction(str(rate)) * sentences)  # as floats, 0.07 × 100 exceeds 7
+
+
+def rank(scores: Iterable[float]) -> list[int]:
+    """Return the positions from best to worst. Equal scores go to the earlier sentence."""
+    values = list(scores)
+    return sorted(range(len(values)), key=lambda position: -values[position])
+
+
+def select(
+    scores: Iterable[float], *, rate: Rate | None = None, count: int | None = None
+) -> list[int]:
+    """Return the positions of the best sentences, in the text's order."""
+    ranked = rank(scores)
+    if rate is not None and count is None:
+        count = summary_length(len(ranked), rate)
+    elif rate is not None or count is None or count < 1:
+        raise ValueError("Give either a rate or a count of at least 1.")
+    return sorted(ranked[:count])

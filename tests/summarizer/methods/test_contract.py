@@ -1,0 +1,84 @@
+"""What every method promises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from summarizer import NothingToLearnError, Text, train
+from summarizer.methods import METHODS
+from tests.samples import make_text, voted_texts
+
+UNTRAINED = {"lead", "luhn"}
+TEXTS = voted_texts()
+
+pytestmark = pytest.mark.parametrize("method", METHODS)
+
+
+def trained(method, texts=TEXTS, seed=0):
+    return train(texts, method=method, seed=seed, draws=100)
+
+
+def assert_scores(model, text):
+    scores = model.score(text)
+    assert scores.shape == (len(text),)
+    assert np.isfinite(scores).all()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        make_text(1),
+        make_text(300),
+        Text(language="en", paragraphs=[["The same again."] * 6]),
+        Text(language="en", paragraphs=[["…", "?!"]]),
+        Text(language="ja", paragraphs=[["初めて見る言葉だろう。", "「そうか」"]]),
+        Text(language="am", paragraphs=[["ሰላም ነው።", "እንዴት ነህ፧"]]),
+    ],
+    ids=["one sentence", "longer than any", "repeated", "no words", "Japanese", "Amharic"],
+)
+def test_any_text_gets_a_finite_score_for_each_sentence(method, text):
+    assert_scores(trained(method), text)
+
+
+def test_scoring_reads_neither_ballots_nor_abstract(method):
+    model, text = trained(method), make_text(15, seed=99)
+    informed = replace(text, ballots={"a": [7], "b": [7]}, abstract=text.sentences[7])
+    assert np.array_equal(model.score(text), model.score(informed))
+
+
+def test_unvoted_texts_are_not_trained_on(method):
+    mixed = [make_text(40, seed=500), *TEXTS, make_text(5, seed=501)]
+    text = make_text(15, seed=99)
+    assert np.array_equal(trained(method, mixed).score(text), trained(method).score(text))
+
+
+def test_the_same_seed_gives_the_same_scores(method):
+    text = make_text(15, seed=99)
+    assert np.array_equal(trained(method, seed=3).score(text), trained(method, seed=3).score(text))
+
+
+def test_scoring_together_equals_scoring_each(method):
+    model, texts = trained(method), [make_text(n, seed=n) for n in (3, 1, 14)]
+    for together, text in zip(model.score_all(texts), texts, strict=True):
+        assert together == pytest.approx(model.score(text), abs=1e-9)
+
+
+@pytest.mark.parametrize("texts", [[], [make_text()], [make_text(ballots={"a": []})]])
+def test_without_votes_a_learner_says_so(method, texts):
+    if method in UNTRAINED:
+        assert_scores(trained(method, texts), make_text())
+    else:
+        with pytest.raises(NothingToLearnError):
+            trained(method, texts)
+
+
+@pytest.mark.parametrize(
+    "ballots",
+    [{f"v{n}": [n] for n in range(7)}, {"a": list(range(12))}],
+    ids=["no positives", "only positives"],
+)
+@pytest.mark.parametrize("count", [1, 4])
+def test_one_class_still_gives_scores(method, ballots, count):
+    texts = [make_text(12, seed=n, ballots=ballots) for n in range(count)]
+    assert_scores(trained(method, texts), make_text(9, seed=99))
