@@ -4,6 +4,7 @@ HOST = 127.0.0.1
 PORT ?= 8000
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
+MESSAGES := annotator/locale/ja/LC_MESSAGES/django
 
 .PHONY: install run test lint bench messages lock
 
@@ -19,9 +20,16 @@ lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: install
 	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(ONLY)
+
+# Needs gettext. Collects the interface's strings, then compiles their translations.
+messages: install
+	$(BIN)/sumvote makemessages --locale ja --no-location --no-obsolete --no-wrap --ignore tests
+	sed -i.bak '/^"POT-Creation-Date/d' $(MESSAGES).po && rm $(MESSAGES).po.bak
+	msgfmt --check-format --statistics -o $(MESSAGES).mo $(MESSAGES).po
 
 # Needs uv. Pins every platform and Python version at once.
 lock:

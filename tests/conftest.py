@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.site import Site
 from summarizer import read_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -32,3 +33,9 @@ def corpora(request):
 @pytest.fixture(scope="session")
 def corpus(corpora):
     return lambda name: read_corpus(corpora / f"{name}.jsonl")
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The real commands and servers, on a data folder of their own."""
+    return Site(tmp_path)

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from benchmarks.site import favouring
 from summarizer import Text
 
 WORDS = """
@@ -18,14 +19,6 @@ def make_text(length=12, *, seed=0, **fields):
     ]
     paragraphs = [sentences[start : start + 4] for start in range(0, length, 4)]
     return Text(**{"id": f"t{seed}", "language": "en", "paragraphs": paragraphs, **fields})
-
-
-def favouring(position, length, picks, rng):
-    """A ballot that nearly always holds `position`, and is otherwise random."""
-    order = rng.sample(range(length), length)
-    if position < length and rng.random() < 0.9:
-        order.sort(key=lambda other: other != position)
-    return sorted(order[:picks])
 
 
 def voted_texts(count=15, *, favourite=2, voters=7, seed=0, **fields):

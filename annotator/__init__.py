@@ -1,0 +1,1 @@
+"""The sumvote site: a Django project with a single app."""

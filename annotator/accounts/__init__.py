@@ -1,0 +1,1 @@
+"""Researchers and administrators: who they are and what they may see."""

@@ -1,0 +1,48 @@
+"""Issuing and checking API tokens and one-time sign-in links."""
+
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.models import Credential
+from annotator.tokens import digest, new_token
+from annotator.transactions import writing
+
+SIGN_IN_LIFETIME = timedelta(hours=24)
+
+
+def administrator() -> User:
+    """Return the first administrator. A new site gets one, without a password."""
+    with writing():
+        found = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+        return found or User.objects.create(
+            username="admin", is_superuser=True, password=make_password(None)
+        )
+
+
+def issue(user: User, kind: Credential.Kind) -> str:
+    token = new_token()
+    with writing():
+        Credential.objects.create(user=user, kind=kind, digest=digest(token))
+    return token
+
+
+def _matching(token: str, kind: Credential.Kind) -> QuerySet[Credential]:
+    found = Credential.objects.filter(kind=kind, digest=digest(token), user__is_active=True)
+    return found.select_related("user")
+
+
+def api_user(token: str) -> User | None:
+    credential = _matching(token, Credential.Kind.API).first()
+    return credential.user if credential else None
+
+
+def redeem_sign_in(token: str) -> User | None:
+    """Return the user whose sign-in link this is, and spend the link."""
+    fresh = timezone.now() - SIGN_IN_LIFETIME
+    with writing():
+        credential = _matching(token, Credential.Kind.SIGN_IN).filter(created__gt=fresh).first()
+        return credential.user if credential and credential.delete()[0] else None

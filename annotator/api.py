@@ -1,0 +1,31 @@
+"""The HTTP API, put together from each part's endpoints."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.renderers import JSONRenderer
+
+from annotator.dashboard.api import router as dashboard
+from annotator.errors import RefusalError
+from annotator.voting.api import router as voting
+from summarizer import __version__
+
+
+class CompactJSON(JSONRenderer):
+    json_dumps_params = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+api = NinjaAPI(
+    title="sumvote",
+    version=__version__,
+    urls_namespace="api",
+    renderer=CompactJSON(),
+    docs_url=None,  # that page loads its script from another host
+    openapi_url=None,
+)
+api.add_router("", voting)
+api.add_router("/studies", dashboard)
+
+
+@api.exception_handler(RefusalError)
+def refuse(request: HttpRequest, error: RefusalError) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=error.status)

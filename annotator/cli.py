@@ -1,0 +1,41 @@
+"""The `sumvote` command."""
+
+import os
+import sys
+
+from summarizer import __version__
+
+USAGE = """\
+usage: sumvote COMMAND [--help]
+
+  serve      run the site and its worker
+  import     add texts, with any ballots, to a study
+  export     write a study as a corpus file
+  signin     print a one-time sign-in link
+  token      print a new API token
+
+Everything is stored in the folder that SUMVOTE_DATA names. `sumvote help` also lists Django's own
+commands."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+    elif sys.argv[1:] == ["--version"]:
+        print(f"sumvote {__version__}")
+    else:
+        _run_command()
+
+
+def _run_command() -> None:
+    from django.core.management import execute_from_command_line
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+    try:
+        execute_from_command_line()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

@@ -1,0 +1,1 @@
+"""What researchers see: votes, their distribution and the stored rankings."""

@@ -1,0 +1,77 @@
+import json
+from fractions import Fraction
+from itertools import islice
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from annotator.accounts.access import visible_studies
+from annotator.dashboard import texts
+from annotator.dashboard.genres import genre_results
+from annotator.dashboard.live import live_page
+from annotator.hosting.address import link
+from annotator.models import Study
+from annotator.studies.corpus import load_texts
+from summarizer.figures import dov_figure
+from summarizer.language.identify import sentence_gap
+
+DEFAULT_PERCENT = 20
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return redirect("join")
+    published = Count("texts", filter=Q(texts__staged=False))
+    studies = visible_studies(request).annotate(text_count=published).order_by("name")
+    return render(request, "dashboard/home.html", {"studies": studies})
+
+
+@live_page
+def study_page(request: HttpRequest, study: Study) -> HttpResponse:
+    genres = genre_results(study)
+    titles = {"x_title": _("Sentence"), "y_title": _("Share of votes")}
+    page = Paginator(study.texts.order_by("number").values_list("pk", flat=True), 100).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "study": study,
+        "join_link": link("vote", study.join_code),
+        "panels": [(genre, json.dumps(dov_figure(genre.votes, **titles))) for genre in genres],
+        "ballots": sum(genre.ballots for genre in genres),
+        "wanted": sum(genre.texts for genre in genres) * study.ballots_per_text,
+        "page": page,
+        "texts": texts.listed_texts(study).filter(pk__in=list(page)),
+    }
+    return render(request, "dashboard/study.html", context)
+
+
+@live_page
+def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
+    row = texts.text_in(study, text_id)
+    ((_row, text),) = load_texts(study.texts.filter(pk=row.pk))
+    percent = _percent(request.GET.get("rate", ""))
+    ranking = texts.ranking_of(row, "mc")
+    sentences = texts.sentence_results(text, ranking.scores, Fraction(percent, 100))
+    remaining = iter(sentences)
+    context = {
+        "study": study,
+        "text": row,
+        "ballots": len(text.ballots),
+        "gap": sentence_gap(text.language),
+        "paragraphs": [list(islice(remaining, len(paragraph))) for paragraph in text.paragraphs],
+        "ranking": ranking,
+        "error": texts.training_error(row),
+        "percent": percent,
+        "summary": [sentence for sentence in sentences if sentence.in_summary],
+        "ranked": sorted(sentences, key=lambda sentence: sentence.rank),
+    }
+    return render(request, "dashboard/text.html", context)
+
+
+def _percent(value: str) -> int:
+    return min(max(int(value), 1), 100) if value.isdecimal() and len(value) < 9 else DEFAULT_PERCENT

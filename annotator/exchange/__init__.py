@@ -1,0 +1,1 @@
+"""Corpora go into a study and come out again."""

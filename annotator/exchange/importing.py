@@ -1,0 +1,185 @@
+"""Adding texts and ballots to a study: all of them or none, while voting goes on.
+
+Rows are staged in short transactions, hidden from every reader, and then published in one.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeVar
+
+from django.db.models import F, Max, Model, QuerySet
+
+import summarizer
+from annotator.errors import RefusalError
+from annotator.exchange.planning import (
+    Ballots,
+    Plan,
+    bare,
+    handed_out,
+    plan_import,
+    simulated_annotators,
+)
+from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
+from annotator.studies.lookup import clean_name
+from annotator.transactions import batches, file_lock, snapshot, writing
+
+Row = TypeVar("Row", bound=Model)
+Progress = Callable[[int], object]  # told of each number of texts that has been staged
+
+
+@dataclass(frozen=True)
+class Imported:
+    study: Study
+    texts: int
+    ballots: int
+    unchanged: int
+
+
+def import_texts(
+    *,
+    name: str,
+    texts: Sequence[summarizer.Text],
+    settings: dict[str, int] | None = None,
+    progress: Progress = lambda _: None,
+) -> Imported:
+    """Import into the study of this name, which is made if need be, and apply the settings."""
+    simulated = any(simulated_annotators(text) for text in texts)
+    with file_lock("import"):
+        with writing():
+            study, created = Study.objects.get_or_create(
+                name=clean_name(name), defaults={"simulated": simulated}
+            )
+        _discard_staged(study)  # what an import that was killed left behind
+        try:
+            with snapshot():
+                plan = plan_import(study, texts)
+            _stage(study, plan, progress)
+            _publish(study, plan, settings or {})
+        finally:
+            _discard_staged(study)
+            if created and not study.texts.exists():
+                with writing():
+                    study.delete()
+    ballots = [*plan.ballots.values(), *(text.ballots for text in plan.texts)]
+    return Imported(study, len(plan.texts), sum(map(len, ballots)), plan.unchanged)
+
+
+def _insert(rows: Iterable[Row], size: int = 1000) -> list[Row]:
+    inserted: list[Row] = []
+    for batch in batches(rows, size):
+        with writing():
+            inserted += type(batch[0])._default_manager.bulk_create(batch)
+    return inserted
+
+
+def _stage(study: Study, plan: Plan, progress: Progress) -> None:
+    annotators = _annotators(study, plan)
+    for batch in batches(zip(_text_rows(study, plan), plan.texts, strict=True), 100):
+        _insert(row for row, _ in batch)
+        _insert(sentence for row, text in batch for sentence in _sentences(row, text))
+        _insert_ballots([(row, text.ballots) for row, text in batch], annotators)
+        progress(len(batch))
+    for added in batches(plan.ballots.items(), 100):
+        _insert_ballots(added, annotators)
+
+
+def _annotators(study: Study, plan: Plan) -> dict[str, int]:
+    """Return the id of each annotator, adding those whom the study does not know."""
+    known = dict(study.annotators.values_list("key", "pk"))
+    all_ballots = [*(text.ballots for text in plan.texts), *plan.ballots.values()]
+    new = dict.fromkeys(key for ballots in all_ballots for key in ballots if key not in known)
+    rows = (Annotator(study=study, key=key, simulated=key in plan.simulated) for key in new)
+    return known | {row.key: row.pk for row in _insert(rows)}
+
+
+def _text_rows(study: Study, plan: Plan) -> Iterator[Text]:
+    """Number the texts through the study and through each genre, which fixes their folds."""
+    genres = {genre.name: genre for genre in study.genres.all()}
+    new = dict.fromkeys(text.genre for text in plan.texts if text.genre not in genres)
+    genres |= {genre.name: genre for genre in _insert(Genre(study=study, name=n) for n in new)}
+    numbers = count(study.texts.aggregate(last=Max("number", default=-1))["last"] + 1)
+    last_turns = dict(study.texts.values_list("genre").annotate(Max("turn")))
+    turns = {name: count(last_turns.get(genre.pk, -1) + 1) for name, genre in genres.items()}
+    for text in plan.texts:
+        old, genre = plan.replaced.get(text.id), genres[text.genre]
+        turn = old.turn if old and old.genre_id == genre.pk else next(turns[text.genre])
+        yield Text(
+            study=study,
+            genre=genre,
+            key=text.id,
+            title=text.title,
+            language=text.language,
+            abstract=text.abstract,
+            headings=text.headings,
+            extra=bare(text).extra,
+            length=len(text),
+            number=old.number if old else next(numbers),
+            turn=turn,
+            fold=turn % FOLDS,
+            taken=len(text.ballots),
+            staged=True,
+        )
+
+
+def _sentences(row: Text, text: summarizer.Text) -> Iterator[Sentence]:
+    positions = count()
+    for number, paragraph in enumerate(text.paragraphs):
+        for content, position in zip(paragraph, positions, strict=False):
+            yield Sentence(text_id=row.pk, position=position, paragraph=number, content=content)
+
+
+def _insert_ballots(texts: list[tuple[Text, Ballots]], annotators: dict[str, int]) -> None:
+    """Add ballots. Those of a staged text are hidden with it; the others are staged themselves."""
+    rows = _insert(
+        Ballot(
+            text_id=row.pk,
+            annotator_id=annotators[key],
+            state=Ballot.State.COUNTED if row.staged else Ballot.State.STAGED,
+        )
+        for row, ballots in texts
+        for key in ballots
+    )
+    picks = (positions for _, ballots in texts for positions in ballots.values())
+    _insert(
+        Vote(ballot_id=ballot.pk, position=position)
+        for ballot, positions in zip(rows, picks, strict=True)
+        for position in positions
+    )
+
+
+def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
+    replaced = [row.pk for row in plan.replaced.values()]
+    changed = {row.genre.name for row in [*plan.replaced.values(), *plan.ballots]}
+    changed |= {text.genre for text in plan.texts}
+    gaining: dict[int, list[int]] = defaultdict(list)
+    for row, ballots in plan.ballots.items():
+        gaining[len(ballots)].append(row.pk)
+    with writing():
+        if late := handed_out(Text.objects.filter(pk__in=replaced)).first():
+            raise RefusalError(f'The text "{late.key}" was handed out during the import.')
+        Text.objects.filter(pk__in=replaced).update(staged=True)
+        staged = Text.with_staged.filter(study=study, staged=True)
+        staged.exclude(pk__in=replaced).update(staged=False)
+        for gain, ids in gaining.items():
+            Text.objects.filter(pk__in=ids).update(taken=F("taken") + gain)
+        if gaining:
+            _staged_ballots(study).update(state=Ballot.State.COUNTED)
+        study.genres.filter(name__in=changed).mark_stale()
+        for setting, value in settings.items():
+            setattr(study, setting, value)
+        study.save(update_fields=settings)
+
+
+def _staged_ballots(study: Study) -> QuerySet[Ballot]:
+    return Ballot.objects.filter(text__study=study, state=Ballot.State.STAGED)
+
+
+def _discard_staged(study: Study) -> None:
+    for rows in (_staged_ballots(study), Text.with_staged.filter(study=study, staged=True)):
+        for ids in batches(list(rows.values_list("pk", flat=True)), 50):
+            with writing():
+                rows.filter(pk__in=ids).delete()
+    with writing():
+        study.genres.filter(texts=None).delete()

@@ -1,0 +1,94 @@
+"""Working out what an import would change, before anything is written."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from django.db.models import Q, QuerySet
+
+import summarizer
+from annotator.errors import RefusalError
+from annotator.models import Study, Text
+from annotator.studies.corpus import SIMULATED, load_texts
+
+Ballots = dict[str, list[int]]
+
+
+@dataclass
+class Plan:
+    texts: list[summarizer.Text] = field(default_factory=list)  # new ones and replacements
+    replaced: dict[str, Text] = field(default_factory=dict)  # by id
+    ballots: dict[Text, Ballots] = field(default_factory=dict)  # new, on texts that stay
+    simulated: set[str] = field(default_factory=set)  # annotators
+    unchanged: int = 0
+
+
+def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
+    """Compare texts with what a study holds. Refuses, naming each text that cannot go in."""
+    incoming = {text.id: text for text in texts}
+    counts = Counter(text.id for text in texts)
+    faults = [f'Two texts have the id "{key}".' for key, count in counts.items() if count > 1]
+    plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
+    frozen = set(handed_out(study.texts.all()).values_list("pk", flat=True))
+    for row, stored in load_texts(study.texts.all()):
+        if (text := incoming.get(row.key)) is None:
+            continue
+        if bare(text) == bare(stored):
+            del incoming[row.key]
+            faults += _add_ballots(plan, row, stored, text)
+        elif row.pk in frozen:
+            faults.append(
+                f'The text "{row.key}" differs from the stored one, which has been voted on or '
+                "handed out. Give the new version another id."
+            )
+        else:
+            plan.replaced[row.key] = row
+    plan.texts = list(incoming.values())
+    faults += _mixing(study, plan)
+    if faults:
+        more = [f"… and {len(faults) - 20} more."] if len(faults) > 20 else []
+        raise RefusalError("\n".join([*faults[:20], *more, "Nothing was imported."]))
+    return plan
+
+
+def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
+    """Keep the texts whose sentences are frozen."""
+    return texts.filter(Q(leases__isnull=False) | Q(ballots__isnull=False)).distinct()
+
+
+def simulated_annotators(text: summarizer.Text) -> list[str]:
+    named = text.extra.get(SIMULATED, [])
+    if not isinstance(named, list) or not all(
+        isinstance(key, str) and key in text.ballots for key in named
+    ):
+        raise RefusalError(f'In the text "{text.id}", "{SIMULATED}" must list ids from "ballots".')
+    return named
+
+
+def bare(text: summarizer.Text) -> summarizer.Text:
+    """Return a text without its ballots and what is said of them."""
+    extra = {key: value for key, value in text.extra.items() if key != SIMULATED}
+    return replace(text, ballots={}, extra=extra)
+
+
+def _add_ballots(
+    plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text
+) -> list[str]:
+    new = {key: picks for key, picks in text.ballots.items() if key not in stored.ballots}
+    if new:
+        plan.ballots[row] = new
+    else:
+        plan.unchanged += 1
+    return [
+        f'The ballot of "{key}" on the text "{row.key}" differs from the stored one.'
+        for key, picks in text.ballots.items()
+        if stored.ballots.get(key, picks) != picks
+    ]
+
+
+def _mixing(study: Study, plan: Plan) -> list[str]:
+    if plan.simulated and not study.simulated:
+        return [f'These ballots are simulated, and "{study}" is a real study. Name a new study.']
+    if study.simulated and not plan.simulated and (plan.texts or plan.ballots):
+        return [f'"{study}" holds simulated ballots. Name a new study for real texts.']
+    return []

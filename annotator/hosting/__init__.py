@@ -1,0 +1,1 @@
+"""Running the site on one machine: its data folder, address and processes."""

@@ -1,0 +1,39 @@
+"""The address that links to the site carry."""
+
+import socket
+from ipaddress import ip_address
+
+import psutil
+from django.conf import settings
+from django.urls import reverse
+
+DEFAULT = "http://127.0.0.1:8000"
+VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "utun", "tun", "tailscale")
+
+
+def reachable_hosts(host: str) -> list[str]:
+    """Return the hosts at which a server bound to `host` answers, the best for phones first."""
+    if not ip_address(host).is_unspecified:
+        return [url_host(host)]
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        (ip.is_loopback, ip.is_link_local, name.startswith(VIRTUAL), str(ip))
+        for name, addresses in psutil.net_if_addrs().items()
+        for ip in (ip_address(a.address) for a in addresses if a.family == socket.AF_INET)
+        if name in up
+    ]
+    return [address for *_, address in sorted(found)] or ["127.0.0.1"]
+
+
+def url_host(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def remember_address(address: str) -> None:
+    """Record where `serve` listens, for the links that other commands print."""
+    (settings.DATA_DIR / "address").write_text(address)
+
+
+def link(view: str, *args: str) -> str:
+    record = settings.DATA_DIR / "address"
+    return (record.read_text() if record.exists() else DEFAULT) + reverse(view, args=args)

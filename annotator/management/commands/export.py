@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotator.errors import RefusalError
+from annotator.exchange.exporting import export_lines
+from annotator.management import base
+from annotator.studies.lookup import study_named
+
+
+class Command(base.Command):
+    help = "Write a study's texts and ballots as a corpus file."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--study", required=True, metavar="NAME")
+        parser.add_argument("--format", type=str.lower, choices=["jsonl"], default="jsonl")
+        parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+
+    def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
+        lines = (line.encode() for line in export_lines(study_named(study)))
+        if output is None:
+            sys.stdout.buffer.writelines(lines)  # UTF-8, whatever the terminal's encoding
+            return
+        try:
+            with output.open("wb") as file:
+                file.writelines(lines)
+        except OSError as error:
+            raise RefusalError(f"Cannot write {output}: {error.strerror}.") from error

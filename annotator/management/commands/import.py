@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from tqdm import tqdm
+
+from annotator.exchange.importing import import_texts
+from annotator.hosting.address import link
+from annotator.management import base
+from summarizer import read_corpus
+
+SETTINGS = ("ballots_per_text", "lease_seconds")
+
+
+class Command(base.Command):
+    help = "Add texts, with any ballots, to a study. A new study is open to students at once."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="JSON Lines")
+        parser.add_argument("--study", required=True, metavar="NAME")
+        parser.add_argument(
+            "--ballots-per-text",
+            type=base.whole_number(1, 1_000_000),
+            metavar="N",
+            help="how many students get each text (a new study: 7)",
+        )
+        parser.add_argument(
+            "--lease-seconds",
+            type=base.whole_number(1, 31_536_000),
+            metavar="S",
+            help="how long a text is kept for the student who has it (a new study: 1800)",
+        )
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def handle(self, *, files: list[Path], study: str, **options: Any) -> None:
+        texts = [text for file in files for text in read_corpus(file)]
+        settings = {name: options[name] for name in SETTINGS if options[name]}
+        with tqdm(total=len(texts), unit=" texts", delay=1, leave=False, disable=None) as bar:
+            result = import_texts(name=study, texts=texts, settings=settings, progress=bar.update)
+        report = {
+            "study": result.study.name,
+            "join_code": result.study.join_code,
+            "join_url": link("vote", result.study.join_code),
+            "texts": result.texts,
+            "ballots": result.ballots,
+            "unchanged": result.unchanged,
+        }
+        plain = (
+            "Added to {study}: {texts} texts and {ballots} ballots; {unchanged} texts were already "
+            "there.\nStudents: {join_url}"
+        )
+        self.stdout.write(json.dumps(report) if options["json"] else plain.format(**report))

@@ -1,0 +1,64 @@
+import socket
+from argparse import ArgumentTypeError
+from contextlib import ExitStack
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from annotator.accounts import credentials
+from annotator.errors import RefusalError
+from annotator.exchange.demo import open_demo
+from annotator.hosting.address import link, reachable_hosts, remember_address
+from annotator.hosting.supervisor import check_port, supervise
+from annotator.management import base
+from annotator.models import Credential, Study
+from annotator.transactions import file_lock
+
+
+def address(host: str) -> str:
+    try:
+        return host if ":" in host else socket.gethostbyname(host or "?")
+    except (OSError, UnicodeError):
+        raise ArgumentTypeError(f"{host!r} is not an address of this machine") from None
+
+
+class Command(base.Command):
+    help = "Run the site and its worker until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--host",
+            type=address,
+            default="127.0.0.1",
+            help="0.0.0.0 lets phones on the same network in (default: this machine only)",
+        )
+        parser.add_argument("--port", type=base.whole_number(1, 65535), default=8000)
+        parser.add_argument(
+            "--demo", action="store_true", help="open the demo studies if the site has no others"
+        )
+
+    def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(file_lock("serve", wait=False))
+            except BlockingIOError:
+                message = f"sumvote is already serving {settings.DATA_DIR}, at {link('home')}."
+                raise RefusalError(message) from None
+            check_port(host, port)
+            if demo:
+                open_demo()
+            hosts = reachable_hosts(host)
+            remember_address(f"http://{hosts[0]}:{port}")
+            name = socket.gethostname()
+            allowed = [*settings.ALLOWED_HOSTS, *hosts, name, f"{name}.local"]
+            supervise(host=host, port=port, allowed=allowed, on_ready=self._announce)
+
+    def _announce(self) -> None:
+        token = credentials.issue(credentials.administrator(), Credential.Kind.SIGN_IN)
+        lines = [f"sumvote is running, with its data in {settings.DATA_DIR}. Ctrl-C stops it.", ""]
+        for study in Study.objects.all():
+            lines.append(f"  Students of {study}: {link('vote', study.join_code)}")
+        lines.append(f"  Administrator, one sign-in: {link('follow-link', token)}")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()

@@ -1,0 +1,20 @@
+from annotator.models.accounts import Credential
+from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
+from annotator.models.training import LIVE_METHODS, Job, Ranking
+from annotator.models.voting import Annotator, Ballot, Lease, Vote
+
+__all__ = [
+    "FOLDS",
+    "LIVE_METHODS",
+    "Annotator",
+    "Ballot",
+    "Credential",
+    "Genre",
+    "Job",
+    "Lease",
+    "Ranking",
+    "Sentence",
+    "Study",
+    "Text",
+    "Vote",
+]

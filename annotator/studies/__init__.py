@@ -1,0 +1,1 @@
+"""Studies and their texts, as the other parts of the site need them."""

@@ -1,0 +1,37 @@
+"""Finding a study by its name or its join code."""
+
+import unicodedata
+from difflib import get_close_matches
+from http import HTTPStatus
+
+from django.utils.translation import gettext as _
+
+from annotator.errors import RefusalError
+from annotator.models import Study
+
+
+def clean_name(name: str) -> str:
+    """Return a study's name as it is stored, or refuse one that could not stand in a URL."""
+    name = unicodedata.normalize("NFC", name).strip()
+    unprintable = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)
+    if not name.strip(".") or len(name) > 100 or "/" in name or unprintable:
+        raise RefusalError(_("A study's name needs 1 to 100 characters and no slash."))
+    return name
+
+
+def study_named(name: str) -> Study:
+    if study := Study.objects.filter(name=clean_name(name)).first():
+        return study
+    names = list(Study.objects.values_list("name", flat=True))
+    known = ", ".join(get_close_matches(name, names, 5) or names[:10])
+    hint = f" Did you mean: {known}?" if known else ""
+    raise RefusalError(f'There is no study named "{name}".{hint}', HTTPStatus.NOT_FOUND)
+
+
+def study_with_code(code: str) -> Study:
+    """Find a study by its code, however its case, spaces and character widths were typed."""
+    typed = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code[:100]))).upper()
+    if study := Study.objects.filter(join_code=typed).first():
+        return study
+    message = _("No study has this code. Check it with your teacher.")
+    raise RefusalError(message, HTTPStatus.NOT_FOUND)

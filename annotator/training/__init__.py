@@ -1,0 +1,1 @@
+"""Workers find stale genres and rebuild their rankings."""

@@ -1,0 +1,68 @@
+"""Which jobs are due, and which worker has each. The database alone decides both."""
+
+from datetime import timedelta
+from itertools import product
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotator.models import FOLDS, LIVE_METHODS, Genre, Job
+from annotator.transactions import writing
+
+CLAIM = timedelta(seconds=15)  # a live worker keeps renewing it
+MAX_ATTEMPTS = 5  # after which a job waits for the genre to change
+
+
+def plan() -> None:
+    """Give new genres their jobs."""
+    for method in LIVE_METHODS:
+        if genres := list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method)):
+            folds = product(genres, range(FOLDS))
+            jobs = [Job(genre=genre, method=method, fold=fold) for genre, fold in folds]
+            with writing():
+                Job.objects.bulk_create(jobs, ignore_conflicts=True)
+
+
+def due() -> QuerySet[Job]:
+    revision = F("genre__revision")
+    worth_trying = Q(attempts__lt=MAX_ATTEMPTS) | Q(attempted_revision__lt=revision)
+    return Job.objects.filter(worth_trying, revision__lt=revision, not_before__lte=timezone.now())
+
+
+def claim(worker: str) -> Job | None:
+    """Take the job that has waited longest for its size.
+
+    Quick jobs go first, so a large genre cannot hold up a small one, yet every job's turn comes.
+    """
+    with writing():
+        now = timezone.now()
+        jobs = due().select_related("genre")
+        job = max(jobs, key=lambda job: (now - job.finished) / job.seconds, default=None)
+        if job:
+            job.claim, job.not_before = worker, now + CLAIM
+            # Counted now, so that a job which kills its worker is counted too.
+            job.attempts, job.attempted_revision = job.attempts + 1, job.genre.revision
+            job.save()
+        return job
+
+
+def renew(worker: str) -> None:
+    with writing():
+        Job.objects.filter(claim=worker).update(not_before=timezone.now() + CLAIM)
+
+
+def succeed(job: Job, *, revision: int, seconds: float) -> None:
+    now = timezone.now()
+    with writing():
+        Job.objects.filter(pk=job.pk, revision__lt=revision).update(
+            revision=revision, finished=now, seconds=max(seconds, 0.01), attempts=0, error=""
+        )
+        Job.objects.filter(pk=job.pk, claim=job.claim).update(claim="", not_before=now)
+
+
+def fail(job: Job, error: str) -> None:
+    retry = timezone.now() + timedelta(seconds=2 ** min(job.attempts, 6))
+    with writing():
+        Job.objects.filter(pk=job.pk, claim=job.claim).update(
+            claim="", not_before=retry, error=error
+        )

@@ -1,0 +1,56 @@
+"""Rebuilding the rankings of one fold from the ballots on the others."""
+
+import summarizer
+from annotator.models import Genre, Job, Ranking, Text
+from annotator.studies.corpus import load_texts
+from annotator.transactions import batches, snapshot, writing
+
+DRAWS = 1000
+SEED = 0
+
+
+def rebuild(job: Job) -> int:
+    """Score the job's fold with a model that never saw it. Return the revision that was read."""
+    with snapshot():
+        revision = Genre.objects.get(pk=job.genre_id).revision
+        texts = Text.objects.filter(genre=job.genre_id)
+        held_out = dict(load_texts(texts.filter(fold=job.fold)))
+        others = texts.exclude(fold=job.fold).filter(taken__gt=0) if held_out else texts.none()
+        training = [text for _, text in load_texts(others)]
+    scores = _score(job.method, training, list(held_out.values()))
+    store(
+        [
+            Ranking(text=row, method=job.method, revision=revision, scores=text_scores)
+            for row, text_scores in zip(held_out, scores, strict=True)
+        ]
+    )
+    return revision
+
+
+def _score(
+    method: str, training: list[summarizer.Text], texts: list[summarizer.Text]
+) -> list[list[float] | None]:
+    try:
+        model = summarizer.train(training, method, seed=SEED, draws=DRAWS)
+    except summarizer.NothingToLearnError:
+        return [None] * len(texts)
+    if model.ranks_nothing:
+        return [None] * len(texts)
+    return [scores.tolist() for scores in model.score_all(texts)]
+
+
+def store(rankings: list[Ranking]) -> None:
+    """Save one method's rankings of one revision, except where a later one is already there."""
+    for batch in batches(rankings, 200):
+        texts = Text.objects.filter(pk__in=[ranking.text_id for ranking in batch])
+        later = Ranking.objects.filter(
+            text__in=texts, method=batch[0].method, revision__gte=batch[0].revision
+        )
+        with writing():  # a text may also have been deleted since it was read
+            wanted = set(texts.exclude(pk__in=later.values("text")).values_list("pk", flat=True))
+            Ranking.objects.bulk_create(
+                [ranking for ranking in batch if ranking.text_id in wanted],
+                update_conflicts=True,
+                unique_fields=["text", "method"],
+                update_fields=["revision", "scores"],
+            )

@@ -1,0 +1,54 @@
+"""The two kinds of transaction: a short write, and a read that blocks nobody."""
+
+import fcntl
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import connection, transaction
+
+Item = TypeVar("Item")
+
+
+@contextmanager
+def file_lock(name: str, *, wait: bool = True) -> Iterator[None]:
+    """Exclude the other threads and processes that use this data folder. Dying releases it."""
+    with (settings.DATA_DIR / f"{name}.lock").open("ab", buffering=0) as file:
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A write transaction. Keep it to about 50 ms: ballots wait behind it.
+
+    Writers queue on a file lock, which wakes them the moment it is free. SQLite's own lock makes
+    them sleep and retry, and a busy writer can then keep the others out for seconds.
+    """
+    if connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+    else:
+        with file_lock("write"), transaction.atomic():
+            yield
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read the database as it stands at the first query, without taking the write lock."""
+    database: Any = connection
+    database.ensure_connection()
+    mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        database.transaction_mode = mode
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -1,0 +1,1 @@
+"""Students join, are handed texts and cast ballots."""

@@ -1,0 +1,26 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from annotator.errors import RefusalError
+from annotator.studies.lookup import study_with_code
+
+
+@require_safe
+def enter_code(request: HttpRequest) -> HttpResponse:
+    if "code" in request.GET:
+        return vote(request, request.GET["code"])
+    return render(request, "voting/code.html")
+
+
+@require_safe
+def vote(request: HttpRequest, code: str) -> HttpResponse:
+    """The voting page. Its script joins, so that a link preview takes nobody's place."""
+    try:
+        study = study_with_code(code)
+    except RefusalError as refusal:
+        context = {"error": refusal, "code": code}
+        return render(request, "voting/code.html", context, status=refusal.status)
+    if "code" in request.GET:
+        return redirect("vote", study.join_code)
+    return render(request, "voting/vote.html", {"study": study})

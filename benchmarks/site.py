@@ -1,0 +1,142 @@
+"""A real site in a folder of its own, and simulated students who vote on it over HTTP."""
+
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+Result = TypeVar("Result")
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.environment = {**os.environ, "SUMVOTE_DATA": str(folder / "data")}
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port: int = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def attempt(self, *arguments: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
+        command = [sys.executable, str(MANAGE), *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.environment, input=stdin, capture_output=True, encoding="utf-8"
+        )
+
+    def run(self, *arguments: object, stdin: str = "") -> str:
+        """Run a command that must succeed, and return its output."""
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    def add_study(self, name: str, corpus: Path, *options: object) -> str:
+        """Import a corpus and return the join code."""
+        imported = json.loads(self.run("import", corpus, "--study", name, "--json", *options))
+        return str(imported["join_code"])
+
+    @contextmanager
+    def serving(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+        command = [sys.executable, str(MANAGE), "serve", "--port", str(self.port), *options]
+        with (self.folder / "serve.log").open("wb") as log:
+            server = subprocess.Popen(
+                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+            )
+        try:
+            wait_for(lambda: "sign-in" in self.log or server.poll() is not None)
+            if server.poll() is not None:
+                raise RuntimeError(self.log)
+            yield server
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)
+            server.wait()
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "serve.log").read_text()
+
+    @cached_property
+    def token(self) -> str:
+        return self.run("token").strip()
+
+    def results(self, study: str, path: str) -> Any:
+        with closing(Client(self.port, self.token)) as client:
+            return client.request("GET", f"/api/studies/{quote(study)}/{path}")
+
+    def is_current(self, study: str) -> bool:
+        return all(genre["current"] for genre in self.results(study, "dov").values())
+
+
+class Client(HTTPConnection):
+    def __init__(self, port: int, token: str = "") -> None:
+        super().__init__("127.0.0.1", port, timeout=60)
+        self.token = token
+
+    def request(self, method: str, path: str, body: object = None) -> Any:  # type: ignore[override]
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        super().request(method, path, json.dumps(body).encode() if body else None, headers)
+        response = self.getresponse()
+        content = response.read()
+        if response.status != 200:
+            raise RuntimeError(f"{method} {path} answered {response.status}: {content[:300]!r}")
+        return json.loads(content)
+
+
+def favouring(position: int, length: int, picks: int, rng: random.Random) -> list[int]:
+    """Return a ballot that nearly always holds `position`, and is otherwise random."""
+    order = rng.sample(range(length), length)
+    if rng.random() < 0.9:
+        order.sort(key=lambda other: other != position)
+    return sorted(order[:picks])
+
+
+class Student:
+    """Joins at once, and favours the third sentence."""
+
+    def __init__(self, site: Site, code: str, seed: int = 0) -> None:
+        self.client, self.rng = Client(site.port), random.Random(seed)
+        joined = self.client.request("POST", "/api/join", {"code": code})
+        self.client.token, self.text = joined["token"], joined["text"]
+        self.sent: dict[int, list[int]] = {}
+
+    def vote(self) -> None:
+        text_id, length = self.text["id"], sum(map(len, self.text["paragraphs"]))
+        picks = favouring(2, length, self.text["min_picks"], self.rng)
+        answer = self.client.request("PUT", f"/api/ballots/{text_id}", {"positions": picks})
+        self.sent[text_id], self.text = picks, answer["text"]
+
+
+def hold_class(site: Site, code: str, size: int) -> list[Student]:
+    """Have students join at once and vote without pause until no text is left for them."""
+
+    def attend(seed: int) -> Student:
+        student = Student(site, code, seed)
+        with closing(student.client):
+            while student.text:
+                student.vote()
+        return student
+
+    with ThreadPoolExecutor(size) as pool:
+        return list(pool.map(attend, range(size)))
+
+
+def wait_for(condition: Callable[[], Result], seconds: float = 90) -> Result:
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still not so after {seconds} s")
+        time.sleep(0.03)
+    return result

@@ -1,0 +1,85 @@
+// A text as running prose, in which a tap or a key picks a sentence.
+
+const MOVES = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1, j: 1, k: -1 };
+
+export class Prose {
+  locked = false;
+  #sentences = [];
+
+  constructor(element, onChange) {
+    this.element = element;
+    this.onChange = onChange;
+    element.addEventListener("click", (event) => this.#toggle(event.target.closest(".sentence")));
+    document.addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  show(text) {
+    this.#sentences = [];
+    const blocks = document.createDocumentFragment();
+    text.paragraphs.forEach((sentences, index) => {
+      const heading = text.headings[index];
+      if (heading && heading !== text.headings[index - 1]) blocks.append(block("h2", heading));
+      const paragraph = blocks.appendChild(block("p", ""));
+      for (const sentence of sentences) paragraph.append(this.#sentence(sentence), text.gap);
+    });
+    this.#sentences[0].tabIndex = 0; // one tab stop for the text; the arrow keys move within it
+    this.element.lang = text.language;
+    this.element.replaceChildren(blocks);
+  }
+
+  get picks() {
+    return this.#sentences.flatMap((sentence, position) => (isPicked(sentence) ? [position] : []));
+  }
+
+  set picks(positions) {
+    this.#sentences.forEach((sentence, position) => {
+      sentence.setAttribute("aria-checked", positions.includes(position));
+    });
+  }
+
+  #sentence(content) {
+    const span = Object.assign(document.createElement("span"), {
+      className: "sentence",
+      textContent: content,
+      tabIndex: -1,
+    });
+    span.setAttribute("role", "checkbox");
+    span.setAttribute("aria-checked", false);
+    this.#sentences.push(span);
+    return span;
+  }
+
+  #toggle(sentence) {
+    if (!sentence || this.locked) return;
+    sentence.setAttribute("aria-checked", !isPicked(sentence));
+    this.#rove(sentence);
+    this.onChange();
+  }
+
+  #rove(sentence) {
+    this.element.querySelector('[tabindex="0"]').tabIndex = -1;
+    sentence.tabIndex = 0;
+  }
+
+  #key(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.element.offsetParent) return;
+    if (event.target.closest("input, textarea, dialog")) return;
+    const position = this.#sentences.indexOf(event.target);
+    if (position >= 0 && (event.key === " " || event.key === "Enter")) {
+      if (!event.repeat) this.#toggle(event.target);
+    } else if (event.key in MOVES) {
+      const mirrored = /Left|Right/.test(event.key) && getComputedStyle(event.target).direction === "rtl";
+      const next = this.#sentences[position + MOVES[event.key] * (mirrored ? -1 : 1)];
+      const target = position < 0 ? this.element.querySelector('[tabindex="0"]') : next;
+      if (!target) return;
+      this.#rove(target);
+      target.focus();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
+
+const isPicked = (sentence) => sentence.getAttribute("aria-checked") === "true";
+const block = (tag, textContent) => Object.assign(document.createElement(tag), { textContent, dir: "auto" });

@@ -1,0 +1,63 @@
+"""Whole classes on the real web server, worker and database."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from benchmarks.site import hold_class, wait_for
+from summarizer import write_corpus
+from summarizer.corpus.text import by_genre
+from tests.samples import make_text
+
+
+@pytest.fixture(params=["made-up", "ja-livedoor"])
+def texts(request):
+    if request.param == "made-up":
+        return [make_text(12 + n % 17, seed=n, genre=f"g{n % 3}") for n in range(75)]
+    genres = by_genre(request.getfixturevalue("corpus")(request.param))
+    return [text for genre in genres.values() for text in genre[:25]]
+
+
+def test_a_class_votes_at_once_and_the_rankings_learn_from_it(site, texts):
+    write_corpus(texts, site.folder / "texts.jsonl")
+    code = site.add_study("class", site.folder / "texts.jsonl")
+    with site.serving():
+        students = hold_class(site, code, 112)
+        wait_for(lambda: site.is_current("class"))
+        ids = {text["key"]: text["id"] for text in site.results("class", "texts")}
+        scores = [site.results("class", f"texts/{pk}/ranking")["scores"] for pk in ids.values()]
+        dov = site.results("class", "dov")
+    exported = [
+        json.loads(line) for line in site.run("export", "--study", "class").split("\n")[:-1]
+    ]
+
+    assert [len(text["ballots"]) for text in exported] == [7] * 75
+    stored = {}
+    for text in exported:
+        for annotator, positions in text["ballots"].items():
+            stored.setdefault(annotator, []).append((ids[text["id"]], positions))
+    sent = [sorted(student.sent.items()) for student in students if student.sent]
+    assert sorted(map(sorted, stored.values())) == sorted(sent)
+
+    counted = Counter((t["genre"], p) for t in exported for b in t["ballots"].values() for p in b)
+    served = {(genre, p): n for genre in dov for p, n in enumerate(dov[genre]["votes"]) if n}
+    assert served == counted
+    assert np.mean([np.argmax(text) == 2 for text in scores]) > 0.9
+    assert "Traceback" not in site.log
+
+
+def test_real_votes_give_rankings_better_than_chance(site, corpora, corpus):
+    site.add_study("bc3", corpora / "bc3.jsonl")
+    with site.serving():
+        wait_for(lambda: site.is_current("bc3"))
+        rows = site.results("bc3", "texts")
+        scores = [site.results("bc3", f"texts/{row['id']}/ranking")["scores"] for row in rows]
+    votes = [Counter(p for b in text.ballots.values() for p in b) for text in corpus("bc3")]
+    of_best = np.mean([v[np.argmax(s)] for v, s in zip(votes, scores, strict=True)])
+    of_any = np.mean([v.total() / len(s) for v, s in zip(votes, scores, strict=True)])
+    assert of_best > 1.5 * of_any
+    original = map(json.loads, (corpora / "bc3.jsonl").read_bytes().splitlines())
+    exported = map(json.loads, site.run("export", "--study", "bc3").encode().splitlines())
+    assert list(exported) == list(original)

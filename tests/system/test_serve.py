@@ -1,0 +1,73 @@
+import os
+import re
+import signal
+import socket
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+
+import psutil
+import pytest
+
+from benchmarks.site import Student, wait_for
+
+
+def worker_of(server):
+    return next(p for p in psutil.Process(server.pid).children() if "celery" in p.cmdline())
+
+
+def demo_code(site):
+    return re.search(r"demo-en: \S+/join/(\w+)", site.log)[1]
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGTERM)],
+    ids=["Ctrl-C", "SIGTERM"],
+)
+def test_serve_prints_working_links_and_stops_everything(site, stop):
+    with site.serving("--demo") as server:
+        browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+        pages = [browser.open(url).read().decode() for url in re.findall(r"http://\S+", site.log)]
+        assert ["ballot-bar" in page for page in pages] == [True, True, False]
+        assert "demo-ja" in pages[2]
+        wait_for(lambda: site.is_current("demo-ja"))
+        assert worker_of(server).nice() > psutil.Process(server.pid).nice()
+        family = psutil.Process(server.pid).children(recursive=True)
+        stop(server.pid)
+        assert server.wait(20) == 0
+        _, alive = psutil.wait_procs(family, 5)
+        assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    assert "Traceback" not in site.log
+
+
+def test_voting_goes_on_without_the_worker_and_rankings_catch_up(site):
+    with site.serving("--demo") as server:
+        wait_for(lambda: site.is_current("demo-en") and site.is_current("demo-ja"))
+        worker = worker_of(server)
+        worker.suspend()
+        Student(site, demo_code(site)).vote()
+        assert not site.is_current("demo-en")
+        worker.kill()
+        wait_for(lambda: site.is_current("demo-en"))
+
+
+def test_a_second_serve_or_a_taken_port_gets_one_sentence(site):
+    with site.serving():
+        second = site.attempt("serve", "--port", site.port)
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        taken = site.attempt("serve", "--port", other.getsockname()[1])
+    for done, cause in [(second, "already serving"), (taken, "already in use")]:
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+        assert cause in done.stderr
+
+
+def test_secrets_and_ballots_are_private_to_their_owner(site):
+    site.run("token")
+    for name in ("", "secret", "sumvote.sqlite3"):
+        assert (site.folder / "data" / name).stat().st_mode & 0o077 == 0
+
+
+def test_commands_name_what_is_wrong(site):
+    corpus = site.folder / "texts.jsonl"
+    corpus.write_text('{"text": "Fine.", "language": "en"}\n{"title": "No text"}\n')
+    assert "texts.jsonl, line 2" in site.attempt("import", corpus, "--study", "class").stderr
+    assert 'no study named "class"' in site.attempt("export", "--study", "class").stderr
