@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 from summarizer import __version__
 
@@ -31,6 +32,8 @@ def _run_command() -> None:
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+    if isinstance(sys.stdout, TextIOWrapper):  # results are UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         execute_from_command_line()
         sys.stdout.flush()

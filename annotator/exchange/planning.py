@@ -10,6 +10,7 @@ import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Text
 from annotator.studies.corpus import SIMULATED, load_texts
+from summarizer.corpus.text import unify_genres
 
 Ballots = dict[str, list[int]]
 
@@ -25,7 +26,8 @@ class Plan:
 
 def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
     """Compare texts with what a study holds. Refuses, naming each text that cannot go in."""
-    incoming = {text.id: text for text in texts}
+    genres = study.genres.values_list("name", flat=True)
+    incoming = {text.id: text for text in unify_genres(texts, genres)}
     counts = Counter(text.id for text in texts)
     faults = [f'Two texts have the id "{key}".' for key, count in counts.items() if count > 1]
     plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})

@@ -16,6 +16,7 @@ MAX_NAME = 200  # of an id, a genre or an annotator
 KEYS = frozenset(
     {"id", "title", "genre", "language", "abstract", "headings", "paragraphs", "text", "ballots"}
 )
+WHOLE = re.compile(r"-?[0-9]{1,15}(\.0*)?")
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
 
 
@@ -141,16 +142,23 @@ def _headings(value: object, paragraphs: int) -> list[str | None]:
 def _ballots(value: object, length: int) -> dict[str, list[int]]:
     if not isinstance(value, dict):
         raise CorpusError('"ballots" must map each annotator to positions: {"a": [0, 2]}')
-    for annotator, positions in value.items():
-        _name(annotator, "an annotator's id")
-        whose = f'the ballot of "{annotator}"'
-        if not isinstance(positions, list) or not all(type(p) is int for p in positions):
-            raise CorpusError(f"{whose} must be a list of whole numbers")
-        if len(set(positions)) < len(positions):
-            raise CorpusError(f"{whose} holds a position twice")
-        for position in positions:
-            if not 0 <= position < length:
-                raise CorpusError(
-                    f"{whose} holds position {position}, but positions run from 0 to {length - 1}"
-                )
-    return {annotator: sorted(positions) for annotator, positions in value.items()}
+    return {
+        _name(annotator, "an annotator's id"): _positions(picks, length, annotator)
+        for annotator, picks in value.items()
+    }
+
+
+def _positions(value: object, length: int, annotator: str) -> list[int]:
+    whose = f'the ballot of "{annotator}"'
+    # Spreadsheets and data frames write 2 as 2.0 or "2".
+    if not isinstance(value, list) or not all(WHOLE.fullmatch(str(item)) for item in value):
+        raise CorpusError(f"{whose} must be a list of whole numbers")
+    positions = sorted(int(float(item)) for item in value)
+    if len(set(positions)) < len(positions):
+        raise CorpusError(f"{whose} holds a position twice")
+    for position in positions:
+        if not 0 <= position < length:
+            raise CorpusError(
+                f"{whose} holds position {position}, but positions run from 0 to {length - 1}"
+            )
+    return positions

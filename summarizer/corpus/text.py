@@ -1,7 +1,8 @@
 """A text, split into sentences, with the ballots cast on it."""
 
+import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from summarizer.language.identify import identify_language
@@ -40,6 +41,16 @@ class Text:
 
     def __len__(self) -> int:
         return sum(map(len, self.paragraphs))
+
+
+def unify_genres(texts: Iterable[Text], known: Iterable[str] = ()) -> list[Text]:
+    """Spell each genre as it was first spelt: "News" and "news" are one genre."""
+
+    def fold(name: str) -> str:
+        return unicodedata.normalize("NFKC", name).casefold().rstrip(".。")
+
+    first = {fold(name): name for name in known}
+    return [replace(text, genre=first.setdefault(fold(text.genre), text.genre)) for text in texts]
 
 
 def by_genre(texts: Iterable[Text]) -> dict[str, list[Text]]:

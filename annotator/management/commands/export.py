@@ -19,12 +19,12 @@ class Command(base.Command):
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
-        lines = (line.encode() for line in export_lines(study_named(study)))
+        lines = export_lines(study_named(study))
         if output is None:
-            sys.stdout.buffer.writelines(lines)  # UTF-8, whatever the terminal's encoding
+            sys.stdout.writelines(lines)
             return
         try:
-            with output.open("wb") as file:
+            with output.open("w", encoding="utf-8") as file:
                 file.writelines(lines)
         except OSError as error:
             raise RefusalError(f"Cannot write {output}: {error.strerror}.") from error

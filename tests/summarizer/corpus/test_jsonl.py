@@ -47,6 +47,23 @@ def test_encodings_and_line_ends_make_no_difference(read, encoding, end):
     assert read(*records, encoding=encoding, end=end) == read(*records)
 
 
+def test_a_json_array_or_an_indented_object_is_read_too(read):
+    assert (
+        read(json.dumps([RECORD], indent=2)) == read(json.dumps(RECORD, indent=2)) == read(RECORD)
+    )
+
+
+def test_positions_may_be_written_as_a_spreadsheet_would(read):
+    assert read({**RECORD, "ballots": {"annotator-1": [2.0, "0"]}}) == read(RECORD)
+
+
+def test_a_genre_is_one_however_it_is_typed(read):
+    spellings = ["news", "News ", "ｎｅｗｓ", "NEWS."]
+    assert {t.genre for t in read(*({**RECORD, "id": g, "genre": g} for g in spellings))} == {
+        "news"
+    }
+
+
 def test_keys_may_have_any_case(read):
     assert read({f"{k.title()} " if k != "source" else k: v for k, v in RECORD.items()}) == read(
         RECORD
