@@ -23,7 +23,7 @@ from summarizer.c45.layout import (
 )
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
 
-BLOCK = 50  # draws that are built and summed together; fixed, so that sums never depend on threads
+BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
 
 
 class Block(NamedTuple):
@@ -71,7 +71,7 @@ class Forest:
 
 def _build(table: Table, scheme: Scheme, seeds: Rows, counts: Integers) -> list[Block]:
     work = make_workspace(table)
-    nodes = np.empty(len(work.nodes) + BLOCK * min(len(counts), 4096), FINISHED)
+    nodes = np.empty(len(work.nodes) + BLOCK_ROWS // 2, FINISHED)
     blocks, done, wanted = [], 0, max(len(seeds), 1)
     while done < wanted:
         ends = np.empty(wanted - done, np.int64)
@@ -102,12 +102,13 @@ def train_forest(
     """Train a tree on each of `draws` resamples."""
     table = make_table(X, y, categorical, len(y))
     seeds = draw_seeds(seed, draws)
+    step = max(1, BLOCK_ROWS // len(y))
 
     def build(start: int) -> list[Block]:
-        return _build(table, scheme, seeds[start : start + BLOCK], np.empty(len(y), np.int64))
+        return _build(table, scheme, seeds[start : start + step], np.empty(len(y), np.int64))
 
     with ThreadPoolExecutor(threads or cpu_count()) as pool:
-        built = list(pool.map(build, range(0, draws, BLOCK)))
+        built = list(pool.map(build, range(0, draws, step)))
     return Forest([block for blocks in built for block in blocks], table.levels)
 
 

@@ -13,7 +13,7 @@ from summarizer.c45.layout import (
     size,
     step,
 )
-from summarizer.c45.splits import MIN_BRANCH, choose_feature, place_threshold
+from summarizer.c45.splits import MIN_BRANCH, choose_feature, is_constant, place_threshold
 
 
 @step
@@ -71,6 +71,23 @@ def distribute(table: Table, work: Workspace, node: Record) -> None:
 
 
 @step
+def hand_down(table: Table, work: Workspace, node: Record, half: int) -> None:
+    """Give a node's children their rows in each numeric feature's order."""
+    branches = branch_count(table, node.feature)
+    for feature in range(len(table.levels)):
+        if table.levels[feature]:
+            continue
+        source, target = work.ordered[half, feature], work.ordered[1 - half, feature]
+        if not is_constant(table.values[feature], source[node.start : node.stop]):
+            deal(work, node, branches, source, target)
+            continue
+        # It is constant in every child too, and the ends of their ranges are enough to show that.
+        for child in work.nodes[node.child : node.child + branches]:
+            if child.tally:
+                target[child.start] = target[child.stop - 1] = source[node.start]
+
+
+@step
 def keep_drawn(work: Workspace, source: Rows, target: Rows) -> int:
     count = 0
     for row in source:
@@ -117,8 +134,5 @@ def grow(table: Table, work: Workspace) -> int:
             waiting += can_split(work.nodes[child].tally)
         count += branches
         if waiting > waited:
-            for feature in range(len(table.levels)):
-                if not table.levels[feature]:
-                    source, target = work.ordered[half, feature], work.ordered[1 - half, feature]
-                    deal(work, node, branches, source, target)
+            hand_down(table, work, node, half)
     return count

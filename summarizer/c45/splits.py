@@ -9,12 +9,15 @@ from summarizer.c45.layout import (
     EPSILON,
     LEAF,
     Floats,
+    Integers,
     Record,
     Rows,
     Table,
     Workspace,
+    mistakes,
     size,
     step,
+    tally_of,
 )
 
 MIN_BRANCH = 2
@@ -29,18 +32,39 @@ def entropy(xlogx: Floats, tally: int) -> float:
 
 
 @step
+def is_constant(values: Floats, ordered: Rows) -> bool:
+    return not values[ordered[0]] + MIN_GAP < values[ordered[uint32(len(ordered) - 1)]]
+
+
+@step
 def list_cuts(work: Workspace, values: Floats, ordered: Rows, rows: int) -> int:
     """Put the tally left of each permitted cut into `work.cuts`, and return their number."""
     least = min(max(-(-rows // 20), MIN_BRANCH), 25)
-    count, left, below = 0, 0, values[ordered[0]]
-    for row in ordered:
+    enough, too_many = tally_of(least, 0), tally_of(rows - least + 1, 0)
+    count, index, left, below = 0, 0, 0, values[ordered[0]]
+    while left < too_many:
+        row = ordered[uint32(index)]
         value = values[row]
         # Always written and sometimes kept: a branch here would be mispredicted half the time.
         work.cuts[uint32(count)] = left
-        count += (below + MIN_GAP < value) & (size(left) >= least) & (size(left) <= rows - least)
+        count += (below + MIN_GAP < value) & (left >= enough)
         left += work.tallies[row]
-        below = value
+        index, below = index + 1, value
     return count
+
+
+@step
+def keep_boundaries(cuts: Integers) -> int:
+    """Drop the cuts inside a run of one class, where gain never peaks (Fayyad and Irani, 1992)."""
+    if len(cuts) < 8:
+        return len(cuts)
+    count, previous, cut = 1, cuts[0], cuts[1]
+    for following in cuts[2:]:
+        cuts[uint32(count)] = cut
+        count += mistakes(following - previous) != 0
+        previous, cut = cut, following
+    cuts[count] = cut
+    return count + 1
 
 
 @step
@@ -48,10 +72,13 @@ def offer_numeric(
     table: Table, work: Workspace, feature: int, ordered: Rows, tally: int, offer: Record
 ) -> None:
     rows, xlogx = size(tally), table.xlogx
+    if is_constant(table.values[feature], ordered):
+        offer.gain = NO_OFFER
+        return
     count = list_cuts(work, table.values[feature], ordered, rows)
     before = entropy(xlogx, tally)
     lowest, best = before, 0
-    for left in work.cuts[:count]:
+    for left in work.cuts[: keep_boundaries(work.cuts[:count])]:
         after = entropy(xlogx, left) + entropy(xlogx, tally - left)
         if after + EPSILON * rows < lowest:
             lowest, best = after, left

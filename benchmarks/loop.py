@@ -1,0 +1,65 @@
+"""A class of 112 simulated students on ja-livedoor, through the commands, the API and the pages."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+
+from benchmarks.samples import japanese_texts
+from benchmarks.site import Site, Student, hold_class, wait_for
+from benchmarks.tables import header, row
+from summarizer import write_corpus
+
+
+def run(corpora: Path) -> None:
+    sizes = (25, 250)
+    results = [_measure(corpora, per_genre) for per_genre in sizes]
+    header("", *(f"{3 * per_genre} texts" for per_genre in sizes))
+    for measure in results[0]:
+        row(measure, *(f"{result[measure]:.3g}" for result in results))
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        site, corpus = Site(Path(folder)), Path(folder, "texts.jsonl")
+        write_corpus(japanese_texts(corpora, per_genre), corpus)
+        result = {"`import`, s": seconds(lambda: site.add_study("class", corpus))}
+        with site.serving():
+            wait_for(lambda: site.is_current("class"))
+            code = site.add_study("class", corpus)
+            voting = seconds(lambda: hold_class(site, code, 112))
+            result["Ballots a second, retraining on"] = 3 * per_genre * 7 / voting
+            site.add_study("class", corpus, "--ballots-per-text", 8)
+            result |= _delays(site, code) | _pages(site)
+        result["`export`, s"] = seconds(lambda: site.run("export", "--study", "class"))
+    return result
+
+
+def _delays(site: Site, code: str) -> dict[str, float]:
+    """Time one more ballot until every ranking of each method is current: the worst of five."""
+    delays = []
+    for _ in range(5):
+        wait_for(lambda: site.is_current("class"), 600)
+        Student(site, code).vote()
+        delays.append(seconds(lambda: wait_for(lambda: site.is_current("class"), 600)))
+    return {"Ballot to current `mc` rankings, s": max(delays)}
+
+
+def _pages(site: Site) -> dict[str, float]:
+    browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+    browser.open(site.run("signin").strip())
+    text = site.results("class", "texts")[0]["id"]
+
+    def median(path: str) -> float:
+        url = f"{site.url}/studies/class/{path}"
+        return 1000 * statistics.median(seconds(lambda: browser.open(url).read()) for _ in range(9))
+
+    return {"Study page, ms": median(""), "Text page, ms": median(f"texts/{text}/")}
