@@ -12,6 +12,10 @@ usage: sumvote COMMAND [--help]
   serve      run the site and its worker
   import     add texts, with any ballots, to a study
   export     write a study as a corpus file
+  summarize  print a summary of text files or standard input
+  evaluate   compare the methods on a study or a corpus
+  tree       print a genre's decision tree
+  match      match abstracts to their texts' sentences
   signin     print a one-time sign-in link
   token      print a new API token
 

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from summarizer.corpus.jsonl import write_corpus as write_corpus
     from summarizer.corpus.text import CorpusError as CorpusError
     from summarizer.corpus.text import Text as Text
+    from summarizer.evaluation.experiment import evaluate as evaluate
     from summarizer.features import feature_table as feature_table
     from summarizer.methods import train as train
     from summarizer.methods.base import NothingToLearnError as NothingToLearnError
+    from summarizer.resampler import DirichletResampler as DirichletResampler
     from summarizer.summary import select as select
     from summarizer.votes import dov as dov
 
@@ -23,9 +25,11 @@ __version__ = "0.1.0"
 _MODULES = {
     "C45Classifier": "c45.estimator",
     "CorpusError": "corpus.text",
+    "DirichletResampler": "resampler",
     "NothingToLearnError": "methods.base",
     "Text": "corpus.text",
     "dov": "votes",
+    "evaluate": "evaluation.experiment",
     "feature_table": "features",
     "read_corpus": "corpus.jsonl",
     "select": "summary",

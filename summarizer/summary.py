@@ -21,12 +21,19 @@ def rank(scores: Iterable[float]) -> list[int]:
 
 
 def select(
-    scores: Iterable[float], *, rate: Rate | None = None, count: int | None = None
+    scores: Iterable[float],
+    *,
+    rate: Rate | None = None,
+    count: int | None = None,
+    cutoff: float | None = None,
 ) -> list[int]:
-    """Return the positions of the best sentences, in the text's order."""
-    ranked = rank(scores)
-    if rate is not None and count is None:
-        count = summary_length(len(ranked), rate)
-    elif rate is not None or count is None or count < 1:
-        raise ValueError("Give either a rate or a count of at least 1.")
-    return sorted(ranked[:count])
+    """Return the positions of the best sentences, in the text's order.
+
+    They are a `rate` of all, a `count`, or those that score at least `cutoff`, which may be none.
+    """
+    values = list(scores)
+    if [rate, count, cutoff].count(None) != 2 or (count is not None and count < 1):
+        raise ValueError("Give one of a rate, a count of at least 1, or a cutoff.")
+    if cutoff is not None:
+        return [position for position, value in enumerate(values) if value >= cutoff]
+    return sorted(rank(values)[: count if rate is None else summary_length(len(values), rate)])

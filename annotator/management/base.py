@@ -1,14 +1,17 @@
 """What the commands share."""
 
-from argparse import ArgumentTypeError
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandError
 
 from annotator.errors import RefusalError
 from annotator.hosting.folder import prepare_data_folder
-from summarizer import CorpusError
+from annotator.studies.corpus import load_texts
+from annotator.studies.lookup import study_named
+from annotator.transactions import snapshot
+from summarizer import CorpusError, Text, read_corpus
+from summarizer.corpus.text import by_genre, fold_genre
 
 
 class Command(BaseCommand):
@@ -16,6 +19,7 @@ class Command(BaseCommand):
 
     requires_system_checks = ()
     needs_data = True
+    refusals: tuple[type[Exception], ...] = (RefusalError, CorpusError)
     suppressed_base_arguments = {
         "--force-color",
         "--no-color",
@@ -26,22 +30,38 @@ class Command(BaseCommand):
         "--version",
     }
 
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
-
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.needs_data:
                 prepare_data_folder()
             return super().execute(*args, **options)
-        except (RefusalError, CorpusError) as error:
+        except self.refusals as error:
             raise CommandError(error) from error
 
 
-def whole_number(low: int, high: int) -> Callable[[str], int]:
-    def parse(value: str) -> int:
-        if not (value.isdecimal() and low <= int(value) <= high):
-            raise ArgumentTypeError(f"must be a whole number from {low:,} to {high:,}")
-        return int(value)
+class AnalysisCommand(Command):
+    """Runs the library on a study or a corpus file. Only a study needs the data folder."""
 
-    return parse
+    needs_data = False
+    refusals = (RefusalError, ValueError)  # the library refuses options and data by ValueError
+
+    def source_texts(self, options: dict[str, Any]) -> list[Text]:
+        texts = self._read(options["study"], options["corpus"])
+        if options["genre"] is None:
+            return texts
+        genres = by_genre(texts)
+        for name, members in genres.items():
+            if fold_genre(name) == fold_genre(options["genre"]):
+                return members
+        known = ", ".join(genres) or "none"
+        raise RefusalError(f'There is no genre "{options["genre"]}"; the genres are: {known}.')
+
+    def _read(self, name: str | None, corpus: Path | None) -> list[Text]:
+        if name is None:
+            return read_corpus(corpus) if corpus else []
+        prepare_data_folder()
+        with snapshot():
+            study = study_named(name)
+            if study.simulated:
+                self.stderr.write(f'Note: "{study}" holds simulated ballots.', str)
+            return [text for _, text in load_texts(study.texts.all())]

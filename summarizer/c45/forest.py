@@ -112,12 +112,16 @@ def train_forest(
     return Forest([block for blocks in built for block in blocks], table.levels)
 
 
+def resample_counts(scheme: Scheme, rows: int, draw_seed: int) -> Integers:
+    """Return how often each row is drawn under one of the seeds from `draw_seeds`."""
+    counts = np.empty(rows, np.int64)
+    kernel.resample(scheme, draw_seed, counts)
+    return counts
+
+
 def resamples(scheme: Scheme, rows: int, *, draws: int, seed: int) -> Iterator[Integers]:
     """Yield the counts of each resample that `train_forest` draws with the same arguments."""
-    for draw_seed in draw_seeds(seed, draws):
-        counts = np.empty(rows, np.int64)
-        kernel.resample(scheme, draw_seed, counts)
-        yield counts
+    return (resample_counts(scheme, rows, draw_seed) for draw_seed in draw_seeds(seed, draws))
 
 
 def warm_up() -> None:

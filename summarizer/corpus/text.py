@@ -43,14 +43,14 @@ class Text:
         return sum(map(len, self.paragraphs))
 
 
+def fold_genre(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".。")
+
+
 def unify_genres(texts: Iterable[Text], known: Iterable[str] = ()) -> list[Text]:
     """Spell each genre as it was first spelt: "News" and "news" are one genre."""
-
-    def fold(name: str) -> str:
-        return unicodedata.normalize("NFKC", name).casefold().rstrip(".。")
-
-    first = {fold(name): name for name in known}
-    return [replace(text, genre=first.setdefault(fold(text.genre), text.genre)) for text in texts]
+    first = {fold_genre(name): name for name in known}
+    return [replace(t, genre=first.setdefault(fold_genre(t.genre), t.genre)) for t in texts]
 
 
 def by_genre(texts: Iterable[Text]) -> dict[str, list[Text]]:

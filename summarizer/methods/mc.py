@@ -5,29 +5,57 @@ on sentences drawn by position, with shares θ ~ Dirichlet(λ × the distributio
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from summarizer.c45.forest import train_forest
+import numpy as np
+
 from summarizer.c45.resample import make_scheme
 from summarizer.corpus.text import Text
-from summarizer.features import feature_table
-from summarizer.methods.base import require_votes
-from summarizer.methods.trees import TreeModel
-from summarizer.votes import dov
+from summarizer.features import Features, feature_table
+from summarizer.methods.base import Model, Scores, require_votes
+from summarizer.methods.trees import train_resampled
+from summarizer.votes import dov, vote_counts
+
+
+@dataclass(frozen=True)
+class ClassifierModel(Model):
+    features: Features
+    resampler: Any
+
+    def score(self, text: Text) -> Scores:
+        return np.asarray(self.resampler.predict_proba(self.features.rows(text))[:, 1])
 
 
 def train(
     texts: Sequence[Text],
     *,
-    lam: float = 5,
+    lam: float | Literal["auto"] = 5,
+    classifier: Any = None,
     draws: int = 20_000,
     seed: int = 0,
     min_votes: int | None = None,
     threads: int | None = None,
-) -> TreeModel:
+) -> Model:
+    """Train on the voted texts.
+
+    lam: λ, the confidence in the votes, or "auto" to choose it from these texts.
+    classifier: a scikit-learn classifier that gives probabilities, in place of C4.5.
+    """
     training = require_votes(texts)
-    table = feature_table(training, min_votes=min_votes)
-    scheme = make_scheme(table.positions, dov(training), lam)
-    forest = train_forest(
-        table.X, table.y, table.categorical, scheme, draws=draws, seed=seed, threads=threads
-    )
-    return TreeModel(table.features, forest)
+    table, votes = feature_table(training, min_votes=min_votes), dov(training)
+    # These two are imported on demand: SciPy and scikit-learn take longer to load than to train.
+    if lam == "auto":
+        from summarizer.confidence import fit_confidence
+
+        lam = fit_confidence([vote_counts(text) for text in training])
+    if classifier is not None:
+        from summarizer.resampler import DirichletResampler
+
+        resampler = DirichletResampler(
+            classifier, lam=lam, draws=draws, random_state=seed, threads=threads
+        )
+        resampler.fit(table.X, table.y, positions=table.positions, votes=votes)
+        return ClassifierModel(table.features, resampler)
+    scheme = make_scheme(table.positions, votes, lam)
+    return train_resampled(table, scheme, draws=draws, seed=seed, threads=threads)

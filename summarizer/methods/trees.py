@@ -1,30 +1,62 @@
-"""The model behind Nomoto's methods: C4.5 trees over his features."""
+"""What Nomoto's methods share: his features, and C4.5 trees on resamples of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from summarizer.c45.forest import Forest
+from summarizer.c45.forest import Forest, resample_counts, train_forest
+from summarizer.c45.resample import Scheme, draw_seeds
+from summarizer.c45.tree import Tree
 from summarizer.corpus.text import Text
-from summarizer.features import Features
+from summarizer.features import FeatureTable
+from summarizer.language.endings import Ending
 from summarizer.methods.base import Model, Scores
 
 
 @dataclass(frozen=True)
 class TreeModel(Model):
-    features: Features
+    table: FeatureTable
     forest: Forest
+    scheme: Scheme | None = None  # how the rows were resampled, if they were
+    seed: int = 0
 
     def score(self, text: Text) -> Scores:
-        return self.forest.predict(self.features.rows(text))
+        return self.forest.predict(self.table.features.rows(text))
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
         if not texts:
             return []
-        scores = self.forest.predict(np.concatenate([self.features.rows(text) for text in texts]))
+        scores = self.forest.predict(np.concatenate(list(map(self.table.features.rows, texts))))
         return np.split(scores, np.cumsum([len(text) for text in texts])[:-1])
 
     @property
     def ranks_nothing(self) -> bool:
         return self.forest.only_leaves
+
+    @property
+    def lam(self) -> float | None:
+        """The λ that was used, which is of interest when it was chosen from the data."""
+        return self.scheme.confidence if self.scheme else None
+
+    def tree(self, draw: int = 0) -> Tree:
+        """Return one draw's tree, counting from 0, for printing."""
+        if not 0 <= draw < len(self.forest):
+            raise ValueError(f"This model's draws run from 0 to {len(self.forest) - 1}.")
+        table, counts = self.table, np.ones_like(self.table.y)
+        if self.scheme:
+            counts = resample_counts(self.scheme, len(counts), draw_seeds(self.seed, draw + 1)[-1])
+        nodes = next(islice(self.forest, draw, None))
+        endings = [ending.name.lower().replace("_", " ") for ending in Ending]
+        categories = dict.fromkeys(table.categorical, endings)
+        return Tree.of(nodes, self.forest.levels, table.X, table.y, counts, table.names, categories)
+
+
+def train_resampled(
+    table: FeatureTable, scheme: Scheme, *, draws: int, seed: int, threads: int | None
+) -> TreeModel:
+    forest = train_forest(
+        table.X, table.y, table.categorical, scheme, draws=draws, seed=seed, threads=threads
+    )
+    return TreeModel(table, forest, scheme, seed)

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from annotator.exchange.importing import import_texts
 from annotator.hosting.address import link
 from annotator.management import base
+from annotator.management.arguments import whole_number
 from summarizer import read_corpus
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
@@ -21,13 +22,13 @@ class Command(base.Command):
         parser.add_argument("--study", required=True, metavar="NAME")
         parser.add_argument(
             "--ballots-per-text",
-            type=base.whole_number(1, 1_000_000),
+            type=whole_number(1, 1_000_000),
             metavar="N",
             help="how many students get each text (a new study: 7)",
         )
         parser.add_argument(
             "--lease-seconds",
-            type=base.whole_number(1, 31_536_000),
+            type=whole_number(1, 31_536_000),
             metavar="S",
             help="how long a text is kept for the student who has it (a new study: 1800)",
         )

@@ -12,6 +12,7 @@ from annotator.exchange.demo import open_demo
 from annotator.hosting.address import link, reachable_hosts, remember_address
 from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
+from annotator.management.arguments import whole_number
 from annotator.models import Credential, Study
 from annotator.transactions import file_lock
 
@@ -33,7 +34,7 @@ class Command(base.Command):
             default="127.0.0.1",
             help="0.0.0.0 lets phones on the same network in (default: this machine only)",
         )
-        parser.add_argument("--port", type=base.whole_number(1, 65535), default=8000)
+        parser.add_argument("--port", type=whole_number(1, 65535), default=8000)
         parser.add_argument(
             "--demo", action="store_true", help="open the demo studies if the site has no others"
         )

@@ -2,15 +2,21 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import check_estimator
 
-from summarizer import C45Classifier
+from summarizer import C45Classifier, DirichletResampler
 from tests.summarizer.c45.tables import random_table
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-def test_passes_scikit_learns_checks():
-    results = check_estimator(C45Classifier(), on_fail=None)
+@pytest.mark.parametrize(
+    "estimator",
+    [C45Classifier(), DirichletResampler(draws=20), DirichletResampler(GaussianNB(), draws=5)],
+    ids=repr,
+)
+def test_passes_scikit_learns_checks(estimator):
+    results = check_estimator(estimator, on_fail=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
     assert len(results) > 50
     assert not failed

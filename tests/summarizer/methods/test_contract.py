@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from summarizer import NothingToLearnError, Text, train
-from summarizer.methods import METHODS
+from summarizer.methods import METHODS, UNTRAINED
 from tests.samples import make_text, voted_texts
 
-UNTRAINED = {"lead", "luhn"}
 TEXTS = voted_texts()
 
 pytestmark = pytest.mark.parametrize("method", METHODS)

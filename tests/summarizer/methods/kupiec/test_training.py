@@ -1,11 +1,9 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from summarizer import NothingToLearnError, Text, select
-from summarizer.methods import kupiec, lead
-from summarizer.rouge import rouge
+from summarizer.methods import kupiec
 from tests.samples import make_text, voted_texts
 
 ANIMALS = ["otter", "heron", "badger", "lynx", "stork", "hare", "mole", "crane"]
@@ -95,18 +93,3 @@ def test_min_votes_decides_what_is_positive():
 def test_a_bad_option_is_named(option, value):
     with pytest.raises(ValueError, match=option):
         kupiec.train(voted_texts(), **{option: value})
-
-
-def test_on_papers_its_rouge_2_is_at_least_1_6_times_the_leads(corpus):
-    papers = [text for text in corpus("scisumm") if len(text) >= 5]
-
-    def mean_rouge_2(method):
-        found = []
-        for fold in range(5):
-            model = method.train([text for n, text in enumerate(papers) if n % 5 != fold])
-            for text in papers[fold::5]:
-                summary = [text.sentences[p] for p in select(model.score(text), count=5)]
-                found.append(rouge(summary, text.abstract, text.language).two)
-        return np.mean(found)
-
-    assert mean_rouge_2(kupiec) >= 1.6 * mean_rouge_2(lead)

@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotator.errors import RefusalError
+from annotator.management import arguments, base
+from summarizer import Text, read_corpus, select
+from summarizer.corpus.plain import read_plain
+from summarizer.corpus.text import by_genre
+from summarizer.methods import METHODS, UNTRAINED, default_method, method_options
+from summarizer.methods.base import Scores
+from summarizer.tables import one_line
+from summarizer.unseen import score_unseen
+
+DEFAULT_RATE = 0.2
+
+
+class Command(base.AnalysisCommand):
+    help = "Print a summary of each text. Without a study or a corpus to learn from, it is Luhn's."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add(
+            "files", nargs="*", metavar="FILE", help="plain text or .jsonl; default: standard input"
+        )
+        arguments.add_source(parser, required=False)
+        add("--method", type=arguments.method, help=", ".join(METHODS))
+        size = parser.add_mutually_exclusive_group()
+        size.add_argument("--rate", type=arguments.rate, help="share of the sentences (20%%)")
+        size.add_argument("--count", type=arguments.whole_number(1), help="number of sentences")
+        size.add_argument("--cutoff", type=float, help="every sentence that scores at least this")
+        add("--language", help="a code such as en or ja; default: detected")
+        add("--json", action="store_true", help="print every sentence with its score")
+        add("--lambda", dest="lam", type=arguments.confidence, help="for mc: a number or auto (5)")
+        arguments.add_training(parser)
+        arguments.add_method_options(parser)
+
+    def handle(self, *, files: list[str], **options: Any) -> None:
+        training = self.source_texts(options)
+        method = options["method"] or default_method(training)
+        if method not in UNTRAINED and not training:
+            raise RefusalError(f"The method {method} learns from texts; give --study or --corpus.")
+        if training and not options["method"] and method in UNTRAINED:
+            self.stderr.write(
+                f"Note: with no votes or abstracts to learn from, using {method}.", str
+            )
+        texts = [text for name in files or ["-"] for text in _read(name, options["language"])]
+        size = {
+            key: options[key] for key in ("rate", "count", "cutoff") if options[key] is not None
+        }
+        scores = self._score(texts, training, method, _training_options(method, options))
+        reports = [
+            {
+                "id": text.id,
+                "method": method,
+                "language": text.language,
+                "sentences": text.sentences,
+                "scores": found.tolist(),
+                "summary": select(found, **(size or {"rate": DEFAULT_RATE})),
+            }
+            for text, found in zip(texts, scores, strict=True)
+        ]
+        for report in reports:
+            self._report(report, titled=len(reports) > 1, quiet=options["json"])
+        if options["json"]:
+            self.stdout.write(json.dumps(reports, ensure_ascii=False))
+
+    def _score(
+        self, texts: list[Text], training: list[Text], method: str, options: dict[str, Any]
+    ) -> list[Scores]:
+        """Train on a text's own genre if the source has it, and otherwise on the whole source."""
+        genres, scores = by_genre(training), {}
+        for name, members in by_genre(texts).items():
+            if name not in genres and len(genres) > 1 and method not in UNTRAINED:
+                self.stderr.write("Note: learning from all genres; --genre chooses one.", str)
+            found = score_unseen(members, genres.get(name, training), method, **options)
+            scores[name] = iter(found)
+        return [next(scores[text.genre]) for text in texts]
+
+    def _report(self, report: dict[str, Any], *, titled: bool, quiet: bool) -> None:
+        name, scores = one_line(report["id"]), report["scores"]
+        if not report["summary"]:
+            self.stderr.write(f"{name}: too general; no sentence reaches the cutoff.", str)
+        elif len(scores) > 1 and min(scores) == max(scores):
+            self.stderr.write(f"{name}: all sentences score the same, so this is the lead.", str)
+        if not quiet:
+            picked = [one_line(report["sentences"][position]) for position in report["summary"]]
+            for line in [f"==> {name} <==", *picked, ""] if titled else picked:
+                self.stdout.write(line)
+
+
+def _read(name: str, language: str | None) -> list[Text]:
+    if Path(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        return read_corpus(name)
+    return [read_plain(name, language)]
+
+
+def _training_options(method: str, options: dict[str, Any]) -> dict[str, Any]:
+    own = arguments.method_options_in(options) | ({"lam": options["lam"]} if options["lam"] else {})
+    if foreign := own.keys() - method_options(method):
+        raise RefusalError(f"The method {method} has no option {', '.join(sorted(foreign))}.")
+    return own | {key: options[key] for key in ("seed", "draws", "min_votes")}

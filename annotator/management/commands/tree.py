@@ -1,0 +1,46 @@
+from typing import Any, cast
+
+from django.core.management.base import CommandParser
+
+from annotator.errors import RefusalError
+from annotator.management import arguments, base
+from summarizer import train
+from summarizer.corpus.text import by_genre
+from summarizer.methods.trees import TreeModel
+from summarizer.tables import one_line
+from summarizer.votes import voted
+
+
+class Command(base.AnalysisCommand):
+    help = (
+        "Print each genre's C4.5 tree. A branch shows its positive sentences / all its sentences."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        arguments.add_source(parser)
+        parser.add_argument(
+            "--draw",
+            type=arguments.whole_number(0, 999_999),
+            metavar="N",
+            help="print this draw's tree, counting from 0, instead of the plain one",
+        )
+        parser.add_argument("--method", choices=["mc", "bic", "bagged"], help="of the draw (mc)")
+        parser.add_argument("--lambda", dest="lam", type=arguments.confidence, help="for mc (5)")
+        arguments.add_training(parser)
+
+    def handle(self, *, draw: int | None, lam: float | str | None, **options: Any) -> None:
+        method = options["method"] or ("bse" if draw is None and lam is None else "mc")
+        if lam and method != "mc":
+            raise RefusalError("Only mc has a lambda.")
+        draw = draw or 0
+        settings = {"draws": draw + 1, "seed": options["seed"], "min_votes": options["min_votes"]}
+        genres = by_genre(voted(self.source_texts(options)))
+        if not genres:
+            raise RefusalError("No text has ballots, so there is no tree.")
+        for genre, texts in genres.items():
+            model = cast(
+                TreeModel, train(texts, method, **settings, **({"lam": lam} if lam else {}))
+            )
+            which = "the plain tree" if method == "bse" else f"draw {draw} of {method}"
+            chosen = f", lambda={model.lam:.3g}" if method == "mc" else ""
+            self.stdout.write(f"{one_line(genre)}: {which}{chosen}\n\n{model.tree(draw)}\n\n")

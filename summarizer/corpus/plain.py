@@ -1,0 +1,20 @@
+"""Plain text files."""
+
+import sys
+from pathlib import Path
+
+from summarizer.corpus.decoding import MAX_FILE_BYTES, decode, read_bytes
+from summarizer.corpus.records import MAX_NAME, text_from_record
+from summarizer.corpus.text import CorpusError, Text
+
+
+def read_plain(name: str, language: str | None = None) -> Text:
+    """Read a file of running prose, or standard input if its name is "-"."""
+    source = "standard input" if name == "-" else name
+    content = sys.stdin.buffer.read(MAX_FILE_BYTES) if name == "-" else read_bytes(Path(name))
+    printable = source.encode(errors="replace").decode()[-MAX_NAME:]
+    record = {"id": printable, "text": decode(content, source), "language": language}
+    try:
+        return text_from_record(record)
+    except CorpusError as error:
+        raise CorpusError(f"{source}: {error}") from None

@@ -1,0 +1,24 @@
+"""Nomoto's BIC approximation (2005): `mc` with θ fixed at its mean.
+
+BIC's complexity term is the same for every sentence, so it cannot change a ranking and is dropped.
+"""
+
+import math
+from collections.abc import Sequence
+
+from summarizer.corpus.text import Text
+from summarizer.methods import mc
+from summarizer.methods.base import Model
+
+
+def train(
+    texts: Sequence[Text],
+    *,
+    draws: int = 5000,
+    seed: int = 0,
+    min_votes: int | None = None,
+    threads: int | None = None,
+) -> Model:
+    return mc.train(
+        texts, lam=math.inf, draws=draws, seed=seed, min_votes=min_votes, threads=threads
+    )

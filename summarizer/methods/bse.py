@@ -1,0 +1,16 @@
+"""Nomoto's baseline (2005): one C4.5 tree on the data as it is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from summarizer.c45.forest import train_tree
+from summarizer.corpus.text import Text
+from summarizer.features import feature_table
+from summarizer.methods.base import require_votes
+from summarizer.methods.trees import TreeModel
+
+
+def train(texts: Sequence[Text], *, min_votes: int | None = None) -> TreeModel:
+    table = feature_table(require_votes(texts), min_votes=min_votes)
+    return TreeModel(table, train_tree(table.X, table.y, table.categorical, np.ones_like(table.y)))

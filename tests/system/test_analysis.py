@@ -1,0 +1,80 @@
+"""The commands that run summarizers."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from summarizer import write_corpus
+from tests.samples import make_text, voted_texts
+
+ENGLISH = "It rained. The river flooded the river road. We stayed home. Tea was served. Night fell."
+JAPANESE = (
+    "朝は晴れていた。図書館の本を図書館の机で読んだ。昼に雨が降った。傘を借りた。夜は早く寝た。"
+)
+
+
+@pytest.fixture
+def votes(site):
+    texts = [replace(text, abstract=text.sentences[2]) for text in voted_texts(8)]
+    write_corpus(texts, site.folder / "votes.jsonl")
+    return site.folder / "votes.jsonl"
+
+
+def test_summarize_needs_nothing_but_text(site):
+    assert site.run("summarize", stdin=ENGLISH) == "The river flooded the river road.\n"
+    (site.folder / "ja.TXT").write_bytes(JAPANESE.encode("cp932"))
+    summary = site.run("summarize", site.folder / "ja.TXT", "--count", 1)
+    assert summary == "図書館の本を図書館の机で読んだ。\n"
+    assert not (site.folder / "data").exists()
+
+
+def test_a_text_that_reaches_no_cutoff_is_too_general(site):
+    done = site.attempt("summarize", "--cutoff", 9, "--language", "en", stdin=ENGLISH)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "too general" in done.stderr
+
+
+def test_summarize_learns_the_same_from_a_corpus_and_from_its_study(site, votes):
+    site.add_study("class", votes)
+    prose = " ".join(make_text(10, seed=99).sentences)
+    outputs = [
+        json.loads(site.run("summarize", *source, "--rate", "10%", "--json", stdin=prose))
+        for source in (["--corpus", votes], ["--study", "class"])
+    ]
+    assert outputs[0] == outputs[1]
+    assert (outputs[0][0]["summary"], len(outputs[0][0]["scores"])) == ([2], 10)
+
+
+def test_evaluate_sweeps_lambda_and_keeps_progress_off_the_results(site, votes):
+    options = "--methods mc,luhn --lambda 1 auto --draws 20 --folds 4 --gap 2 --format json"
+    results = json.loads(site.run("evaluate", "--corpus", votes, *options.split()))
+    rows = results["genres"][0]["measures"]["precision"]
+    assert list(rows) == ["lead", "mc lambda=1", "mc lambda=auto", "luhn", "random", "ceiling"]
+    assert results["settings"]["options"] == {"gap": 2}
+
+
+def test_tree_and_match_print_their_counts(site, votes):
+    assert "Leaves: 3. Nodes: 5." in site.run("tree", "--corpus", votes)
+    assert "draw 4 of mc, lambda=5" in site.run("tree", "--corpus", votes, "--draw", 4)
+    counts = json.loads(site.run("match", "--corpus", votes, "--json"))["counts"]
+    assert counts == {"direct": 8, "join": 0, "incomplete": 0, "unmatchable": 0}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("summarize absent.txt", "absent.txt: No such file"),
+        ("summarize", "standard input: the text is empty"),
+        ("summarize --rate 10", "0.1 or 10%"),
+        ("summarize --method mc", "give --study or --corpus"),
+        ("summarize --method lunh", "Did you mean luhn"),
+        ("evaluate --corpus {} --genre poems", "the genres are: general"),
+        ("evaluate --corpus {} --folds journal", 'no field "journal"'),
+    ],
+)
+def test_a_mistake_is_named(site, votes, arguments, cause):
+    done = site.attempt(*arguments.format(votes).split())
+    assert done.returncode
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
