@@ -1,0 +1,55 @@
+"""Our own summarizer: predict each sentence's share of voters, then update it with the ballots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from summarizer.corpus.text import Text
+from summarizer.methods.base import Model, Scores, require_votes
+from summarizer.methods.crowd.posterior import Posterior, learn_weight, update
+from summarizer.methods.crowd.prediction import Predictor, fit_predictor
+from summarizer.methods.crowd.table import make_table
+from summarizer.votes import vote_counts
+
+__all__ = ["CrowdModel", "Posterior", "train"]
+
+BATCH = 500  # texts that are scored together, which bounds the memory that scoring takes
+
+
+@dataclass(frozen=True)
+class CrowdModel(Model):
+    predictor: Predictor
+    prior_weight: float  # how many ballots a prediction is worth
+
+    def score(self, text: Text) -> Scores:
+        """Return the share of voters who are expected to pick each sentence."""
+        return self.score_all([text])[0]
+
+    def score_all(self, texts: Sequence[Text]) -> list[Scores]:
+        scores = []
+        for start in range(0, len(texts), BATCH):
+            batch = texts[start : start + BATCH]
+            filled = [text for text in batch if len(text)]
+            shares = self.predictor.predict(make_table(filled)) if filled else np.empty(0)
+            scores += np.split(shares, np.cumsum([len(text) for text in batch])[:-1])
+        return scores
+
+    def posterior(self, text: Text) -> Posterior:
+        """Join the prediction with the text's ballots, which training should not have seen."""
+        return self.posterior_all([text])[0]
+
+    def posterior_all(self, texts: Sequence[Text]) -> list[Posterior]:
+        return [
+            update(predicted, self.prior_weight, vote_counts(text), len(text.ballots))
+            for text, predicted in zip(texts, self.score_all(texts), strict=True)
+        ]
+
+
+def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -> CrowdModel:
+    training = [text for text in require_votes(texts) if len(text)]
+    table = make_table(training)
+    votes = np.concatenate([vote_counts(text) for text in training])
+    ballots = np.repeat([len(text.ballots) for text in training], table.lengths)
+    predictor, held_out = fit_predictor(table, votes, ballots, seed=seed, threads=threads)
+    return CrowdModel(predictor, learn_weight(held_out, votes, ballots))

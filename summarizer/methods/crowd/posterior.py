@@ -1,0 +1,48 @@
+"""Joining a prediction with a text's own ballots.
+
+A predicted share p counts as `weight` ballots: the true share is taken to be
+Beta(weight × p, weight × (1 − p)), and each ballot picks the sentence with that probability.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import betaincinv, betaln
+
+from summarizer.methods.base import Scores
+from summarizer.methods.crowd.grams import Integers
+
+TAIL = 0.05  # on each side of the interval
+# A weak log-normal prior on the weight. It decides only where the ballots cannot, as when each
+# text has just one.
+USUAL_WEIGHT = 6.0
+WEIGHT_SPREAD = 1.0
+WEIGHT_RANGE = (0.1, 200.0)
+
+
+class Posterior(NamedTuple):
+    """For each sentence, the share of all possible voters who would pick it."""
+
+    mean: Scores
+    low: Scores  # with `high`, a 90% interval
+    high: Scores
+
+
+def learn_weight(predicted: Scores, votes: Integers, ballots: Integers) -> float:
+    """Find the most probable weight, from predictions that were made without these votes."""
+
+    def cost(log_weight: float) -> float:
+        yes, no = np.exp(log_weight) * predicted, np.exp(log_weight) * (1 - predicted)
+        likelihood = (betaln(yes + votes, no + ballots - votes) - betaln(yes, no)).sum()
+        return float(((log_weight - np.log(USUAL_WEIGHT)) / WEIGHT_SPREAD) ** 2 / 2 - likelihood)
+
+    return float(np.exp(minimize_scalar(cost, bounds=np.log(WEIGHT_RANGE), method="bounded").x))
+
+
+def update(predicted: Scores, weight: float, votes: Integers, ballots: int) -> Posterior:
+    yes, no = weight * predicted + votes, weight * (1 - predicted) + (ballots - votes)
+    mean = predicted + (votes - ballots * predicted) / (weight + ballots)
+    low, high = betaincinv(yes, no, TAIL), betaincinv(yes, no, 1 - TAIL)
+    # A very skewed Beta has its mean outside its middle 90%.
+    return Posterior(mean, np.minimum(low, mean), np.maximum(high, mean))

@@ -1,0 +1,89 @@
+"""Predicting the share of voters who will pick a sentence.
+
+Ridge regression reads the wording; extra trees (Geurts, Ernst and Wehenkel, 2006) take its
+prediction as a feature and add what is not linear. Both are fitted once for each fold of the
+texts, leaving that fold out. The fits' mean is the model, and each fit's predictions for its own
+fold tell, at no further cost, how far the model can be trusted.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from joblib import cpu_count
+from sklearn.ensemble import ExtraTreesRegressor
+
+from summarizer.methods.base import Scores
+from summarizer.methods.crowd.grams import Integers
+from summarizer.methods.crowd.ridge import Ridge, fit_ridge
+from summarizer.methods.crowd.table import Floats, Table
+
+FOLDS = 5
+TREES = 30  # for each fold
+LEAF = 5
+MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
+SOFTNESS = 0.04  # the width of the bend that keeps a share within 0..1
+RIDGE_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Predictor:
+    ridge: Ridge
+    forests: Sequence[ExtraTreesRegressor]
+
+    def predict(self, table: Table) -> Scores:
+        linear, wording = (fits.mean(axis=1) for fits in self.ridge.predict(table))
+        rows = np.column_stack([table.features, linear, wording])
+        trees = np.mean([forest.predict(rows) for forest in self.forests], axis=0)
+        return _blend(table, linear, trees)
+
+
+def fit_predictor(
+    table: Table, votes: Integers, ballots: Integers, *, seed: int, threads: int | None
+) -> tuple[Predictor, Scores]:
+    """Return the predictor, and for each row the prediction of the fits that left it out."""
+    rng = np.random.default_rng(seed)
+    folds = _assign_folds(table.lengths, rng)
+    used = folds[:, None] != np.arange(folds.max() + 1)
+    used |= ~used.any(axis=0)  # a lone sentence has nothing else to learn from
+    shares, weights = votes / ballots, _reliability(ballots)
+    ridge = fit_ridge(table, shares, used * weights[:, None])
+    linear, wording = (fits[np.arange(len(folds)), folds] for fits in ridge.predict(table))
+    rows = np.column_stack([table.features, linear, wording])
+    trees = np.empty(len(rows))
+
+    def grow(fold: int, rng: np.random.Generator) -> ExtraTreesRegressor:
+        sample = rng.permutation(np.flatnonzero(used[:, fold]))[:MAX_ROWS]
+        forest = ExtraTreesRegressor(
+            TREES, min_samples_leaf=LEAF, max_features=1 / 3, random_state=rng.integers(2**32)
+        ).fit(rows[sample], shares[sample], weights[sample])
+        trees[folds == fold] = forest.predict(rows[folds == fold])
+        return forest
+
+    with ThreadPoolExecutor(threads or cpu_count()) as pool:
+        forests = list(pool.map(grow, range(used.shape[1]), rng.spawn(used.shape[1])))
+    return Predictor(ridge, forests), _blend(table, linear, trees)
+
+
+def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
+    """Give each row its text's fold; with only one text, deal out its sentences."""
+    if len(lengths) == 1:
+        return rng.permutation(int(lengths[0])) % FOLDS
+    return (rng.permutation(len(lengths)) % FOLDS).repeat(lengths)
+
+
+def _reliability(ballots: Integers) -> Scores:
+    """Weigh a share by its inverse variance, relative to a share of five ballots.
+
+    That variance is the ballots' own, plus about five ballots' worth that no model explains.
+    """
+    return 2 * ballots / (ballots + 5)
+
+
+def _blend(table: Table, linear: Floats, trees: Floats) -> Scores:
+    """Average the two within each text; its mean share is the trees' alone."""
+    share = (trees + RIDGE_SHARE * (linear - table.centred(trees))) / SOFTNESS
+    # Clipping would tie the sentences that fall outside 0..1.
+    bent: Scores = SOFTNESS * (np.logaddexp(0, share) - np.logaddexp(0, share - 1 / SOFTNESS))
+    return bent

@@ -1,0 +1,125 @@
+"""Ridge regression on how far a sentence's share of voters lies from its text's mean.
+
+Comparing only within a text keeps a topic, or a text's generous voters, from passing as merit.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from summarizer.methods.crowd.grams import GRAMS, Integers
+from summarizer.methods.crowd.table import Floats, Table
+
+# Prior variances of the coefficients, in units of the noise in a share of five ballots.
+FEATURE_VARIANCE = 0.0016  # for one standard deviation of a feature
+TREND_VARIANCE = 0.0056  # the same for TREND, so that with few texts position leads
+POSITION_VARIANCE = 0.06  # for each position by itself: a shrunken distribution of votes
+WORDING_VARIANCE = 0.4  # for all the grams of an average sentence together
+TREND = ("position", "near_start", "location")
+
+POSITIONS = 200  # later ones share a coefficient
+TOLERANCE = 1e-3
+MAX_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """Coefficients, with a column for each of several fits."""
+
+    features: Floats
+    positions: Floats
+    grams: Floats  # a row for each of `known`
+    known: Integers  # the grams that training met
+
+    def predict(self, table: Table) -> tuple[Floats, Floats]:
+        """Return each fit's prediction, and the part of it that comes from wording."""
+        design = _Design(table, self.known)
+        return design.apply(self.features, self.positions, self.grams)
+
+
+class _Design:
+    """A table's three blocks of columns. Products avoid BLAS, whose sums vary with its threads."""
+
+    def __init__(self, table: Table, known: Integers) -> None:
+        rows, grams = len(table.features), table.grams
+        self.table, self.features = table, table.centred(table.features)
+        slots = table.positions.clip(max=POSITIONS - 1)
+        self.positions = csr_array(
+            (np.ones(rows, np.float32), slots, np.arange(rows + 1)), (rows, POSITIONS)
+        )
+        # Only the known grams get a column of their own, which keeps a small study's vectors short.
+        columns = np.full(GRAMS, len(known), np.int32)
+        columns[known] = np.arange(len(known))
+        self.grams = csr_array(
+            (grams.data, columns[grams.indices], grams.indptr), (rows, len(known) + 1)
+        )
+
+    def apply(self, features: Floats, positions: Floats, grams: Floats) -> tuple[Floats, Floats]:
+        wording = self.table.centred(self.grams @ grams)
+        place = self.table.centred(self.positions @ positions)
+        return wording + place + np.einsum("rf,fk->rk", self.features, features), wording
+
+    def transpose(self, values: Floats) -> Floats:
+        values = self.table.centred(values)
+        by_feature = np.einsum("rf,rk->fk", self.features, values)
+        return np.concatenate([by_feature, self.positions.T @ values, self.grams.T @ values])
+
+
+def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
+    """Fit once for each column of `weights`, which says how much each row counts in that fit."""
+    holders = table.grams.sum(axis=0)
+    known = np.flatnonzero(holders)
+    design = _Design(table, known)
+    variances = np.where(np.isin(table.names, TREND), TREND_VARIANCE, FEATURE_VARIANCE)
+    penalties = np.concatenate(
+        [
+            (table.features.var(axis=0, dtype=np.float64) + 1e-4) / variances,
+            np.full(POSITIONS, 1 / POSITION_VARIANCE),
+            np.full(len(known) + 1, (table.grams.nnz + 1) / len(shares) / WORDING_VARIANCE),
+        ]
+    ).astype(np.float32)[:, None]
+    weights = weights.astype(np.float32)
+    diagonal = np.concatenate(
+        [
+            np.einsum("rf,rk->fk", design.features**2, weights),
+            design.positions.T @ weights,
+            design.grams.T @ weights,
+        ]
+    )
+    blocks = np.cumsum([len(table.names), POSITIONS])
+
+    def normal(coefficients: Floats) -> Floats:
+        fitted, _ = design.apply(*np.split(coefficients, blocks))
+        return design.transpose(weights * fitted) + penalties * coefficients
+
+    target = design.transpose(weights * table.centred(shares.astype(np.float32))[:, None])
+    features, positions, grams = np.split(_solve(normal, target, diagonal + penalties), blocks)
+    return Ridge(features, positions, grams, known)
+
+
+def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) -> Floats:
+    """Solve apply(x) = target by conjugate gradients with Jacobi's preconditioner.
+
+    scipy's takes one column at a time; here all share each pass over the grams.
+    """
+
+    def dot(a: Floats, b: Floats) -> Floats:
+        product: Floats = np.einsum("ck,ck->k", a, b) + np.float32(1e-20)
+        return product
+
+    solution, residual, direction = np.zeros_like(target), target.copy(), target / diagonal
+    error = dot(residual, direction)
+    enough = np.maximum(TOLERANCE**2 * error, 1e-12)
+    for _ in range(MAX_STEPS):
+        if (error <= enough).all():
+            break
+        image = apply(direction)
+        step = (error > enough) * error / dot(direction, image)
+        solution += step * direction
+        residual -= step * image
+        scaled = residual / diagonal
+        previous, error = error, dot(residual, scaled)
+        direction = scaled + error / previous * direction
+    return solution

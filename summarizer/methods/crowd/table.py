@@ -1,0 +1,55 @@
+"""Several texts as one table, with a row for each sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from summarizer.corpus.text import Text
+from summarizer.methods.crowd.features import measure
+from summarizer.methods.crowd.grams import GRAMS, Integers, find_grams
+
+Floats = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True)
+class Table:
+    names: tuple[str, ...]
+    features: NDArray[np.float32]  # a column for each name
+    grams: csr_array  # 1 where a sentence holds a gram
+    lengths: Integers  # each text's number of rows
+
+    @property
+    def positions(self) -> Integers:
+        return np.arange(len(self.features)) - self._starts.repeat(self.lengths)
+
+    @property
+    def _starts(self) -> Integers:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def centred(self, values: Floats) -> Floats:
+        """Subtract from each row the mean of its text's rows."""
+        means = np.add.reduceat(values, self._starts).T / self.lengths.astype(values.dtype)
+        centred: Floats = values - means.T.repeat(self.lengths, axis=0)
+        return centred
+
+
+def make_table(texts: Sequence[Text]) -> Table:
+    """Tabulate one text or more, each of which has a sentence."""
+    features, grams, counts = [], [], []
+    for text in texts:
+        found = find_grams([*text.sentences, text.title])
+        columns = measure(text, found)
+        features.append(np.array(list(columns.values()), np.float32).T)
+        counts.append(np.bincount(found.sentences, minlength=len(text))[: len(text)])
+        grams.append(found.items[: counts[-1].sum()].astype(np.int32))
+    indices = np.concatenate(grams)
+    grams.clear()
+    # With 64-bit row ends, scipy would widen the indices too.
+    ends = np.cumsum(np.concatenate([[0], *counts]), dtype=np.int32)
+    matrix = csr_array((np.ones(len(indices), np.float32), indices, ends), (len(ends) - 1, GRAMS))
+    lengths = np.array([len(text) for text in texts])
+    return Table(tuple(columns), np.ascontiguousarray(np.concatenate(features)), matrix, lengths)
