@@ -49,7 +49,8 @@ def _find_words(analyses: Sequence[Analysis]) -> Occurrences:
 def _sum_before(values: Scores, sizes: Integers) -> Scores:
     """Sum the values before each one, starting afresh with each run of the given sizes."""
     before: Scores = np.cumsum(values) - values
-    return before - np.repeat(before[np.cumsum(sizes) - sizes], sizes)
+    before -= before[np.cumsum(sizes) - sizes].repeat(sizes)
+    return before
 
 
 def _place(sizes: Integers) -> Columns:

@@ -13,7 +13,7 @@ from scipy.special import betaincinv, betaln
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.grams import Integers
 
-TAIL = 0.05  # on each side of the interval
+OUTSIDE = 0.1  # the probability that an interval leaves out
 # A weak log-normal prior on the weight. It decides only where the ballots cannot, as when each
 # text has just one.
 USUAL_WEIGHT = 6.0
@@ -43,6 +43,9 @@ def learn_weight(predicted: Scores, votes: Integers, ballots: Integers) -> float
 def update(predicted: Scores, weight: float, votes: Integers, ballots: int) -> Posterior:
     yes, no = weight * predicted + votes, weight * (1 - predicted) + (ballots - votes)
     mean = predicted + (votes - ballots * predicted) / (weight + ballots)
-    low, high = betaincinv(yes, no, TAIL), betaincinv(yes, no, 1 - TAIL)
-    # A very skewed Beta has its mean outside its middle 90%.
+    # Where the density peaks at 0 or 1, the interval starts there. Equal tails would leave out
+    # the likeliest share of all: that nobody picks the sentence, or that everybody does.
+    below = np.where(np.minimum(yes, no) < 1, OUTSIDE * (yes > no), OUTSIDE / 2)
+    low, high = betaincinv(yes, no, below), betaincinv(yes, no, 1 - (OUTSIDE - below))
+    # A very skewed Beta has its mean outside that interval.
     return Posterior(mean, np.minimum(low, mean), np.maximum(high, mean))

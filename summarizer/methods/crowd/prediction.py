@@ -3,7 +3,7 @@
 Ridge regression reads the wording; extra trees (Geurts, Ernst and Wehenkel, 2006) take its
 prediction as a feature and add what is not linear. Both are fitted once for each fold of the
 texts, leaving that fold out. The fits' mean is the model, and each fit's predictions for its own
-fold tell, at no further cost, how far the model can be trusted.
+fold serve, at no further cost, to calibrate it and to tell how far it can be trusted.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from joblib import cpu_count
 from sklearn.ensemble import ExtraTreesRegressor
 
 from summarizer.methods.base import Scores
+from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
 from summarizer.methods.crowd.grams import Integers
 from summarizer.methods.crowd.ridge import Ridge, fit_ridge
 from summarizer.methods.crowd.table import Floats, Table
@@ -23,20 +24,21 @@ FOLDS = 5
 TREES = 30  # for each fold
 LEAF = 5
 MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
-SOFTNESS = 0.04  # the width of the bend that keeps a share within 0..1
 RIDGE_SHARE = 0.5
+WORTH = 3  # a share of five ballots tells about as much as this many independent votes
 
 
 @dataclass(frozen=True)
 class Predictor:
     ridge: Ridge
     forests: Sequence[ExtraTreesRegressor]
+    curve: Curve
 
     def predict(self, table: Table) -> Scores:
         linear, wording = (fits.mean(axis=1) for fits in self.ridge.predict(table))
         rows = np.column_stack([table.features, linear, wording])
         trees = np.mean([forest.predict(rows) for forest in self.forests], axis=0)
-        return _blend(table, linear, trees)
+        return calibrate(_blend(table, linear, trees), self.curve)
 
 
 def fit_predictor(
@@ -63,7 +65,9 @@ def fit_predictor(
 
     with ThreadPoolExecutor(threads or cpu_count()) as pool:
         forests = list(pool.map(grow, range(used.shape[1]), rng.spawn(used.shape[1])))
-    return Predictor(ridge, forests), _blend(table, linear, trees)
+    held_out = _blend(table, linear, trees)
+    curve = learn_curve(held_out, shares, WORTH * weights)
+    return Predictor(ridge, forests, curve), calibrate(held_out, curve)
 
 
 def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
@@ -83,7 +87,4 @@ def _reliability(ballots: Integers) -> Scores:
 
 def _blend(table: Table, linear: Floats, trees: Floats) -> Scores:
     """Average the two within each text; its mean share is the trees' alone."""
-    share = (trees + RIDGE_SHARE * (linear - table.centred(trees))) / SOFTNESS
-    # Clipping would tie the sentences that fall outside 0..1.
-    bent: Scores = SOFTNESS * (np.logaddexp(0, share) - np.logaddexp(0, share - 1 / SOFTNESS))
-    return bent
+    return np.asarray(trees + RIDGE_SHARE * (linear - table.centred(trees)), np.float64)
