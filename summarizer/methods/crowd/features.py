@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.corpus.text import Text
-from summarizer.language.endings import Ending
 from summarizer.language.words import Analysis, analyze
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.grams import Integers, Occurrences, code_points, occurrences
@@ -19,7 +18,6 @@ from summarizer.methods.crowd.grams import Integers, Occurrences, code_points, o
 Columns = dict[str, Scores]
 
 KINDS = ("digit", "capital", "letter", "comma", "quote", "bracket", "punctuation", "symbol")
-ENDINGS = (Ending.FULL_STOP, Ending.QUESTION, Ending.CLOSING_QUOTE, Ending.COLON, Ending.OTHER)
 
 
 def measure(text: Text, grams: Occurrences) -> Columns:
@@ -28,6 +26,7 @@ def measure(text: Text, grams: Occurrences) -> Columns:
     analyses = [analyze(sentence, text.language) for sentence in sentences]
     words = _find_words([*analyses, analyze(text.title, text.language)])
     sizes = np.array([len(paragraph) for paragraph in text.paragraphs if paragraph])
+    # In Thai or Chinese a word is a single character, so there the grams must carry the topic.
     by_words, by_grams = _cohesion(words, len(sentences)), _cohesion(grams, len(sentences))
     return {
         **_place(sizes),
@@ -124,11 +123,9 @@ def _form(sentences: Sequence[str], analyses: Sequence[Analysis]) -> Columns:
     lengths = np.bincount(owners)
     counts = np.add.reduceat(kinds, np.cumsum(lengths) - lengths, dtype=np.int64)
     shares = dict(zip(KINDS, np.sqrt(counts.T / lengths), strict=True))
-    endings = np.array([found.ending for found in analyses])
     names = [len(a.names) or sum(token[0].isupper() for token in a.tokens[1:]) for a in analyses]
     return {
         **shares,
-        **{f"ends_{ending.name.lower()}": 1.0 * (endings == ending) for ending in ENDINGS},
         "has_digit": np.sign(shares["digit"]),
         "starts_with_letter": np.array([s[:1].isalpha() for s in sentences], np.float64),
         "starts_lower": np.array([s[:1].islower() for s in sentences], np.float64),
@@ -157,11 +154,8 @@ def _cohesion(found: Occurrences, count: int) -> Columns:
         other = shared * rarity
         return total(weights * other.repeat(spreads)) / (np.sqrt((other**2).sum()) or 1.0)
 
-    earlier = total(weights * _sum_before(weights, spreads))
-    later = total(weights * _sum_before(weights[::-1], spreads[::-1])[::-1])
-    centrality = (earlier + later) / max(count - 1, 1)
-    position = np.arange(count)
-    earlier, later = earlier / position.clip(1), later / position[::-1].clip(1)
+    others = np.add.reduceat(weights, firsts).repeat(spreads) - weights
+    centrality = total(weights * others) / max(count - 1, 1)
     like_first = likeness(holders[firsts] == 0)
     like_first[0] = like_first[1:].max(initial=0)
     spread, size = spreads.repeat(spreads), np.bincount(holders, minlength=count).clip(1)
@@ -171,9 +165,6 @@ def _cohesion(found: Occurrences, count: int) -> Columns:
         "relative_centrality": centrality / (centrality.mean() + 1e-9),
         "like_title": likeness(np.isin(items, found.items[~body], kind="sort")),
         "like_first": like_first,
-        "like_earlier": earlier,
-        "like_later": later,
-        "looks_ahead": later - earlier,
         "new_share": total(new) / size,
         "new_count": np.log1p(total(new)),
         "introduced_share": total(new & (spread > 1)) / size,

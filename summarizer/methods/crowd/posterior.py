@@ -17,7 +17,7 @@ OUTSIDE = 0.1  # the probability that an interval leaves out
 # A weak log-normal prior on the weight. It decides only where the ballots cannot, as when each
 # text has just one.
 USUAL_WEIGHT = 6.0
-WEIGHT_SPREAD = 1.0
+WEIGHT_SPREAD = 2.0
 WEIGHT_RANGE = (0.1, 200.0)
 
 

@@ -69,8 +69,7 @@ class _Design:
 
 def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
     """Fit once for each column of `weights`, which says how much each row counts in that fit."""
-    holders = table.grams.sum(axis=0)
-    known = np.flatnonzero(holders)
+    known = np.flatnonzero(table.grams.sum(axis=0))
     design = _Design(table, known)
     variances = np.where(np.isin(table.names, TREND), TREND_VARIANCE, FEATURE_VARIANCE)
     penalties = np.concatenate(

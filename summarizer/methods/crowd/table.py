@@ -1,5 +1,6 @@
 """Several texts as one table, with a row for each sentence."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -39,15 +40,15 @@ class Table:
 
 def make_table(texts: Sequence[Text]) -> Table:
     """Tabulate one text or more, each of which has a sentence."""
-    features, grams, counts = [], [], []
+    features, counts = [], []
+    grams = array("i")  # grows in place, where joining a list would hold every gram twice
     for text in texts:
         found = find_grams([*text.sentences, text.title])
         columns = measure(text, found)
         features.append(np.array(list(columns.values()), np.float32).T)
         counts.append(np.bincount(found.sentences, minlength=len(text))[: len(text)])
-        grams.append(found.items[: counts[-1].sum()].astype(np.int32))
-    indices = np.concatenate(grams)
-    grams.clear()
+        grams.frombytes(found.items[: counts[-1].sum()].astype(np.intc).tobytes())
+    indices = np.frombuffer(grams, np.intc)
     # With 64-bit row ends, scipy would widen the indices too.
     ends = np.cumsum(np.concatenate([[0], *counts]), dtype=np.int32)
     matrix = csr_array((np.ones(len(indices), np.float32), indices, ends), (len(ends) - 1, GRAMS))
