@@ -14,6 +14,7 @@ from summarizer.methods.base import Scores
 from summarizer.methods.crowd.grams import Integers
 
 OUTSIDE = 0.1  # the probability that an interval leaves out
+MIN_REACH = 0.005  # from 0 or 1: a Beta that peaks there is surer than voters warrant
 # A weak log-normal prior on the weight. It decides only where the ballots cannot, as when each
 # text has just one.
 USUAL_WEIGHT = 6.0
@@ -47,5 +48,6 @@ def update(predicted: Scores, weight: float, votes: Integers, ballots: int) -> P
     # the likeliest share of all: that nobody picks the sentence, or that everybody does.
     below = np.where(np.minimum(yes, no) < 1, OUTSIDE * (yes > no), OUTSIDE / 2)
     low, high = betaincinv(yes, no, below), betaincinv(yes, no, 1 - (OUTSIDE - below))
+    low, high = np.minimum(low, 1 - MIN_REACH), np.maximum(high, MIN_REACH)
     # A very skewed Beta has its mean outside that interval.
     return Posterior(mean, np.minimum(low, mean), np.maximum(high, mean))
