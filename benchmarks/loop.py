@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
@@ -45,12 +46,15 @@ def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
 
 def _delays(site: Site, code: str) -> dict[str, float]:
     """Time one more ballot until every ranking of each method is current: the worst of five."""
-    delays = []
+    delays = {"mc": 0.0, "crowd": 0.0}
     for _ in range(5):
         wait_for(lambda: site.is_current("class"), 600)
         Student(site, code).vote()
-        delays.append(seconds(lambda: wait_for(lambda: site.is_current("class"), 600)))
-    return {"Ballot to current `mc` rankings, s": max(delays)}
+        start = time.perf_counter()
+        for method in delays:
+            wait_for(partial(site.is_current, "class", method), 600)
+            delays[method] = max(delays[method], time.perf_counter() - start)
+    return {f"Ballot to current `{method}`, s": delay for method, delay in delays.items()}
 
 
 def _pages(site: Site) -> dict[str, float]:

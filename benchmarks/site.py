@@ -76,8 +76,9 @@ class Site:
         with closing(Client(self.port, self.token)) as client:
             return client.request("GET", f"/api/studies/{quote(study)}/{path}")
 
-    def is_current(self, study: str) -> bool:
-        return all(genre["current"] for genre in self.results(study, "dov").values())
+    def is_current(self, study: str, method: str | None = None) -> bool:
+        stale = {name for genre in self.results(study, "dov").values() for name in genre["stale"]}
+        return method not in stale if method else not stale
 
 
 class Client(HTTPConnection):

@@ -1,6 +1,5 @@
 """The researchers' endpoints."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpRequest
@@ -24,6 +23,7 @@ def dov(request: HttpRequest, name: str) -> dict[str, Any]:
             "texts": genre.texts,
             "ballots": genre.ballots,
             "current": genre.current,
+            "stale": genre.stale,
         }
         for genre in genres
     }
@@ -41,4 +41,6 @@ def texts(request: HttpRequest, name: str) -> list[dict[str, Any]]:
 @router.get("/{name}/texts/{id:text_id}/ranking")
 def ranking(request: HttpRequest, name: str, text_id: int, method: str = "mc") -> dict[str, Any]:
     with snapshot():
-        return asdict(ranking_of(text_in(study_for(request, name), text_id), method))
+        found = ranking_of(text_in(study_for(request, name), text_id), method)
+    posterior = {"posterior": found.posterior} if method == "crowd" else {}
+    return {"scores": found.scores, "current": found.current, **posterior}

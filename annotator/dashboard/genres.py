@@ -1,11 +1,11 @@
 """Each genre's votes and the state of its rankings, in a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count, Max
 
-from annotator.models import FOLDS, LIVE_METHODS, Ballot, Job, Ranking, Study, Vote
+from annotator.models import FOLDS, LIVE_METHODS, Ballot, Genre, Job, Ranking, Study, Vote
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,13 @@ class GenreResult:
     texts: int
     ballots: int
     votes: list[int]  # the DOV
-    current: bool  # whether every ranking has the genre's revision
+    stale: list[str]  # the methods with a ranking that lacks the genre's revision
     learnt: bool  # whether any text has scores
     error: str
+
+    @property
+    def current(self) -> bool:
+        return not self.stale
 
 
 def genre_results(study: Study) -> list[GenreResult]:
@@ -42,11 +46,15 @@ def genre_results(study: Study) -> list[GenreResult]:
             texts=texts[genre.pk],
             ballots=ballots.get(genre.pk, 0),
             votes=dovs[genre.pk],
-            current=sum(job.revision == genre.revision for job in jobs[genre.pk])
-            == FOLDS * len(LIVE_METHODS),
+            stale=_stale_methods(genre, jobs[genre.pk]),
             learnt=genre.pk in learnt,
             error=next((job.error for job in jobs[genre.pk] if job.error), ""),
         )
         for genre in study.genres.order_by("pk")
         if genre.pk in texts
     ]
+
+
+def _stale_methods(genre: Genre, jobs: list[Job]) -> list[str]:
+    done = Counter(job.method for job in jobs if job.revision == genre.revision)
+    return [method for method in LIVE_METHODS if done[method] < FOLDS]

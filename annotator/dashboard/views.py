@@ -13,6 +13,7 @@ from annotator.accounts.access import visible_studies
 from annotator.dashboard import texts
 from annotator.dashboard.genres import genre_results
 from annotator.dashboard.live import live_page
+from annotator.dashboard.summaries import ranked, sentence_results, summaries
 from annotator.hosting.address import link
 from annotator.models import Study
 from annotator.studies.corpus import load_texts
@@ -55,8 +56,8 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
     row = texts.text_in(study, text_id)
     ((_row, text),) = load_texts(study.texts.filter(pk=row.pk))
     percent = _percent(request.GET.get("rate", ""))
-    ranking = texts.ranking_of(row, "mc")
-    sentences = texts.sentence_results(text, ranking.scores, Fraction(percent, 100))
+    mc, crowd = texts.ranking_of(row, "mc"), texts.ranking_of(row, "crowd")
+    sentences = sentence_results(text, mc, crowd)
     remaining = iter(sentences)
     context = {
         "study": study,
@@ -64,11 +65,11 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "ballots": len(text.ballots),
         "gap": sentence_gap(text.language),
         "paragraphs": [list(islice(remaining, len(paragraph))) for paragraph in text.paragraphs],
-        "ranking": ranking,
+        "current": mc.current and crowd.current,
         "error": texts.training_error(row),
         "percent": percent,
-        "summary": [sentence for sentence in sentences if sentence.in_summary],
-        "ranked": sorted(sentences, key=lambda sentence: sentence.rank),
+        "summaries": summaries(sentences, Fraction(percent, 100)),
+        "ranked": ranked(sentences),
     }
     return render(request, "dashboard/text.html", context)
 

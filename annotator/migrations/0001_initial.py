@@ -193,6 +193,7 @@ class Migration(migrations.Migration):
                 ("method", models.CharField(max_length=20)),
                 ("revision", models.PositiveBigIntegerField()),
                 ("scores", models.JSONField(null=True)),
+                ("posterior", models.JSONField(null=True)),
                 (
                     "text",
                     models.ForeignKey(
@@ -313,7 +314,7 @@ class Migration(migrations.Migration):
                 ("method", models.CharField(max_length=20)),
                 ("fold", models.PositiveSmallIntegerField()),
                 ("revision", models.PositiveBigIntegerField(default=0)),
-                ("finished", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_since", models.DateTimeField(null=True)),
                 ("seconds", models.FloatField(default=1)),
                 ("claim", models.CharField(blank=True, max_length=32)),
                 ("not_before", models.DateTimeField(default=django.utils.timezone.now)),

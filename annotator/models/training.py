@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from annotator.models.studies import Genre, Text
 
-LIVE_METHODS = ("mc",)
+LIVE_METHODS = ("mc", "crowd")
 
 
 class Ranking(models.Model):
@@ -13,6 +13,8 @@ class Ranking(models.Model):
     method = models.CharField(max_length=20)
     revision = models.PositiveBigIntegerField()  # the genre's, when its data was read
     scores = models.JSONField(null=True)  # null while there is too little to learn from
+    # crowd only: "mean", "low" and "high" of each sentence, given the text's own ballots as well
+    posterior = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["text", "method"], name="ranking_once")]
@@ -31,7 +33,7 @@ class Job(models.Model):
     method = models.CharField(max_length=20)
     fold = models.PositiveSmallIntegerField()
     revision = models.PositiveBigIntegerField(default=0)  # the last one completed
-    finished = models.DateTimeField(default=timezone.now)
+    due_since = models.DateTimeField(null=True)
     seconds = models.FloatField(default=1)  # that the last run took; at first a guess
 
     claim = models.CharField(max_length=32, blank=True)  # the worker that is running it

@@ -10,6 +10,7 @@ from annotator.models import FOLDS, LIVE_METHODS, Genre, Job
 from annotator.transactions import writing
 
 CLAIM = timedelta(seconds=15)  # a live worker keeps renewing it
+HEAD_START = timedelta(seconds=1)  # so that of jobs that just fell due, the quickest is first
 MAX_ATTEMPTS = 5  # after which a job waits for the genre to change
 
 
@@ -36,8 +37,12 @@ def claim(worker: str) -> Job | None:
     """
     with writing():
         now = timezone.now()
-        jobs = due().select_related("genre")
-        job = max(jobs, key=lambda job: (now - job.finished) / job.seconds, default=None)
+        due().filter(due_since=None).update(due_since=now)
+
+        def urgency(job: Job) -> timedelta:
+            return (now - (job.due_since or now) + HEAD_START) / job.seconds
+
+        job = max(due().select_related("genre"), key=urgency, default=None)
         if job:
             job.claim, job.not_before = worker, now + CLAIM
             # Counted now, so that a job which kills its worker is counted too.
@@ -55,7 +60,7 @@ def succeed(job: Job, *, revision: int, seconds: float) -> None:
     now = timezone.now()
     with writing():
         Job.objects.filter(pk=job.pk, revision__lt=revision).update(
-            revision=revision, finished=now, seconds=max(seconds, 0.01), attempts=0, error=""
+            revision=revision, due_since=None, seconds=max(seconds, 0.01), attempts=0, error=""
         )
         Job.objects.filter(pk=job.pk, claim=job.claim).update(claim="", not_before=now)
 

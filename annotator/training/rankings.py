@@ -1,9 +1,12 @@
 """Rebuilding the rankings of one fold from the ballots on the others."""
 
+from typing import Any
+
 import summarizer
 from annotator.models import Genre, Job, Ranking, Text
 from annotator.studies.corpus import load_texts
 from annotator.transactions import batches, snapshot, writing
+from summarizer.methods.crowd import CrowdModel
 
 DRAWS = 1000
 SEED = 0
@@ -17,11 +20,11 @@ def rebuild(job: Job) -> int:
         held_out = dict(load_texts(texts.filter(fold=job.fold)))
         others = texts.exclude(fold=job.fold).filter(taken__gt=0) if held_out else texts.none()
         training = [text for _, text in load_texts(others)]
-    scores = _score(job.method, training, list(held_out.values()))
+    results = _score(job.method, training, list(held_out.values()))
     store(
         [
-            Ranking(text=row, method=job.method, revision=revision, scores=text_scores)
-            for row, text_scores in zip(held_out, scores, strict=True)
+            Ranking(text=row, method=job.method, revision=revision, **result)
+            for row, result in zip(held_out, results, strict=True)
         ]
     )
     return revision
@@ -29,14 +32,21 @@ def rebuild(job: Job) -> int:
 
 def _score(
     method: str, training: list[summarizer.Text], texts: list[summarizer.Text]
-) -> list[list[float] | None]:
+) -> list[dict[str, Any]]:
+    """Return the fields of each text's ranking, which are none if nothing could be learnt."""
     try:
         model = summarizer.train(training, method, seed=SEED, draws=DRAWS)
     except summarizer.NothingToLearnError:
-        return [None] * len(texts)
+        return [{}] * len(texts)
     if model.ranks_nothing:
-        return [None] * len(texts)
-    return [scores.tolist() for scores in model.score_all(texts)]
+        return [{}] * len(texts)
+    results: list[dict[str, Any]] = []
+    for text, scores in zip(texts, model.score_all(texts), strict=True):
+        results.append({"scores": scores.tolist()})
+        if isinstance(model, CrowdModel):
+            posterior = model.update(text, scores)._asdict()
+            results[-1]["posterior"] = {name: found.tolist() for name, found in posterior.items()}
+    return results
 
 
 def store(rankings: list[Ranking]) -> None:
@@ -52,5 +62,5 @@ def store(rankings: list[Ranking]) -> None:
                 [ranking for ranking in batch if ranking.text_id in wanted],
                 update_conflicts=True,
                 unique_fields=["text", "method"],
-                update_fields=["revision", "scores"],
+                update_fields=["revision", "scores", "posterior"],
             )

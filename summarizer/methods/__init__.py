@@ -9,7 +9,7 @@ from typing import Any
 from summarizer.corpus.text import Text
 from summarizer.methods.base import Model
 
-METHODS = ("lead", "luhn", "kupiec", "bse", "bagged", "bic", "mc")
+METHODS = ("lead", "luhn", "kupiec", "bse", "bagged", "bic", "mc", "crowd")
 UNTRAINED = ("lead", "luhn")
 NEEDS_NO_VOTES = (*UNTRAINED, "kupiec")  # which can learn from abstracts
 
@@ -43,5 +43,5 @@ def method_options(method: str) -> dict[str, Any]:
 def default_method(texts: Sequence[Text]) -> str:
     """Name the best method that these texts can train."""
     if any(any(text.ballots.values()) for text in texts):
-        return "mc"
+        return "crowd"
     return "kupiec" if any(text.abstract for text in texts) else "luhn"

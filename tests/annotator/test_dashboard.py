@@ -21,9 +21,10 @@ def test_the_dov_counts_each_genres_votes_with_zeros_filled_in(make_study, staff
         ]
     )
     make_study(voted_texts(2, genre="news"), "other")
+    unranked = {"current": False, "stale": ["mc", "crowd"]}
     assert staff.get("/api/studies/class/dov").json() == {
-        "news": {"votes": [3, 0, 1, 0, 0], "texts": 2, "ballots": 3, "current": False},
-        "column": {"votes": [0, 0], "texts": 1, "ballots": 0, "current": False},
+        "news": {"votes": [3, 0, 1, 0, 0], "texts": 2, "ballots": 3, **unranked},
+        "column": {"votes": [0, 0], "texts": 1, "ballots": 0, **unranked},
     }
 
 
@@ -43,7 +44,7 @@ def test_a_genre_with_too_little_says_so_and_shows_the_lead(study, signed_in, ra
     jobs.plan()
     Worker().work()
     page = signed_in.get(text_page(study), {"rate": rate})
-    assert [sentence.number for sentence in page.context["summary"]] == numbers
+    assert [sentence.number for sentence in page.context["summaries"][1].sentences] == numbers
     assert "Too few votes" in page.text
     assert "Too few votes" in signed_in.get("/studies/class/").text
 

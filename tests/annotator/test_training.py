@@ -54,6 +54,28 @@ def test_a_texts_own_ballots_never_reach_its_scores(make_study, ranking):
     assert one[1] != two[1]
 
 
+def test_only_the_posterior_uses_a_texts_own_ballots(make_study, ranking):
+    contrary = replace(TEXTS[0], ballots={f"v{n}": [10, 11] for n in range(7)})
+    studies = [make_study(TEXTS, "one"), make_study([contrary, *TEXTS[1:]], "two")]
+    catch_up()
+    one, two = (ranking(study.texts.earliest("number"), "crowd") for study in studies)
+    assert one["scores"] == two["scores"]
+    assert one["posterior"]["mean"][10] < two["posterior"]["mean"][10]
+    unvoted = ranking(studies[0].texts.latest("number"), "crowd")
+    assert unvoted["posterior"]["mean"] == unvoted["scores"]
+
+
+def test_a_texts_page_shows_four_summaries(make_study, signed_in):
+    contrary = replace(TEXTS[0], ballots={f"v{n}": [10] for n in range(300)})
+    text = make_study([contrary, *TEXTS[1:]]).texts.earliest("number")
+    catch_up()
+    page = signed_in.get(f"/studies/class/texts/{text.pk}/", {"rate": 1})
+    picked = {
+        s.key: [sentence.number for sentence in s.sentences] for s in page.context["summaries"]
+    }
+    assert picked == {"class": [11], "mc": [3], "crowd": [3], "estimate": [11]}
+
+
 def test_a_ballot_makes_rankings_stale_until_the_worker_has_run(make_study, ranking):
     study = make_study(TEXTS)
     text = study.texts.first()
@@ -107,8 +129,8 @@ def test_a_dead_workers_claims_expire_and_a_live_ones_are_renewed(study):
 def test_a_quick_job_goes_before_a_slow_one_that_has_waited_longer(study):
     jobs.plan()
     now, quick = timezone.now(), Job.objects.last()
-    Job.objects.update(seconds=60, finished=now - timedelta(minutes=5))
-    Job.objects.filter(pk=quick.pk).update(seconds=0.05, finished=now - timedelta(seconds=5))
+    Job.objects.update(seconds=60, due_since=now - timedelta(minutes=5))
+    Job.objects.filter(pk=quick.pk).update(seconds=0.05, due_since=now - timedelta(seconds=5))
     assert jobs.claim("worker") == quick
 
 

@@ -53,7 +53,7 @@ def test_a_ballot_changes_the_researchers_open_pages(site, link, open_page):
     expect(text.locator("#ranking")).not_to_have_text(ranking, use_inner_text=True)
     expect(text.locator("#state")).to_contain_text("Rankings are current")
     text.locator("#rate").fill("100")
-    expect(text.locator("#summary li")).to_have_text(TEXTS[1].sentences)
+    expect(text.locator("#summary-mc li")).to_have_text(TEXTS[1].sentences)
 
 
 def test_a_student_can_vote_with_the_keyboard_alone(site, link, open_page):

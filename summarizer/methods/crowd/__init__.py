@@ -37,13 +37,14 @@ class CrowdModel(Model):
 
     def posterior(self, text: Text) -> Posterior:
         """Join the prediction with the text's ballots, which training should not have seen."""
-        return self.posterior_all([text])[0]
+        return self.update(text, self.score(text))
 
     def posterior_all(self, texts: Sequence[Text]) -> list[Posterior]:
-        return [
-            update(predicted, self.prior_weight, vote_counts(text), len(text.ballots))
-            for text, predicted in zip(texts, self.score_all(texts), strict=True)
-        ]
+        return list(map(self.update, texts, self.score_all(texts)))
+
+    def update(self, text: Text, scores: Scores) -> Posterior:
+        """Return the posterior of a text that has already been scored."""
+        return update(scores, self.prior_weight, vote_counts(text), len(text.ballots))
 
 
 def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -> CrowdModel:
