@@ -6,6 +6,7 @@ from ninja.renderers import JSONRenderer
 
 from annotator.dashboard.api import router as dashboard
 from annotator.errors import RefusalError
+from annotator.teaching.api import router as teaching
 from annotator.voting.api import router as voting
 from summarizer import __version__
 
@@ -24,8 +25,10 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("/studies", dashboard)
+api.add_router("/studies", teaching)
 
 
 @api.exception_handler(RefusalError)
 def refuse(request: HttpRequest, error: RefusalError) -> HttpResponse:
-    return api.create_response(request, {"detail": str(error)}, status=error.status)
+    body = {"detail": str(error), **({"reason": error.reason} if error.reason else {})}
+    return api.create_response(request, body, status=error.status)

@@ -1,8 +1,10 @@
 """Django's settings. What an administrator may change comes from SUMVOTE_* variables."""
 
+from datetime import timedelta
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 from django.utils.functional import lazy
@@ -18,11 +20,25 @@ DEBUG = False
 SECRET_KEY = lazy(cache((DATA_DIR / "secret").read_text), str)()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SUMVOTE_HOSTS", default=[])]
 
+_public = urlsplit(env.str("SUMVOTE_PUBLIC_URL", "").strip())
+PUBLIC_ORIGIN = _public.netloc and f"{_public.scheme}://{_public.netloc.lower()}"
+SUBPATH = _public.path.rstrip("/")
+if any(_public):
+    if _public.scheme not in ("http", "https") or not _public.hostname or any(_public[3:]):
+        raise SystemExit("SUMVOTE_PUBLIC_URL must be an address such as https://example.org/vote.")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
+    FORCE_SCRIPT_NAME = SUBPATH or None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = SUBPATH or "/"
+
 INSTALLED_APPS = [
     "annotator",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.messages",
     "django.contrib.sessions",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -33,6 +49,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "annotator.urls"
 
@@ -46,7 +64,11 @@ DATABASES = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             # A commit returns once it is on disk. macOS needs fullfsync for that.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+            # What is deleted, such as a participant who withdrew, is overwritten.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+                "PRAGMA secure_delete=ON"
+            ),
         },
     }
 }
@@ -63,13 +85,14 @@ TEMPLATES = [
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
             ],
         },
     }
 ]
-STATIC_URL = "static/"
+STATIC_URL = f"{SUBPATH}/static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", _PLOTLY)]
 WHITENOISE_USE_FINDERS = True
 
@@ -79,6 +102,27 @@ LOCALE_PATHS = [CODE_DIR / "annotator/locale"]
 TIME_ZONE = "UTC"
 
 LOGIN_URL = "signin"
+LOGIN_REDIRECT_URL = "home"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+# Throttled by account and never by address, since a whole campus may share one.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]  # which advises the address
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # Browsers share cookies among a host's ports, so Django's usual names could collide.
 SESSION_COOKIE_NAME = "sumvote_session"
 CSRF_COOKIE_NAME = "sumvote_csrf"
@@ -101,5 +145,5 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

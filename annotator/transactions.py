@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 Item = TypeVar("Item")
 
@@ -52,3 +53,23 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def flush_log() -> None:
+    """Move SQLite's write-ahead log into the database, so that deleted rows leave no copy there.
+
+    It gives up at once if an export is reading. The log is then reused as voting goes on.
+    """
+    if not connection.in_atomic_block:
+        with file_lock("write"), connection.cursor() as cursor:
+            (timeout,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute("PRAGMA busy_timeout=50")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            cursor.execute(f"PRAGMA busy_timeout={timeout}")
+
+
+def delete_gradually(rows: QuerySet[Any]) -> None:
+    """Delete rows, with all that hangs on them, in transactions short enough for voting."""
+    for ids in batches(list(rows.values_list("pk", flat=True)), 50):
+        with writing():
+            rows.filter(pk__in=ids).delete()

@@ -1,21 +1,49 @@
-from django.urls import path
+from django.urls import include, path
 from django.views.i18n import set_language
 
+from annotator.accounts import administration
 from annotator.accounts import views as accounts
 from annotator.api import api
 from annotator.dashboard import views as dashboard
 from annotator.hosting import views as hosting
+from annotator.teaching import setup_views, student_views, text_views
 from annotator.voting import views as voting
+
+study = [
+    path("", dashboard.study_page, name="study"),
+    path("projector/", dashboard.projector, name="projector"),
+    path("texts/<id:text_id>/", dashboard.text_page, name="text"),
+    path("texts/", text_views.texts_page, name="texts"),
+    path("texts/<id:text_id>/retire/", text_views.retire_text, name="retire-text"),
+    path("settings/", setup_views.settings_page, name="settings"),
+    path("preview/", setup_views.preview, name="preview"),
+    path("state/", setup_views.set_state, name="set-state"),
+    path("code/", setup_views.replace_code, name="replace-code"),
+    path("share/", setup_views.share, name="share"),
+    path("delete/", setup_views.delete, name="delete-study"),
+    path("students/", student_views.students_page, name="students"),
+    path("students/open/", student_views.drop_roster, name="drop-roster"),
+    path("students/credit.csv", student_views.credit, name="credit"),
+    path("students/<id:student_id>/", student_views.student_page, name="student"),
+    path("students/<id:student_id>/change/", student_views.change_student, name="change-student"),
+    path("ballots/<id:ballot_id>/change/", student_views.change_ballot, name="change-ballot"),
+]
 
 urlpatterns = [
     path("", dashboard.home, name="home"),
-    path("studies/<str:name>/", dashboard.study_page, name="study"),
-    path("studies/<str:name>/texts/<id:text_id>/", dashboard.text_page, name="text"),
+    path("studies/", setup_views.create, name="create-study"),
+    path("studies/<str:name>/", include(study)),
     path("join/", voting.enter_code, name="join"),
     path("join/<str:code>", voting.vote, name="vote"),
+    path("student/<slug:key>", voting.resume, name="resume"),
     path("signin/", accounts.sign_in, name="signin"),
     path("signin/<str:token>", accounts.follow_link, name="follow-link"),
     path("signout/", accounts.sign_out, name="signout"),
+    path("account/", accounts.account, name="account"),
+    path("account/tokens/", accounts.add_token, name="add-token"),
+    path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("accounts/", administration.accounts, name="accounts"),
+    path("accounts/<id:user_id>/", administration.change_account, name="change-account"),
     path("language/", set_language, name="language"),
     path("healthz", hosting.health, name="health"),
     path("api/", api.urls),

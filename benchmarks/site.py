@@ -113,6 +113,13 @@ class Student:
         self.client.token, self.text = joined["token"], joined["text"]
         self.sent: dict[int, list[int]] = {}
 
+    def wait(self) -> bool:
+        """Wait while others hold the remaining texts, and say whether one came."""
+        while (work := self.client.request("GET", "/api/next"))["status"] == "waiting":
+            time.sleep(0.2)
+        self.text = work["text"]
+        return self.text is not None
+
     def vote(self) -> None:
         text_id, length = self.text["id"], sum(map(len, self.text["paragraphs"]))
         picks = favouring(2, length, self.text["min_picks"], self.rng)

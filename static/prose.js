@@ -1,5 +1,7 @@
 // A text as running prose, in which a tap or a key picks a sentence.
 
+import { fill } from "./words.js";
+
 const MOVES = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1, j: 1, k: -1 };
 
 export class Prose {
@@ -15,13 +17,7 @@ export class Prose {
 
   show(text) {
     this.#sentences = [];
-    const blocks = document.createDocumentFragment();
-    text.paragraphs.forEach((sentences, index) => {
-      const heading = text.headings[index];
-      if (heading && heading !== text.headings[index - 1]) blocks.append(block("h2", heading));
-      const paragraph = blocks.appendChild(block("p", ""));
-      for (const sentence of sentences) paragraph.append(this.#sentence(sentence), text.gap);
-    });
+    const blocks = layOut(text, (content) => this.#sentence(content));
     this.#sentences[0].tabIndex = 0; // one tab stop for the text; the arrow keys move within it
     this.element.lang = text.language;
     this.element.replaceChildren(blocks);
@@ -63,7 +59,7 @@ export class Prose {
 
   #key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || !this.element.offsetParent) return;
-    if (event.target.closest("input, textarea, dialog")) return;
+    if (event.target.closest("input, textarea")) return;
     const position = this.#sentences.indexOf(event.target);
     if (position >= 0 && (event.key === " " || event.key === "Enter")) {
       if (!event.repeat) this.#toggle(event.target);
@@ -79,6 +75,36 @@ export class Prose {
     }
     event.preventDefault();
   }
+}
+
+// A text with the class's votes and the student's own picks, once the study has closed.
+export function shadedText({ text, positions, votes, ballots }, words) {
+  const sentence = (content, position) => {
+    const mine = positions.includes(position);
+    const span = Object.assign(document.createElement(mine ? "u" : "span"), { textContent: content });
+    if (votes[position] || mine) {
+      span.className = "shaded";
+      span.style.setProperty("--share", votes[position] / (ballots || 1));
+      const tally = fill(words.votes, { votes: votes[position], ballots });
+      span.append(block("sup", mine ? `${tally} · ${words.yours}` : tally));
+    }
+    return span;
+  };
+  const article = Object.assign(document.createElement("article"), { className: "prose", lang: text.language });
+  article.append(block("h2", text.title || words.untitled), layOut(text, sentence, "h3"));
+  return article;
+}
+
+function layOut(text, makeSentence, headingTag = "h2") {
+  const blocks = document.createDocumentFragment();
+  let position = 0;
+  text.paragraphs.forEach((sentences, index) => {
+    const heading = text.headings[index];
+    if (heading && heading !== text.headings[index - 1]) blocks.append(block(headingTag, heading));
+    const paragraph = blocks.appendChild(block("p", ""));
+    for (const content of sentences) paragraph.append(makeSentence(content, position++), text.gap);
+  });
+  return blocks;
 }
 
 const isPicked = (sentence) => sentence.getAttribute("aria-checked") === "true";

@@ -1,44 +1,60 @@
 // A student's link to the server, and what their browser remembers across reloads.
 
 export class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, { detail, reason }) {
     super(typeof detail === "string" ? detail : `HTTP ${status}`);
-    this.status = status;
+    Object.assign(this, { status, reason });
   }
 }
 
 export class Student {
-  #fallback = new Map(); // where the browser refuses to store anything
+  memory = new Map(); // for when the browser refuses to store anything
+  stored = true;
 
-  constructor({ api, study }) {
+  constructor({ api, home }) {
     this.api = api;
-    this.prefix = `sumvote:${api}:${study}:`;
+    this.prefix = `sumvote:${home}:`;
   }
 
   recall(name) {
+    if (this.memory.has(name) || !this.stored) return this.memory.get(name);
     try {
-      return JSON.parse(localStorage.getItem(this.prefix + name)) ?? this.#fallback.get(name);
+      return JSON.parse(localStorage.getItem(this.prefix + name));
     } catch {
-      return this.#fallback.get(name);
+      return null;
     }
   }
 
   remember(name, value) {
     try {
-      localStorage.setItem(this.prefix + name, JSON.stringify(value));
+      if (this.stored) return localStorage.setItem(this.prefix + name, JSON.stringify(value));
     } catch {
-      this.#fallback.set(name, value);
+      // kept in memory instead
     }
+    this.memory.set(name, value);
   }
 
-  // Tries until the server answers. Repeating a ballot is safe: the server stores it once.
+  become(token) {
+    if (token && token === this.recall("token")) return;
+    for (const name of ["draft", "unsent", "claim"]) this.remember(name, null);
+    this.remember("token", token);
+  }
+
+  // The browser chooses the token, so that joining twice, after a lost answer or from two tabs,
+  // makes one student.
+  claim() {
+    const bytes = crypto.getRandomValues(new Uint8Array(20));
+    const token = this.recall("claim") ?? [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    this.remember("claim", token);
+    return token;
+  }
+
+  // Tries until the server answers. Every request is safe to repeat.
   async request(method, path, body, onRetry) {
     for (let pause = 500; ; pause = Math.min(2 * pause, 8000)) {
       const answer = await this.#attempt(method, path, body).catch(() => null);
       if (answer?.status === 200) return answer.content;
-      if (answer && answer.status < 500 && answer.status !== 429) {
-        throw new Refusal(answer.status, answer.content.detail);
-      }
+      if (answer && answer.status < 500 && answer.status !== 429) throw new Refusal(answer.status, answer.content);
       onRetry();
       await new Promise((resume) => {
         setTimeout(resume, pause * (0.5 + Math.random())); // a class must not return all at once
@@ -57,5 +73,23 @@ export class Student {
       signal: AbortSignal.timeout?.(15000),
     });
     return { status: response.status, content: await response.json() }; // a Wi-Fi portal's page fails here
+  }
+}
+
+// The teacher's preview: walks through the texts, and sends and stores nothing.
+export class Rehearsal extends Student {
+  stored = false;
+  #shown = -1;
+
+  constructor(words) {
+    super(words);
+    this.path = words.preview;
+  }
+
+  async request(method, path, body, onRetry) {
+    if (path !== "consent") this.#shown += 1;
+    const work = await super.request("GET", this.path + this.#shown, undefined, onRetry);
+    const asking = path === "join" && work.consent;
+    return { ...work, ...(asking && { status: "consent", text: null }), done: 0, stored: body?.positions };
   }
 }

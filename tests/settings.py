@@ -11,3 +11,4 @@ from annotator.settings import DATA_DIR, DATABASES  # noqa: E402
 
 SECRET_KEY = "for tests"
 DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "sumvote.sqlite3"}  # threads must share it
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # quick

@@ -1,14 +1,24 @@
 """Who is asking, and which studies they may see."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+from urllib.parse import urlsplit, urlunsplit
 
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme as is_safe_url
+from django.views.decorators.http import require_POST
 from ninja.security import HttpBearer, SessionAuth
 
 from annotator.accounts.credentials import api_user
+from annotator.errors import RefusalError
 from annotator.models import Study
 
 
@@ -29,10 +39,61 @@ class StaffCookie(SessionAuth):
 STAFF = [StaffToken(), StaffCookie()]
 
 
+View = Callable[..., HttpResponseBase]
+
+
+def user_of(request: HttpRequest) -> User:
+    """Return the user of a request that has passed the sign-in check."""
+    return cast(User, request.user)
+
+
 def visible_studies(request: HttpRequest) -> QuerySet[Study]:
-    return Study.objects.all() if request.user.is_superuser else Study.objects.none()
+    user = user_of(request)
+    if user.is_superuser:
+        return Study.objects.all()
+    return Study.objects.filter(Q(owner=user) | Q(pk__in=user.shared_studies.values("pk")))
 
 
 def study_for(request: HttpRequest, name: str) -> Study:
     """Fetch a study. To someone who may not see it, it does not exist."""
     return get_object_or_404(visible_studies(request), name=name)
+
+
+def controls(request: HttpRequest, study: Study) -> bool:
+    """Whether the user may share, transfer or delete a study."""
+    return request.user.is_superuser or study.owner_id == request.user.pk
+
+
+def study_view(view: View) -> View:
+    """Wrap a view that takes a study: check access, and use the study's time zone."""
+
+    @login_required
+    @wraps(view)
+    def checked(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
+        study = study_for(request, name)
+        with timezone.override(study.zone):
+            return view(request, study, **arguments)
+
+    return checked
+
+
+def action(view: View) -> View:
+    """Wrap what a button does. A refusal is shown on the page that the button was on."""
+
+    @require_POST
+    @wraps(view)
+    def act(request: HttpRequest, *positional: Any, **named: Any) -> HttpResponseBase:
+        try:
+            return view(request, *positional, **named)
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+            return back(request)
+
+    return act
+
+
+def back(request: HttpRequest) -> HttpResponseRedirect:
+    """Return to the page that the request came from."""
+    page = urlsplit(request.headers.get("Referer", ""))
+    local = urlunsplit(("", "", page.path, page.query, ""))
+    return HttpResponseRedirect(local if is_safe_url(local, None) else reverse("home"))

@@ -6,7 +6,10 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from annotator.errors import RefusalError
+from annotator.hosting.address import link
 from annotator.models import Credential
 from annotator.tokens import digest, new_token
 from annotator.transactions import writing
@@ -23,10 +26,23 @@ def administrator() -> User:
         )
 
 
-def issue(user: User, kind: Credential.Kind) -> str:
+def user_named(name: str | None) -> User:
+    """Return an active account by its name, or without one the administrator."""
+    if name is None:
+        return administrator()
+    if user := User.objects.filter(username=name.strip().lower(), is_active=True).first():
+        return user
+    raise RefusalError(_("There is no active account named “%(name)s”.") % {"name": name})
+
+
+def sign_in_link(user: User) -> str:
+    return link("follow-link", issue(user, Credential.Kind.SIGN_IN))
+
+
+def issue(user: User, kind: Credential.Kind, label: str = "") -> str:
     token = new_token()
     with writing():
-        Credential.objects.create(user=user, kind=kind, digest=digest(token))
+        Credential.objects.create(user=user, kind=kind, digest=digest(token), label=label)
     return token
 
 

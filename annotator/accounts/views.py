@@ -1,26 +1,41 @@
+"""Signing in and out, and one's own account."""
+
 from http import HTTPStatus
 
-from django.contrib import auth
+from axes.utils import reset as unlock
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_POST, require_safe
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from annotator.accounts.credentials import redeem_sign_in
+from annotator.accounts import credentials
+from annotator.accounts.access import user_of
+from annotator.models import Credential
+
+API = Credential.Kind.API
 
 
-@require_safe
-def sign_in(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/signin.html")
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        return str(self.cleaned_data["username"]).lower()  # a phone capitalises the first letter
+
+
+sign_in = LoginView.as_view(template_name="accounts/signin.html", form_class=SignInForm)
 
 
 @never_cache
 @require_GET
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
-    if user := redeem_sign_in(token):
-        auth.login(request, user)
+    if user := credentials.redeem_sign_in(token):
+        unlock(username=user.username)
+        auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     elif not request.user.is_authenticated:
-        context = {"spent": True}
+        context = {"spent": True, "form": SignInForm()}
         return render(request, "accounts/signin.html", context, status=HTTPStatus.FORBIDDEN)
     return redirect("home")
 
@@ -29,3 +44,41 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     return redirect("home")
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def account(request: HttpRequest) -> HttpResponse:
+    # The old password is not asked for, since whoever came by a sign-in link may not have one.
+    user = user_of(request)
+    form = SetPasswordForm(user, request.POST or None)
+    if form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        messages.success(request, _("Your password is set."))
+        return redirect("account")
+    tokens = user.credentials.filter(kind=API).order_by("pk")
+    return render(request, "accounts/account.html", {"form": form, "tokens": tokens})
+
+
+@login_required
+@require_POST
+def add_token(request: HttpRequest) -> HttpResponse:
+    label = request.POST.get("label", "").replace("\0", "")[:100]
+    token = credentials.issue(user_of(request), API, label)
+    return show_secret(request, _("Your new API token"), token, "account")
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(user_of(request).credentials, pk=token_id).delete()
+    messages.success(request, _("The token is revoked."))
+    return redirect("account")
+
+
+def show_secret(request: HttpRequest, title: str, secret: str, back: str) -> HttpResponse:
+    """Show it in the answer itself: a message for the next page would be stored in the clear."""
+    context = {"title": title, "secret": secret, "back": back}
+    response = render(request, "accounts/secret.html", context)
+    response["Cache-Control"] = "no-store"
+    return response

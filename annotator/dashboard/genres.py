@@ -28,9 +28,7 @@ def genre_results(study: Study) -> list[GenreResult]:
     sizes = study.texts.values_list("genre").annotate(Count("pk"), Max("length"))
     texts = {genre: count for genre, count, _ in sizes}
     dovs = {genre: [0] * longest for genre, _, longest in sizes}
-    counted = Ballot.objects.filter(
-        text__study=study, text__staged=False, state=Ballot.State.COUNTED
-    )
+    counted = Ballot.objects.counted().filter(text__study=study)
     ballots = dict(counted.values_list("text__genre").annotate(Count("pk")))
     votes = Vote.objects.filter(ballot__in=counted).values_list("ballot__text__genre", "position")
     for genre, position, count in votes.annotate(Count("pk")):

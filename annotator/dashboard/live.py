@@ -4,36 +4,33 @@ The browser asks for such a page again each second and swaps in the parts that d
 study is unchanged, the answer is an empty 304.
 """
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.contrib.messages import get_messages
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from annotator.accounts.access import study_for
+from annotator.accounts.access import View, study_view
+from annotator.hosting.address import origin
 from annotator.models import Job, Study
 from annotator.tokens import digest
 from annotator.transactions import snapshot
 from summarizer import __version__
 
-View = Callable[..., HttpResponse]
-
 
 def live_page(view: View) -> View:
     """Wrap a view that takes a study, checking access and giving it a consistent snapshot."""
 
+    @study_view
     @require_safe
-    @login_required
     @cache_control(private=True, no_cache=True)
     @wraps(view)
-    def page(request: HttpRequest, name: str, **arguments: Any) -> HttpResponse:
+    def page(request: HttpRequest, study: Study, **arguments: Any) -> HttpResponseBase:
         with snapshot():
-            study = study_for(request, name)
             etag = _etag(request, study)
             unchanged = get_conditional_response(request, etag=etag)
             response = unchanged or view(request, study, **arguments)
@@ -49,6 +46,8 @@ def _etag(request: HttpRequest, study: Study) -> str:
         get_language(),
         request.session.session_key,
         [getattr(study, field.attname) for field in study._meta.concrete_fields],
+        (study.status, origin(), len(get_messages(request))),
+        study.annotators.exclude(token_digest=None).count(),
         list(study.genres.order_by("pk").values_list("pk", "revision")),
         list(
             Job.objects.filter(genre__study=study).order_by("pk").values_list("revision", "error")

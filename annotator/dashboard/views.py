@@ -1,7 +1,9 @@
 import json
 from fractions import Fraction
 from itertools import islice
+from typing import Any
 
+import segno
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -11,10 +13,10 @@ from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import visible_studies
 from annotator.dashboard import texts
-from annotator.dashboard.genres import genre_results
+from annotator.dashboard.genres import GenreResult, genre_results
 from annotator.dashboard.live import live_page
 from annotator.dashboard.summaries import ranked, sentence_results, summaries
-from annotator.hosting.address import link
+from annotator.hosting.address import is_local_only, link
 from annotator.models import Study
 from annotator.studies.corpus import load_texts
 from summarizer.figures import dov_figure
@@ -27,7 +29,7 @@ DEFAULT_PERCENT = 20
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect("join")
-    published = Count("texts", filter=Q(texts__staged=False))
+    published = Count("texts", filter=Q(texts__staged=False, texts__retired=False))
     studies = visible_studies(request).annotate(text_count=published).order_by("name")
     return render(request, "dashboard/home.html", {"studies": studies})
 
@@ -40,11 +42,8 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
         request.GET.get("page")
     )
     context = {
-        "study": study,
-        "join_link": link("vote", study.join_code),
+        **_progress(study, genres),
         "panels": [(genre, json.dumps(dov_figure(genre.votes, **titles))) for genre in genres],
-        "ballots": sum(genre.ballots for genre in genres),
-        "wanted": sum(genre.texts for genre in genres) * study.ballots_per_text,
         "page": page,
         "texts": texts.listed_texts(study).filter(pk__in=list(page)),
     }
@@ -72,6 +71,28 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "ranked": ranked(sentences),
     }
     return render(request, "dashboard/text.html", context)
+
+
+@live_page
+def projector(request: HttpRequest, study: Study) -> HttpResponse:
+    context = _progress(study, genre_results(study))
+    code = segno.make(context["join_link"], error="m")
+    context |= {
+        "qr_code": code.svg_data_uri(light="white", omitsize=True),
+        "short_link": link("join").partition("://")[2].rstrip("/"),
+        "local_only": is_local_only(),
+        "students": study.annotators.exclude(token_digest=None).count(),
+    }
+    return render(request, "dashboard/projector.html", context)
+
+
+def _progress(study: Study, genres: list[GenreResult]) -> dict[str, Any]:
+    return {
+        "study": study,
+        "join_link": link("vote", study.join_code),
+        "ballots": sum(genre.ballots for genre in genres),
+        "wanted": sum(genre.texts for genre in genres) * study.ballots_per_text,
+    }
 
 
 def _percent(value: str) -> int:

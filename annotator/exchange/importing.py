@@ -22,8 +22,9 @@ from annotator.exchange.planning import (
     simulated_annotators,
 )
 from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
+from annotator.studies.counting import recount
 from annotator.studies.lookup import clean_name
-from annotator.transactions import batches, file_lock, snapshot, writing
+from annotator.transactions import batches, delete_gradually, file_lock, snapshot, writing
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
@@ -59,7 +60,7 @@ def import_texts(
             _publish(study, plan, settings or {})
         finally:
             _discard_staged(study)
-            if created and not study.texts.exists():
+            if created and not study.all_texts.exists():
                 with writing():
                     study.delete()
     ballots = [*plan.ballots.values(), *(text.ballots for text in plan.texts)]
@@ -99,8 +100,8 @@ def _text_rows(study: Study, plan: Plan) -> Iterator[Text]:
     genres = {genre.name: genre for genre in study.genres.all()}
     new = dict.fromkeys(text.genre for text in plan.texts if text.genre not in genres)
     genres |= {genre.name: genre for genre in _insert(Genre(study=study, name=n) for n in new)}
-    numbers = count(study.texts.aggregate(last=Max("number", default=-1))["last"] + 1)
-    last_turns = dict(study.texts.values_list("genre").annotate(Max("turn")))
+    numbers = count(study.all_texts.aggregate(last=Max("number", default=-1))["last"] + 1)
+    last_turns = dict(study.all_texts.values_list("genre").annotate(Max("turn")))
     turns = {name: count(last_turns.get(genre.pk, -1) + 1) for name, genre in genres.items()}
     for text in plan.texts:
         old, genre = plan.replaced.get(text.id), genres[text.genre]
@@ -157,15 +158,17 @@ def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
     for row, ballots in plan.ballots.items():
         gaining[len(ballots)].append(row.pk)
     with writing():
-        if late := handed_out(Text.objects.filter(pk__in=replaced)).first():
+        if late := handed_out(Text.with_hidden.filter(pk__in=replaced)).first():
             raise RefusalError(f'The text "{late.key}" was handed out during the import.')
-        Text.objects.filter(pk__in=replaced).update(staged=True)
-        staged = Text.with_staged.filter(study=study, staged=True)
+        Text.with_hidden.filter(pk__in=replaced).update(staged=True)
+        staged = Text.with_hidden.filter(study=study, staged=True)
         staged.exclude(pk__in=replaced).update(staged=False)
         for gain, ids in gaining.items():
-            Text.objects.filter(pk__in=ids).update(taken=F("taken") + gain)
+            Text.with_hidden.filter(pk__in=ids).update(taken=F("taken") + gain)
         if gaining:
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
+        if plan.texts or gaining:
+            recount(Ballot.objects.filter(annotator__study=study, annotator__excluded=True))
         study.genres.filter(name__in=changed).mark_stale()
         for setting, value in settings.items():
             setattr(study, setting, value)
@@ -177,9 +180,7 @@ def _staged_ballots(study: Study) -> QuerySet[Ballot]:
 
 
 def _discard_staged(study: Study) -> None:
-    for rows in (_staged_ballots(study), Text.with_staged.filter(study=study, staged=True)):
-        for ids in batches(list(rows.values_list("pk", flat=True)), 50):
-            with writing():
-                rows.filter(pk__in=ids).delete()
+    delete_gradually(_staged_ballots(study))
+    delete_gradually(Text.with_hidden.filter(study=study, staged=True))
     with writing():
         study.genres.filter(texts=None).delete()

@@ -31,8 +31,8 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
     counts = Counter(text.id for text in texts)
     faults = [f'Two texts have the id "{key}".' for key, count in counts.items() if count > 1]
     plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
-    frozen = set(handed_out(study.texts.all()).values_list("pk", flat=True))
-    for row, stored in load_texts(study.texts.all()):
+    frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
+    for row, stored in load_texts(study.all_texts):
         if (text := incoming.get(row.key)) is None:
             continue
         if bare(text) == bare(stored):
@@ -55,7 +55,9 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
 
 def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
     """Keep the texts whose sentences are frozen."""
-    return texts.filter(Q(leases__isnull=False) | Q(ballots__isnull=False)).distinct()
+    return texts.filter(
+        Q(leases__isnull=False) | Q(ballots__isnull=False) | Q(flags__isnull=False)
+    ).distinct()
 
 
 def simulated_annotators(text: summarizer.Text) -> list[str]:
@@ -77,6 +79,9 @@ def _add_ballots(
     plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text
 ) -> list[str]:
     new = {key: picks for key, picks in text.ballots.items() if key not in stored.ballots}
+    if new:  # a ballot that is stored but does not count stays as it is
+        uncounted = set(row.ballots.values_list("annotator__key", flat=True))
+        new = {key: picks for key, picks in new.items() if key not in uncounted}
     if new:
         plan.ballots[row] = new
     else:

@@ -2,6 +2,7 @@
 
 import socket
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import psutil
 from django.conf import settings
@@ -34,6 +35,16 @@ def remember_address(address: str) -> None:
     (settings.DATA_DIR / "address").write_text(address)
 
 
-def link(view: str, *args: str) -> str:
+def origin() -> str:
     record = settings.DATA_DIR / "address"
-    return (record.read_text() if record.exists() else DEFAULT) + reverse(view, args=args)
+    return settings.PUBLIC_ORIGIN or (record.read_text() if record.exists() else DEFAULT)
+
+
+def is_local_only() -> bool:
+    """Whether links lead to this machine alone, so that a phone cannot follow them."""
+    host = urlsplit(origin()).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def link(view: str, *args: str) -> str:
+    return origin() + reverse(view, args=args)

@@ -16,31 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Study",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100, unique=True)),
-                (
-                    "join_code",
-                    models.CharField(
-                        default=annotator.models.studies.new_join_code, max_length=16, unique=True
-                    ),
-                ),
-                ("ballots_per_text", models.PositiveIntegerField(default=7)),
-                ("lease_seconds", models.PositiveIntegerField(default=1800)),
-                ("simulated", models.BooleanField(default=False)),
-                ("created", models.DateTimeField(auto_now_add=True)),
-            ],
-            options={
-                "ordering": ["name"],
-            },
-        ),
-        migrations.CreateModel(
             name="Credential",
             fields=[
                 (
@@ -56,6 +31,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                ("label", models.CharField(blank=True, max_length=100)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "user",
@@ -66,6 +42,84 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                (
+                    "key",
+                    models.CharField(
+                        default=annotator.models.studies.new_study_key, max_length=16, unique=True
+                    ),
+                ),
+                (
+                    "join_code",
+                    models.CharField(
+                        default=annotator.models.studies.new_join_code, max_length=16, unique=True
+                    ),
+                ),
+                ("simulated", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("open", "Open"), ("closed", "Closed")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                ("time_zone", models.CharField(blank=True, max_length=64)),
+                ("reveal", models.BooleanField(default=False)),
+                ("instructions", models.TextField(blank=True, max_length=5000)),
+                ("consent_text", models.TextField(blank=True, max_length=20000)),
+                ("uses_roster", models.BooleanField(default=False)),
+                (
+                    "quota_kind",
+                    models.CharField(
+                        choices=[
+                            ("share", "A share of the sentences"),
+                            ("count", "A fixed number"),
+                            ("range", "A range"),
+                        ],
+                        default="share",
+                        max_length=10,
+                    ),
+                ),
+                ("quota_percent", models.PositiveSmallIntegerField(default=10)),
+                ("quota_count", models.PositiveSmallIntegerField(default=3)),
+                ("quota_min", models.PositiveSmallIntegerField(default=2)),
+                ("quota_max", models.PositiveSmallIntegerField(default=4)),
+                ("ballots_per_text", models.PositiveIntegerField(default=7)),
+                ("texts_per_student", models.PositiveIntegerField(blank=True, null=True)),
+                ("class_size", models.PositiveIntegerField(blank=True, null=True)),
+                ("lease_seconds", models.PositiveIntegerField(default=1800)),
+                (
+                    "members",
+                    models.ManyToManyField(
+                        related_name="shared_studies", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="owned_studies",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
         ),
         migrations.CreateModel(
             name="Genre",
@@ -108,6 +162,14 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, max_length=64, null=True, unique=True),
                 ),
                 ("simulated", models.BooleanField(default=False)),
+                ("is_student", models.BooleanField(default=False)),
+                ("excluded", models.BooleanField(default=False)),
+                ("number", models.CharField(blank=True, max_length=100)),
+                ("number_key", models.CharField(blank=True, max_length=100)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("consented", models.BooleanField(null=True)),
+                ("consent_time", models.DateTimeField(null=True)),
+                ("consent_wording", models.TextField(blank=True)),
                 (
                     "study",
                     models.ForeignKey(
@@ -140,6 +202,7 @@ class Migration(migrations.Migration):
                 ("fold", models.PositiveSmallIntegerField()),
                 ("taken", models.PositiveIntegerField(default=0)),
                 ("staged", models.BooleanField(default=False)),
+                ("retired", models.BooleanField(default=False)),
                 (
                     "genre",
                     models.ForeignKey(
@@ -215,6 +278,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("held_until", models.DateTimeField(null=True)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "annotator",
                     models.ForeignKey(
@@ -244,6 +308,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=500)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="annotator.annotator",
+                    ),
+                ),
+                (
+                    "text",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="annotator.text",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Ballot",
             fields=[
                 (
@@ -256,11 +349,18 @@ class Migration(migrations.Migration):
                 (
                     "state",
                     models.CharField(
-                        choices=[("counted", "Counted"), ("staged", "Staged")],
+                        choices=[
+                            ("counted", "Counted"),
+                            ("staged", "Staged"),
+                            ("excluded", "Excluded"),
+                            ("private", "Private"),
+                        ],
                         default="counted",
                         max_length=10,
                     ),
                 ),
+                ("excluded", models.BooleanField(default=False)),
+                ("seconds", models.FloatField(null=True)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "annotator",
@@ -345,6 +445,14 @@ class Migration(migrations.Migration):
             model_name="annotator",
             constraint=models.UniqueConstraint(fields=("study", "key"), name="annotator_key"),
         ),
+        migrations.AddConstraint(
+            model_name="annotator",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("number_key", ""), _negated=True),
+                fields=("study", "number_key"),
+                name="annotator_number",
+            ),
+        ),
         migrations.AddIndex(
             model_name="text",
             index=models.Index(fields=["study", "taken", "turn"], name="text_next"),
@@ -382,6 +490,10 @@ class Migration(migrations.Migration):
                 fields=("annotator",),
                 name="lease_one_held",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="flag",
+            constraint=models.UniqueConstraint(fields=("annotator", "text"), name="flag_once"),
         ),
         migrations.AddConstraint(
             model_name="ballot",

@@ -1,7 +1,7 @@
 from annotator.models.accounts import Credential
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
 from annotator.models.training import LIVE_METHODS, Job, Ranking
-from annotator.models.voting import Annotator, Ballot, Lease, Vote
+from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote
 
 __all__ = [
     "FOLDS",
@@ -9,6 +9,7 @@ __all__ = [
     "Annotator",
     "Ballot",
     "Credential",
+    "Flag",
     "Genre",
     "Job",
     "Lease",

@@ -1,28 +1,67 @@
 import secrets
 from fractions import Fraction
 from typing import ClassVar, Self
+from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from summarizer.summary import summary_length
 
 FOLDS = 5
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without the look-alikes I, L, O, 0 and 1
-PICK_SHARE = Fraction(1, 10)
 
 
 def new_join_code() -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(8))
 
 
+def new_study_key() -> str:
+    return secrets.token_hex(8)
+
+
 class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        OPEN = "open", _("Open")
+        CLOSED = "closed", _("Closed")
+
+    class Quota(models.TextChoices):
+        SHARE = "share", _("A share of the sentences")
+        COUNT = "count", _("A fixed number")
+        RANGE = "range", _("A range")
+
     name = models.CharField(max_length=100, unique=True)
+    key = models.CharField(max_length=16, unique=True, default=new_study_key)  # in students' links
     join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
-    ballots_per_text = models.PositiveIntegerField(default=7)
-    lease_seconds = models.PositiveIntegerField(default=30 * 60)
+    # Administrators see every study, so one that a command made needs no owner.
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="owned_studies"
+    )
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="shared_studies")
     simulated = models.BooleanField(default=False)  # only such a study holds simulated ballots
     created = models.DateTimeField(auto_now_add=True)
+
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
+    reveal = models.BooleanField(default=False)  # the class's picks, to students, once it is closed
+
+    instructions = models.TextField(blank=True, max_length=5000)
+    consent_text = models.TextField(blank=True, max_length=20_000)
+    uses_roster = models.BooleanField(default=False)
+    quota_kind = models.CharField(max_length=10, choices=Quota, default=Quota.SHARE)
+    quota_percent = models.PositiveSmallIntegerField(default=10)
+    quota_count = models.PositiveSmallIntegerField(default=3)
+    quota_min = models.PositiveSmallIntegerField(default=2)
+    quota_max = models.PositiveSmallIntegerField(default=4)
+    ballots_per_text = models.PositiveIntegerField(default=7)
+    texts_per_student = models.PositiveIntegerField(null=True, blank=True)
+    class_size = models.PositiveIntegerField(null=True, blank=True)  # only for planning
+    lease_seconds = models.PositiveIntegerField(default=30 * 60)
 
     class Meta:
         ordering = ["name"]
@@ -30,9 +69,31 @@ class Study(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def status(self) -> State:
+        """The state, allowing for a closing time that has passed."""
+        over = self.state == self.State.OPEN and self.closes_at and self.closes_at <= timezone.now()
+        return self.State.CLOSED if over else self.State(self.state)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.State.OPEN
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
+
+    @property
+    def all_texts(self) -> models.QuerySet["Text"]:
+        """Its texts, the retired ones too."""
+        return Text.with_hidden.filter(study=self, staged=False)
+
     def quota(self, sentences: int) -> tuple[int, int]:
         """Return the fewest and the most sentences that a student picks from a text."""
-        picks = summary_length(sentences, PICK_SHARE)
+        if self.quota_kind == self.Quota.RANGE:
+            return min(self.quota_min, sentences), min(self.quota_max, sentences)
+        share = summary_length(sentences, Fraction(self.quota_percent, 100))
+        picks = share if self.quota_kind == self.Quota.SHARE else min(self.quota_count, sentences)
         return picks, picks
 
 
@@ -56,9 +117,9 @@ class Genre(models.Model):
         return self.name
 
 
-class PublishedTexts(models.Manager["Text"]):
+class TextsInUse(models.Manager["Text"]):
     def get_queryset(self) -> models.QuerySet["Text"]:
-        return super().get_queryset().filter(staged=False)
+        return super().get_queryset().filter(staged=False, retired=False)
 
 
 class Text(models.Model):
@@ -76,9 +137,10 @@ class Text(models.Model):
     fold = models.PositiveSmallIntegerField()
     taken = models.PositiveIntegerField(default=0)  # its counted ballots and held leases
     staged = models.BooleanField(default=False)  # hidden until its import is complete
+    retired = models.BooleanField(default=False)  # kept, but out of voting, results and exports
 
-    objects: ClassVar[models.Manager[Self]] = PublishedTexts()  # type: ignore[assignment]
-    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
+    objects: ClassVar[models.Manager[Self]] = TextsInUse()  # type: ignore[assignment]
+    with_hidden: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         constraints = [

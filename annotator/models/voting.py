@@ -1,7 +1,9 @@
 import secrets
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from annotator.models.studies import Study, Text
 
@@ -17,25 +19,53 @@ class Annotator(models.Model):
     key = models.CharField(max_length=200, default=new_annotator_key)  # the id in corpus files
     token_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
     simulated = models.BooleanField(default=False)
+    is_student = models.BooleanField(default=False)  # as opposed to imported
+    excluded = models.BooleanField(default=False)
+
+    # From the roster. Only the teacher's pages and the credit list show these.
+    number = models.CharField(max_length=100, blank=True)
+    number_key = models.CharField(max_length=100, blank=True)  # as typing is compared with it
+    name = models.CharField(max_length=200, blank=True)
+
+    consented = models.BooleanField(null=True)
+    consent_time = models.DateTimeField(null=True)
+    consent_wording = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "key"], name="annotator_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "key"], name="annotator_key"),
+            models.UniqueConstraint(
+                fields=["study", "number_key"], condition=~Q(number_key=""), name="annotator_number"
+            ),
+        ]
 
     def __str__(self) -> str:
-        return self.key
+        return self.number or self.key
+
+    @property
+    def ballot_state(self) -> "Ballot.State":
+        """The state of a ballot that they cast now."""
+        if self.consented is False:
+            return Ballot.State.PRIVATE
+        return Ballot.State.EXCLUDED if self.excluded else Ballot.State.COUNTED
+
+    @property
+    def owes_consent(self) -> bool:
+        return self.consented is None and bool(self.study.consent_text)
 
 
 class Lease(models.Model):
     """A text was handed to an annotator, who has not yet voted on it.
 
-    Until `held_until` it keeps one of the text's places. A lapsed lease, where that is null, keeps
-    none but still lets a late ballot in.
+    Until `held_until` it keeps one of the text's places. Where that is null it keeps none, since it
+    has lapsed or its annotator's ballots do not count, but it still lets a ballot in.
     """
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="leases", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="leases", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="leases")
     held_until = models.DateTimeField(null=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
@@ -50,16 +80,42 @@ class Lease(models.Model):
         return f"text {self.text_id} for annotator {self.annotator_id}"
 
 
+class Flag(models.Model):
+    """A student found a text broken, and skipped it."""
+
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="flags", db_index=False)
+    text = models.ForeignKey(Text, models.CASCADE, related_name="flags")
+    reason = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["annotator", "text"], name="flag_once")]
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class BallotQuerySet(models.QuerySet["Ballot"]):
+    def counted(self) -> Self:
+        """Keep the ballots that enter results."""
+        return self.filter(state=Ballot.State.COUNTED, text__staged=False, text__retired=False)
+
+
 class Ballot(models.Model):
     class State(models.TextChoices):
         COUNTED = "counted"
         STAGED = "staged"  # hidden until its import is complete
+        EXCLUDED = "excluded"  # by itself or with its annotator
+        PRIVATE = "private"  # its annotator declined consent; it earns credit and nothing else
 
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="ballots", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="ballots")
     version = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.COUNTED)
+    excluded = models.BooleanField(default=False)  # by itself
+    seconds = models.FloatField(null=True)  # from handing out to voting; null if imported
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = BallotQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotator", "text"], name="ballot_once")]

@@ -28,10 +28,15 @@ def study_named(name: str) -> Study:
     raise RefusalError(f'There is no study named "{name}".{hint}', HTTPStatus.NOT_FOUND)
 
 
+def as_typed(code: str) -> str:
+    """Reduce a code or a student number to what is the same however it is typed."""
+    # The long-vowel mark is what a Japanese keyboard gives for a hyphen.
+    plain = unicodedata.normalize("NFKC", code[:200]).replace("ー", "")
+    return "".join(filter(str.isalnum, plain)).upper()[:100]
+
+
 def study_with_code(code: str) -> Study:
-    """Find a study by its code, however its case, spaces and character widths were typed."""
-    typed = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code[:100]))).upper()
-    if study := Study.objects.filter(join_code=typed).first():
+    if study := Study.objects.filter(join_code=as_typed(code)).first():
         return study
     message = _("No study has this code. Check it with your teacher.")
     raise RefusalError(message, HTTPStatus.NOT_FOUND)

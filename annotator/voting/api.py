@@ -1,18 +1,19 @@
-"""The students' endpoints. Nothing that they answer holds a score or another person's votes."""
+"""The students' endpoints."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from django.http import HttpRequest
 from ninja import Router, Schema
+from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictBool, StrictInt
 
-from annotator.models import Annotator, Study, Text
-from annotator.studies.corpus import load_paragraphs
+from annotator.models import Annotator
 from annotator.studies.lookup import study_with_code
 from annotator.transactions import writing
-from annotator.voting import ballots, joining, leases
-from summarizer.language.identify import sentence_gap
+from annotator.voting import ballots, joining, leases, work
 
 
 class StudentToken(HttpBearer):
@@ -26,6 +27,13 @@ class StudentRequest(HttpRequest):
 
 class JoinIn(Schema):
     code: str
+    number: str = ""
+    token: Annotated[str, Field(pattern="^[0-9a-f]{40}$")] | None = None
+
+
+class ConsentIn(Schema):
+    agree: StrictBool
+    wording: str
 
 
 class BallotIn(Schema):
@@ -33,51 +41,69 @@ class BallotIn(Schema):
     version: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
 
 
+class FlagIn(Schema):
+    reason: Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")] = ""
+
+
 router = Router(auth=StudentToken())
+
+
+@contextmanager
+def acting(request: StudentRequest) -> Iterator[Annotator]:
+    """Open the request's one transaction, since the wait for the disk is its dearest part.
+
+    The student is read again inside it: the teacher may just have changed them or their study.
+    """
+    with writing():
+        students = Annotator.objects.select_related("study")
+        annotator = students.filter(token_digest=request.auth.token_digest).first()
+        if annotator is None:
+            raise AuthenticationError
+        yield annotator
 
 
 @router.post("/join", auth=None)
 def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
-    study = study_with_code(body.code)
     with writing():
-        annotator, token = joining.join(study)
-        text = leases.next_text(annotator)
-    return {"token": token, **_work(annotator, text)}
+        study = study_with_code(body.code)
+        annotator, token = joining.join(study, number=body.number, token=body.token)
+        return {"token": token, **work.next_work(annotator)}
 
 
 @router.get("/next")
 def next_text(request: StudentRequest) -> dict[str, Any]:
-    return _work(request.auth, leases.next_text(request.auth))
+    with acting(request) as annotator:
+        return work.next_work(annotator)
+
+
+@router.post("/consent")
+def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
+    with acting(request) as annotator:
+        joining.record_consent(annotator, agreed=body.agree, wording=body.wording)
+        return work.next_work(annotator)
 
 
 @router.put("/ballots/{id:text_id}")
 def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[str, Any]:
-    annotator = request.auth
-    with writing():  # one commit for both, since the wait for the disk is the dearest part
-        ballots.cast(
+    with acting(request) as annotator:
+        stored = ballots.cast(
             annotator=annotator, text_id=text_id, positions=body.positions, version=body.version
         )
-        text = leases.next_text(annotator)
-    return _work(annotator, text)
+        return {"stored": stored, **work.next_work(annotator)}
 
 
-def _work(annotator: Annotator, text: Text | None) -> dict[str, Any]:
-    return {
-        "text": text and describe_text(annotator.study, text),
-        "waiting": text is None and leases.may_free_up(annotator),
-        "done": annotator.ballots.count(),
-    }
+@router.get("/ballots/last")
+def last_ballot(request: StudentRequest) -> dict[str, Any]:
+    return work.last_ballot(request.auth)
 
 
-def describe_text(study: Study, text: Text) -> dict[str, Any]:
-    fewest, most = study.quota(text.length)
-    return {
-        "id": text.pk,
-        "title": text.title,
-        "paragraphs": load_paragraphs([text.pk])[text.pk],
-        "min_picks": fewest,
-        "max_picks": most,
-        "language": text.language,
-        "headings": text.headings,
-        "gap": sentence_gap(text.language),
-    }
+@router.put("/flags/{id:text_id}")
+def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
+    with acting(request) as annotator:
+        leases.skip(annotator=annotator, text_id=text_id, reason=body.reason)
+        return work.next_work(annotator)
+
+
+@router.get("/comparison")
+def comparison(request: StudentRequest) -> list[dict[str, Any]]:
+    return work.comparison(request.auth)

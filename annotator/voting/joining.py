@@ -1,15 +1,75 @@
 """A student joins a study without an account, and is known from then on by a token."""
 
+from http import HTTPStatus
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
+from annotator.studies.counting import lapse, recount
+from annotator.studies.lookup import as_typed
 from annotator.tokens import digest, new_token
 from annotator.transactions import writing
 
 
-def join(study: Study) -> tuple[Annotator, str]:
-    token = new_token()
+def require_open(study: Study) -> None:
+    if study.status == Study.State.DRAFT:
+        raise RefusalError(_("This study has not opened yet."), HTTPStatus.FORBIDDEN, "draft")
+    if study.status == Study.State.CLOSED:
+        raise RefusalError(_("This study has closed."), HTTPStatus.FORBIDDEN, "closed")
+
+
+def join(study: Study, *, number: str = "", token: str | None = None) -> tuple[Annotator, str]:
+    """Admit a student, by their number if the study has a roster.
+
+    A browser that chooses the token itself can repeat a request whose answer was lost, without
+    becoming a second student or finding its own number claimed.
+    """
+    token = token or new_token()
     with writing():
-        return Annotator.objects.create(study=study, token_digest=digest(token)), token
+        if known := annotator_with_token(token):
+            if known.study != study:
+                raise RefusalError(_("This token belongs to another study."), HTTPStatus.CONFLICT)
+            return known, token
+        require_open(study)
+        annotator = _unclaimed(study, number) if study.uses_roster else Annotator(study=study)
+        annotator.is_student, annotator.token_digest = True, digest(token)
+        annotator.save()
+        return annotator, token
+
+
+def _unclaimed(study: Study, number: str) -> Annotator:
+    if not as_typed(number):
+        raise RefusalError(_("Enter your student number."), reason="number")
+    annotator = study.annotators.filter(number_key=as_typed(number)).first()
+    if annotator is None:
+        message = _("This number is not on the class list. Check it, or ask your teacher.")
+        raise RefusalError(message, HTTPStatus.NOT_FOUND, "number")
+    if annotator.token_digest:
+        message = _(
+            "This number is already in use. Open your personal link from the first device, "
+            "or ask your teacher to reset the number."
+        )
+        raise RefusalError(message, HTTPStatus.CONFLICT, "number")
+    return annotator
 
 
 def annotator_with_token(token: str) -> Annotator | None:
     return Annotator.objects.select_related("study").filter(token_digest=digest(token)).first()
+
+
+def record_consent(annotator: Annotator, *, agreed: bool, wording: str) -> None:
+    """Store a student's answer with the wording that they saw. Only the first answer holds."""
+    with writing():
+        if not annotator.owes_consent:
+            return
+        if wording != annotator.study.consent_text:
+            message = _("The consent text has changed. Please read it again.")
+            raise RefusalError(message, HTTPStatus.CONFLICT)
+        annotator.consented, annotator.consent_wording = agreed, wording
+        annotator.consent_time = timezone.now()
+        annotator.save()
+        if not agreed:
+            lapse(annotator.leases.all())
+            recount(annotator.ballots.all())

@@ -1,8 +1,9 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from annotator.errors import RefusalError
+from annotator.models import Study
 from annotator.studies.lookup import study_with_code
 
 
@@ -23,4 +24,10 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "voting/code.html", context, status=refusal.status)
     if "code" in request.GET:
         return redirect("vote", study.join_code)
-    return render(request, "voting/vote.html", {"study": study})
+    return render(request, "voting/vote.html", {"study": study, "code": study.join_code})
+
+
+@require_safe
+def resume(request: HttpRequest, key: str) -> HttpResponse:
+    """The voting page of those who have joined. It outlasts the code, and admits nobody new."""
+    return render(request, "voting/vote.html", {"study": get_object_or_404(Study, key=key)})

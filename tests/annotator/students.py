@@ -4,6 +4,7 @@ from django.db.models import F
 from django.test import Client
 
 from annotator.models import Lease
+from annotator.voting.joining import annotator_with_token
 
 
 class Student:
@@ -12,11 +13,24 @@ class Student:
     def __init__(self, study, **details):
         body = {"code": study.join_code, **details}
         self.answer = Client().post("/api/join", body, "application/json").json()
+        self.token = self.answer["token"]
         self.client = Client(headers={"Authorization": f"Bearer {self.answer['token']}"})
 
     @property
     def text(self):
         return self.answer["text"]
+
+    @property
+    def annotator(self):
+        return annotator_with_token(self.token)
+
+    def flag(self, reason="", *, on=None):
+        path = f"/api/flags/{on or self.text['id']}"
+        return self._keep(self.client.put(path, {"reason": reason}, "application/json"))
+
+    def consent(self, agree):
+        body = {"agree": agree, "wording": self.answer["consent"]}
+        return self._keep(self.client.post("/api/consent", body, "application/json"))
 
     def _keep(self, response):
         if response.status_code == 200:

@@ -1,12 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
 from annotator.accounts import credentials
 from annotator.models import Credential
-from tests.annotator.students import Student
 
 DOV = "/api/studies/class/dov"
 
@@ -42,10 +42,39 @@ def test_a_bad_token_never_falls_back_to_the_cookie(study, signed_in):
     assert signed_in.get(DOV, headers={"Authorization": "Bearer wrong"}).status_code == 401
 
 
-def test_students_and_strangers_see_no_results(study):
-    text = study.texts.first().pk
-    for client in (Client(), Student(study).client):
-        for path in ("dov", "texts", f"texts/{text}/ranking"):
-            assert client.get(f"/api/studies/class/{path}").status_code == 401
-        for path in ("", f"texts/{text}/"):
-            assert client.get(f"/studies/class/{path}").url.startswith("/signin/")
+def test_wrong_passwords_lock_the_account_not_the_address_and_a_link_unlocks_it():
+    def sign_in(name, password):
+        return Client().post("/signin/", {"username": name, "password": password}).status_code
+
+    user, _ = (User.objects.create_user(name, password="right horse") for name in ("one", "two"))
+    assert [sign_in(name, "wrong") for name in ("one", "One", "ONE", "one", "one")][-1] == 429
+    assert (sign_in("One", "right horse"), sign_in("two", "right horse")) == (429, 302)
+    Client().get(credentials.sign_in_link(user))
+    assert sign_in("one", "right horse") == 302
+
+
+def test_a_token_is_shown_once_and_can_be_revoked(study, signed_in):
+    secret = signed_in.post("/account/tokens/").context["secret"]
+    client = Client(headers={"Authorization": f"Bearer {secret}"})
+    assert client.get(DOV).status_code == 200
+    assert secret not in signed_in.get("/account/").text
+    signed_in.post(f"/account/tokens/{Credential.objects.get().pk}/revoke/")
+    assert client.get(DOV).status_code == 401
+
+
+def test_an_administrator_makes_shares_with_and_disables_an_account(study, signed_in):
+    researcher = Client()
+    researcher.get(signed_in.post("/accounts/", {"username": "Second"}).context["secret"])
+    assert researcher.get(DOV).status_code == 404
+    assert "/studies/class/" not in researcher.get("/").text
+    signed_in.post("/studies/class/share/", {"username": "second"})
+    assert researcher.get(DOV).status_code == 200
+    signed_in.post(f"/accounts/{User.objects.get(username='second').pk}/", {"change": "disable"})
+    assert researcher.get(DOV).status_code == 401
+
+
+def test_the_last_administrator_cannot_lock_everyone_out(signed_in):
+    admin = User.objects.get()
+    for change in ("demote", "disable"):
+        signed_in.post(f"/accounts/{admin.pk}/", {"change": change})
+    assert User.objects.filter(is_superuser=True, is_active=True).exists()

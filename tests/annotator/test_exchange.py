@@ -87,7 +87,7 @@ def test_a_staged_import_is_hidden_and_a_failed_one_leaves_nothing(study, staff,
         return exported(study), staff.get("/api/studies/class/dov").json()
 
     def fail(*_):
-        assert Text.with_staged.count() == 5
+        assert Text.with_hidden.count() == 5
         assert seen() == before
         raise OSError("disk full")
 

@@ -2,9 +2,11 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from annotator.models import Text
+from annotator.teaching import care
 from tests.annotator.students import Student, let_leases_run_out
 from tests.samples import make_text, voted_texts
+
+ACTIONS = "join vote vote vote next wait flag exclude include retire restore withdraw".split()
 
 
 def ballot_counts(study):
@@ -42,11 +44,11 @@ def test_an_abandoned_text_returns_to_the_pool(make_study):
     study = make_study([make_text()], ballots_per_text=1)
     Student(study)
     waiting = Student(study)
-    assert (waiting.text, waiting.answer["waiting"]) == (None, True)
+    assert (waiting.text, waiting.answer["status"]) == (None, "waiting")
     let_leases_run_out()
     waiting.next()
     assert len(waiting.finish()) == 1
-    assert waiting.answer["waiting"] is False
+    assert waiting.answer["status"] == "finished"
 
 
 def test_a_ballot_after_its_lease_ran_out_still_counts(make_study):
@@ -66,10 +68,10 @@ def test_a_student_who_returns_late_goes_on_with_the_same_text(study):
     assert student.next().json()["text"] == first
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
-        st.tuples(st.sampled_from(["join", "vote", "next", "wait"]), st.integers(0, 9)),
+        st.tuples(st.sampled_from(ACTIONS), st.integers(0, 9)),
         min_size=10,
         max_size=40,
     )
@@ -84,11 +86,43 @@ def test_places_taken_are_always_ballots_plus_held_leases(make_study, actions):
                 students.append(Student(study))
             elif action == "wait":
                 let_leases_run_out()
-            elif action == "vote" and student.text:
-                assert student.vote().status_code == 200
-            else:
+            elif action in ("retire", "restore"):
+                care.retire(study.all_texts[who % 3], retired=action == "retire")
+            elif action in ("exclude", "include"):
+                care.exclude_person(student.annotator, excluded=action == "exclude")
+            elif action == "withdraw":
+                care.withdraw(student.annotator)
+                students[students.index(student)] = Student(study)
+            elif action == "next" or not student.text:
                 student.next()
-            for text in Text.objects.all():
+            else:
+                assert (student.vote() if action == "vote" else student.flag()).status_code == 200
+            for text in study.all_texts:
                 held = text.leases.exclude(held_until=None).count()
-                assert text.taken == text.ballots.count() + held
+                assert text.taken == text.ballots.filter(state="counted").count() + held
         transaction.set_rollback(True)
+
+
+def test_a_flagged_text_goes_to_others_and_never_back(make_study, signed_in):
+    study = make_study([make_text(seed=1), make_text(seed=2)], ballots_per_text=1)
+    student = Student(study)
+    broken = student.text["id"]
+    student.flag("Cut off")
+    assert student.flag("Cut off", on=broken).status_code == 200
+    assert broken not in student.finish()
+    assert Student(study).finish() == [broken]
+    assert "Cut off" in signed_in.get("/studies/class/texts/").text
+
+
+def test_homework_goes_on_after_the_pool_is_full_and_stops_at_the_limit(make_study):
+    study = make_study(ballots_per_text=1, texts_per_student=2)
+    assert [len(Student(study).finish()) for _ in range(3)] == [2, 2, 2]
+    assert ballot_counts(study) == [2, 2, 2]
+
+
+def test_homework_waits_while_places_are_only_leased(make_study):
+    study = make_study([make_text()], ballots_per_text=1, texts_per_student=1)
+    first, second = Student(study), Student(study)
+    assert second.answer["status"] == "waiting"
+    first.vote()
+    assert second.next().json()["status"] == "voting"

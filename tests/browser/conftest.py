@@ -4,6 +4,9 @@ from shutil import which
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from summarizer import write_corpus
+from tests.browser.steps import TEXTS
+
 expect.set_options(timeout=30_000)
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -35,3 +38,20 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def link(browser, site):
+    """The students' link to a running study named "class"."""
+    write_corpus(TEXTS, site.folder / "texts.jsonl")
+    code = site.add_study("class", site.folder / "texts.jsonl")
+    with site.serving():
+        yield f"{site.url}/join/{code}"
+
+
+@pytest.fixture
+def teacher(site, link, open_page):
+    """The administrator's browser, on the study's results."""
+    page = open_page(site.run("signin").strip(), timezone_id="Asia/Tokyo")
+    page.get_by_role("link", name="class").click()
+    return page

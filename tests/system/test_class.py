@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from operator import methodcaller
 
 import numpy as np
 import pytest
 
-from benchmarks.site import hold_class, wait_for
+from benchmarks.site import Client, Student, hold_class, wait_for
 from summarizer import write_corpus
 from summarizer.corpus.text import by_genre
 from tests.samples import make_text
@@ -61,3 +63,24 @@ def test_real_votes_give_rankings_better_than_chance(site, corpora, corpus):
     original = map(json.loads, (corpora / "bc3.jsonl").read_bytes().splitlines())
     exported = map(json.loads, site.run("export", "--study", "bc3").encode().splitlines())
     assert list(exported) == list(original)
+
+
+def test_dropouts_and_repeated_ballots_leave_every_text_with_exactly_its_number(site):
+    write_corpus([make_text(seed=n) for n in range(10)], site.folder / "texts.jsonl")
+    options = ("--ballots-per-text", 4, "--lease-seconds", 3)
+    code = site.add_study("class", site.folder / "texts.jsonl", *options)
+
+    def attend(seed):
+        student = Student(site, code, seed)
+        while student.text or student.wait():
+            path, body = f"/api/ballots/{student.text['id']}", {"positions": [seed, 11]}
+            copies = [Client(site.port, student.client.token) for _ in range(8)]
+            answers = list(pool.map(methodcaller("request", "PUT", path, body), copies))
+            student.text = student.client.request("GET", "/api/next")["text"]
+            assert all(answer["stored"] == [seed, 11] for answer in answers)
+
+    with site.serving(), ThreadPoolExecutor(60) as pool:
+        assert all(dropout.text for dropout in pool.map(lambda _: Student(site, code), range(30)))
+        list(pool.map(attend, range(6)))
+        assert [text["ballots"] for text in site.results("class", "texts")] == [4] * 10
+        assert sum(site.results("class", "dov")["general"]["votes"]) == 80

@@ -71,3 +71,18 @@ def test_commands_name_what_is_wrong(site):
     corpus.write_text('{"text": "Fine.", "language": "en"}\n{"title": "No text"}\n')
     assert "texts.jsonl, line 2" in site.attempt("import", corpus, "--study", "class").stderr
     assert 'no study named "class"' in site.attempt("export", "--study", "class").stderr
+
+
+def test_withdrawal_leaves_no_trace_in_the_data_folder(site):
+    script = """
+from annotator.models import Study
+from annotator.teaching import care, roster
+study = Study.objects.create(name="class")
+roster.add_to_roster(study, "S2027001 Leaving\\nS2027002 Staying")
+care.withdraw(study.annotators.get(name="Leaving"))
+import os; os._exit(0)  # closing the database would tidy up by itself
+"""
+    site.run("token")
+    site.run("shell", "--command", script)
+    stored = b"".join(file.read_bytes() for file in (site.folder / "data").glob("*sqlite3*"))
+    assert (b"Leaving" in stored, b"Staying" in stored) == (False, True)

@@ -13,7 +13,7 @@ from annotator.hosting.address import link, reachable_hosts, remember_address
 from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
 from annotator.management.arguments import whole_number
-from annotator.models import Credential, Study
+from annotator.models import Study
 from annotator.transactions import file_lock
 
 
@@ -56,10 +56,10 @@ class Command(base.Command):
             supervise(host=host, port=port, allowed=allowed, on_ready=self._announce)
 
     def _announce(self) -> None:
-        token = credentials.issue(credentials.administrator(), Credential.Kind.SIGN_IN)
+        sign_in = credentials.sign_in_link(credentials.administrator())
         lines = [f"sumvote is running, with its data in {settings.DATA_DIR}. Ctrl-C stops it.", ""]
-        for study in Study.objects.all():
+        for study in [study for study in Study.objects.all() if study.is_open]:
             lines.append(f"  Students of {study}: {link('vote', study.join_code)}")
-        lines.append(f"  Administrator, one sign-in: {link('follow-link', token)}")
+        lines.append(f"  Administrator, one sign-in: {sign_in}")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()

@@ -1,14 +1,16 @@
 from typing import Any
 
+from django.core.management.base import CommandParser
+
 from annotator.accounts import credentials
-from annotator.hosting.address import link
 from annotator.management import base
-from annotator.models import Credential
 
 
 class Command(base.Command):
-    help = "Print a link that signs the administrator in, once, within 24 hours."
+    help = "Print a link that signs someone in, once, within 24 hours, even if they are locked out."
 
-    def handle(self, **_: Any) -> None:
-        token = credentials.issue(credentials.administrator(), Credential.Kind.SIGN_IN)
-        self.stdout.write(link("follow-link", token))
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("user", nargs="?", help="an account's name; default: the administrator")
+
+    def handle(self, *, user: str | None, **_: Any) -> None:
+        self.stdout.write(credentials.sign_in_link(credentials.user_named(user)))

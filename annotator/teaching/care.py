@@ -1,0 +1,81 @@
+"""What a teacher changes in a running study. Whatever can change a result retrains its genre."""
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.errors import RefusalError
+from annotator.models import Annotator, Ballot, Genre, Study, Text
+from annotator.models.studies import new_join_code
+from annotator.studies.counting import lapse, recount
+from annotator.transactions import delete_gradually, flush_log, writing
+
+
+def set_state(study: Study, state: Study.State) -> None:
+    with writing():
+        if state == Study.State.OPEN:
+            if not study.texts.exists():
+                raise RefusalError(_("Add some texts before you open the study."))
+            if study.closes_at and study.closes_at <= timezone.now():
+                study.closes_at = None
+        study.state = state
+        study.save(update_fields=["state", "closes_at"])
+
+
+def replace_code(study: Study) -> None:
+    """Shut out whoever has only the old code. Those who have joined go on as before."""
+    with writing():
+        Study.objects.filter(pk=study.pk).update(join_code=new_join_code())
+
+
+def retire(text: Text, *, retired: bool) -> None:
+    with writing():
+        Text.with_hidden.filter(pk=text.pk).update(retired=retired)
+        Genre.objects.filter(pk=text.genre_id).mark_stale()
+
+
+def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:
+    with writing():
+        ballots = Ballot.objects.filter(pk=ballot.pk)
+        ballots.update(excluded=excluded)
+        recount(ballots)
+
+
+def exclude_person(annotator: Annotator, *, excluded: bool) -> None:
+    """Take all their ballots out of the results, later ones too, or put them back."""
+    with writing():
+        Annotator.objects.filter(pk=annotator.pk).update(excluded=excluded)
+        if excluded:
+            lapse(annotator.leases.all())
+        recount(Ballot.objects.filter(annotator=annotator.pk))
+
+
+def reset_claim(annotator: Annotator) -> None:
+    """Let a student number be claimed again. Its ballots stay, with the consent that they have."""
+    with writing():
+        lapse(annotator.leases.all())
+        students = Annotator.objects.filter(pk=annotator.pk).exclude(number="")
+        students.update(token_digest=None)
+        students.filter(ballots=None).update(consented=None, consent_time=None, consent_wording="")
+
+
+def withdraw(annotator: Annotator) -> None:
+    """Erase a participant with all that they sent."""
+    with writing():
+        exclude_person(annotator, excluded=True)
+        annotator.delete()
+    flush_log()
+
+
+def transfer(study: Study, owner: User) -> None:
+    with writing():
+        Study.objects.filter(pk=study.pk).update(owner=owner)
+
+
+def delete_study(study: Study) -> None:
+    set_state(study, Study.State.CLOSED)
+    delete_gradually(Text.with_hidden.filter(study=study))
+    delete_gradually(study.annotators.all())
+    with writing():
+        study.delete()
+    flush_log()

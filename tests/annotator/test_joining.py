@@ -1,0 +1,130 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from annotator.errors import RefusalError
+from annotator.exchange.exporting import export_lines
+from annotator.models import Annotator, Genre, Study
+from annotator.teaching import care
+from annotator.teaching.participation import credit_csv
+from annotator.teaching.roster import add_to_roster, parse_roster
+from tests.annotator.students import Student
+from tests.samples import make_text
+
+
+def join(study, **details):
+    return Client().post("/api/join", {"code": study.join_code, **details}, "application/json")
+
+
+def test_a_number_is_claimed_once_until_the_teacher_resets_it(study):
+    add_to_roster(study, "b27-001\nb27-002")
+    assert [join(study, number=n).status_code for n in ("", "b27-003")] == [422, 404]
+    first = Student(study, number=" Ｂ２７ー００１")
+    first.vote()
+    assert join(study, number="B27001").status_code == 409
+    care.reset_claim(first.annotator)
+    assert first.next().status_code == 401
+    assert Student(study, number="b27-001").answer["done"] == 1
+    assert "b27" not in "".join(export_lines(study)).replace(study.annotators.first().key, "")
+
+
+def test_joining_again_with_the_same_token_is_the_same_student(study, make_study):
+    add_to_roster(study, "1001")
+    answers = [join(study, number="1001", token="a" * 40).json() for _ in range(2)]
+    assert answers[0] == answers[1]
+    assert join(make_study(name="other"), token="a" * 40).status_code == 409
+    assert join(study, token="short").status_code == 422
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "A1001 One\nA1002 Two",
+        "\r\nA1001\tOne\r\n\r\nA1002\tTwo\r\n\t\r\nA1001\tOne",
+        "Class list 2027\nNo.,Name,Student ID\n1,One,A1001\n2,Two,A1002",
+        "氏名\t学籍番号\nOne\tＡ１００１\nTwo\tＡ１００２",
+        "Seminar\n1;One;A1001\n2;Two;A1002",
+    ],
+)
+def test_a_roster_is_read_as_people_paste_it(pasted):
+    assert list(parse_roster(pasted).values()) == [("A1001", "One"), ("A1002", "Two")]
+
+
+@pytest.mark.parametrize("pasted", ["1001, 1002, 1003", "Student number\n1001\n1002\n1003"])
+def test_a_roster_may_be_numbers_alone(pasted):
+    assert list(parse_roster(pasted)) == ["1001", "1002", "1003"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [(" \n", "one student number"), ("11,One\n11,Two", "Two students"), ("ID,Name\n,One", "One")],
+)
+def test_a_faulty_roster_is_refused(pasted, cause):
+    with pytest.raises(RefusalError, match=cause):
+        parse_roster(pasted)
+
+
+def test_a_replaced_code_shuts_out_only_newcomers(study):
+    student = Student(study)
+    care.replace_code(study)
+    assert (join(study).status_code, student.vote().status_code) == (404, 200)
+
+
+def test_consent_comes_first_and_is_stored_with_its_wording(make_study):
+    study = make_study(consent_text="We study picks.")
+    student = Student(study)
+    assert (student.text, student.answer["consent"]) == (None, "We study picks.")
+    Study.objects.update(consent_text="We publish picks.")
+    assert student.consent(True).status_code == 409
+    student.next()
+    assert student.consent(True).json()["status"] == "voting"
+    annotator = student.annotator
+    assert (annotator.consent_wording, bool(annotator.consent_time)) == ("We publish picks.", True)
+
+
+def test_a_student_who_declines_earns_credit_and_enters_nothing_else(make_study, staff):
+    study = make_study(consent_text="May we?", ballots_per_text=1, texts_per_student=2)
+    before = list(export_lines(study)), staff.get("/api/studies/class/dov").json()
+    student = Student(study)
+    student.consent(False)
+    assert len(student.finish()) == 2
+    for excluded in (True, False):
+        care.exclude_person(student.annotator, excluded=excluded)
+    assert (list(export_lines(study)), staff.get("/api/studies/class/dov").json()) == before
+    assert {text.taken for text in study.texts.all()} == {0}
+    assert Genre.objects.get().revision == 1
+    assert f"{student.annotator.key},,2,2," in credit_csv(study).decode()
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"state": "draft"}, "draft"),
+        ({"state": "closed"}, "closed"),
+        ({"closes_at": timezone.now() - timedelta(seconds=1)}, "closed"),
+    ],
+)
+def test_a_study_that_is_not_open_takes_nothing_new_but_answers_a_retry(study, change, reason):
+    student = Student(study)
+    first = student.text["id"]
+    student.vote()
+    Study.objects.update(**change)
+    assert join(study).json()["reason"] == reason
+    assert (
+        student.vote().status_code == student.vote([2, 3], on=first, version=1).status_code == 403
+    )
+    assert student.vote(on=first).json()["status"] == reason
+    assert Annotator.objects.get().ballots.count() == 1
+
+
+def test_students_compare_only_after_closing_and_if_the_teacher_allows(make_study):
+    student = Student(make_study([make_text(ballots={"other": [1, 5]})]))
+    student.vote([0, 1])
+    for state, reveal in [("open", True), ("draft", True), ("closed", False)]:
+        Study.objects.update(state=state, reveal=reveal)
+        assert student.client.get("/api/comparison").status_code == 403
+    Study.objects.update(reveal=True)
+    (result,) = student.client.get("/api/comparison").json()
+    assert (result["positions"], result["votes"][:6]) == ([0, 1], [1, 2, 0, 0, 0, 1])

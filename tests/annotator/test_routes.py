@@ -1,0 +1,144 @@
+"""Every route, as every kind of caller."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from annotator.accounts import credentials
+from annotator.models import Ballot, Credential, Study
+from tests.annotator.students import Student
+
+RESEARCHERS = {"outsider", "member", "owner", "admin"}
+ANYONE = RESEARCHERS | {"stranger", "student", "other student"}
+TEAM = {"member", "owner", "admin"}
+CONTROL = {"owner", "admin"}
+STUDENTS = {"student", "other student"}
+
+# Each route with its method, and those whom it serves. A "study" route lies under a study's name.
+ROUTES = {
+    "GET ": ANYONE,
+    "GET healthz": ANYONE,
+    "POST language/": ANYONE,
+    "GET join/": ANYONE,
+    "GET join/<code>": ANYONE,
+    "GET student/<key>": ANYONE,
+    "GET signin/": ANYONE,
+    "GET signin/<token>": ANYONE,
+    "POST signout/": ANYONE,
+    "GET account/": RESEARCHERS,
+    "POST account/tokens/": RESEARCHERS,
+    "POST account/tokens/<token_id>/revoke/": {"owner"},
+    "GET accounts/": {"admin"},
+    "POST accounts/<user_id>/": {"admin"},
+    "POST studies/": RESEARCHERS,
+    "GET study/": TEAM,
+    "GET study/projector/": TEAM,
+    "GET study/texts/": TEAM,
+    "GET study/texts/<text_id>/": TEAM,
+    "POST study/texts/<text_id>/retire/": TEAM,
+    "GET study/settings/": TEAM,
+    "GET study/preview/": TEAM,
+    "POST study/state/": TEAM,
+    "POST study/code/": TEAM,
+    "POST study/share/": CONTROL,
+    "POST study/delete/": CONTROL,
+    "GET study/students/": TEAM,
+    "POST study/students/open/": TEAM,
+    "GET study/students/credit.csv": TEAM,
+    "GET study/students/<student_id>/": TEAM,
+    "POST study/students/<student_id>/change/": TEAM,
+    "POST study/ballots/<ballot_id>/change/": TEAM,
+    "GET api/": set(),
+    "POST api/join": ANYONE,
+    "GET api/next": STUDENTS,
+    "POST api/consent": STUDENTS,
+    "GET api/ballots/last": {"student"},
+    "PUT api/ballots/<text_id>": {"student"},
+    "PUT api/flags/<text_id>": {"student"},
+    "GET api/comparison": set(),
+    "GET api/study/dov": TEAM,
+    "GET api/study/texts": TEAM,
+    "GET api/study/texts/<text_id>/ranking": TEAM,
+    "GET api/study/preview/<index>": TEAM,
+}
+
+
+def patterns(resolver, prefix=""):
+    for entry in resolver.url_patterns:
+        route = prefix + re.sub(r"<\w+:", "<", str(entry.pattern))
+        if isinstance(entry, URLResolver):
+            yield from patterns(entry, route)
+        else:
+            yield route.replace("studies/<name>", "study")
+
+
+def test_the_table_knows_every_route():
+    assert set(patterns(get_resolver())) == {route.partition(" ")[2] for route in ROUTES}
+
+
+@pytest.fixture
+def world(study, make_study):
+    users = {name: User.objects.create_user(name) for name in RESEARCHERS - {"admin"}}
+    users["admin"] = credentials.administrator()
+    Study.objects.update(owner=users["owner"])
+    study.members.add(users["member"])
+    other = make_study(name="other", owner=users["outsider"])
+    students = {"student": Student(study), "other student": Student(other)}
+    students["student"].vote()
+    tokens = {name: student.token for name, student in students.items()}
+    tokens |= {name: credentials.issue(user, Credential.Kind.API) for name, user in users.items()}
+    values = {
+        "code": study.join_code,
+        "key": study.key,
+        "token": credentials.issue(users["outsider"], Credential.Kind.SIGN_IN),
+        "token_id": users["owner"].credentials.get().pk,
+        "user_id": users["member"].pk,
+        "text_id": students["student"].text["id"],
+        "student_id": students["student"].annotator.pk,
+        "ballot_id": Ballot.objects.get().pk,
+        "index": 0,
+    }
+    return SimpleNamespace(users=users, tokens=tokens, values=values)
+
+
+def is_served(world, route, role, *, by_token, study="class"):
+    method, _, pattern = route.partition(" ")
+    pattern = re.sub(r"\bstudy/", f"studies/{study}/", pattern)
+    path = "/" + re.sub(r"<(\w+)>", lambda name: str(world.values[name[1]]), pattern)
+    client = Client()
+    if role in world.tokens and (by_token or role in STUDENTS):
+        client = Client(headers={"Authorization": f"Bearer {world.tokens[role]}"})
+    elif role in world.users:
+        client.force_login(world.users[role])
+    body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
+    sending = method != "GET" and path.startswith("/api/")
+    with transaction.atomic():
+        response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))
+        transaction.set_rollback(True)
+    assert response.status_code not in (405, 500)
+    to_sign_in = response.status_code == 302 and response.url.startswith("/signin/?")
+    return response.status_code not in (401, 403, 404) and not to_sign_in
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_serves_only_its_roles(world, route):
+    for by_token in {False, " api/" in route}:
+        served = {role for role in ANYONE if is_served(world, route, role, by_token=by_token)}
+        assert served == ROUTES[route]
+
+
+def test_a_studys_own_name_opens_no_other_studys_rows(world):
+    for route in ROUTES:
+        if "study/" in route and "_id>" in route:
+            assert not is_served(world, route, "outsider", by_token=False, study="other"), route
+
+
+def test_a_form_needs_its_csrf_token(world):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(world.users["admin"])
+    assert client.post("/studies/class/delete/", {"name": "class"}).status_code == 403

@@ -1,0 +1,35 @@
+import json
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.samples import make_text, voted_texts
+
+TEXTS = [make_text(12, seed=90, title="Unvoted"), *voted_texts(6, voters=2)]
+
+
+def pick(page, *positions):
+    for position in positions:
+        page.get_by_role("checkbox").nth(position).click()
+
+
+def vote(page, *positions, answer="Saved"):
+    pick(page, *positions)
+    page.click("#send")
+    expect(page.locator("#message")).to_contain_text(answer)
+
+
+def ballots_on_first_text(site, study="class"):
+    first = site.run("export", "--study", study).split("\n")[0]
+    return list(json.loads(first)["ballots"].values())
+
+
+def assert_accessible(page, heading):
+    expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate(
+        "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
+    )
