@@ -25,7 +25,7 @@ def measure(text: Text, grams: Occurrences) -> Columns:
     sentences = text.sentences
     analyses = [analyze(sentence, text.language) for sentence in sentences]
     words = _find_words([*analyses, analyze(text.title, text.language)])
-    sizes = np.array([len(paragraph) for paragraph in text.paragraphs if paragraph])
+    sizes = paragraph_sizes(text)
     # In Thai or Chinese a word is a single character, so there the grams must carry the topic.
     by_words, by_grams = _cohesion(words, len(sentences)), _cohesion(grams, len(sentences))
     return {
@@ -36,6 +36,10 @@ def measure(text: Text, grams: Occurrences) -> Columns:
         **{f"word_{name}": column for name, column in by_words.items()},
         **{f"gram_{name}": column for name, column in by_grams.items()},
     }
+
+
+def paragraph_sizes(text: Text) -> Integers:
+    return np.array([len(paragraph) for paragraph in text.paragraphs if paragraph])
 
 
 def _find_words(analyses: Sequence[Analysis]) -> Occurrences:

@@ -3,7 +3,8 @@
 Ridge regression reads the wording; extra trees (Geurts, Ernst and Wehenkel, 2006) take its
 prediction as a feature and add what is not linear. Both are fitted once for each fold of the
 texts, leaving that fold out. The fits' mean is the model, and each fit's predictions for its own
-fold serve, at no further cost, to calibrate it and to tell how far it can be trusted.
+fold serve, at no further cost, to mix the two, to calibrate the mix and to tell how far it can
+be trusted.
 """
 
 from collections.abc import Sequence
@@ -24,7 +25,9 @@ FOLDS = 5
 TREES = 30  # for each fold
 LEAF = 5
 MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
-RIDGE_SHARE = 0.5
+EVEN_MIX = 0.5  # before any evidence, the ridge and the trees count the same
+MIX_PENALTY = 0.5  # on squared departures from that, against squared errors in a share
+MIN_MIX = 0.05  # above 0, so that a text's sentences never all tie
 WORTH = 3  # a share of five ballots tells about as much as this many independent votes
 
 
@@ -32,13 +35,14 @@ WORTH = 3  # a share of five ballots tells about as much as this many independen
 class Predictor:
     ridge: Ridge
     forests: Sequence[ExtraTreesRegressor]
+    mix: Scores
     curve: Curve
 
     def predict(self, table: Table) -> Scores:
-        linear, wording = (fits.mean(axis=1) for fits in self.ridge.predict(table))
-        rows = np.column_stack([table.features, linear, wording])
+        parts = self.ridge.predict(table).mean(axis=1)
+        rows = _tree_rows(table, parts)
         trees = np.mean([forest.predict(rows) for forest in self.forests], axis=0)
-        return calibrate(_blend(table, linear, trees), self.curve)
+        return calibrate(_blend(*_opinions(table, parts, trees), self.mix), self.curve)
 
 
 def fit_predictor(
@@ -51,8 +55,8 @@ def fit_predictor(
     used |= ~used.any(axis=0)  # a lone sentence has nothing else to learn from
     shares, weights = votes / ballots, _reliability(ballots)
     ridge = fit_ridge(table, shares, used * weights[:, None])
-    linear, wording = (fits[np.arange(len(folds)), folds] for fits in ridge.predict(table))
-    rows = np.column_stack([table.features, linear, wording])
+    parts = ridge.predict(table)[np.arange(len(folds)), folds]
+    rows = _tree_rows(table, parts)
     trees = np.empty(len(rows))
 
     def grow(fold: int, rng: np.random.Generator) -> ExtraTreesRegressor:
@@ -65,9 +69,11 @@ def fit_predictor(
 
     with ThreadPoolExecutor(threads or cpu_count()) as pool:
         forests = list(pool.map(grow, range(used.shape[1]), rng.spawn(used.shape[1])))
-    held_out = _blend(table, linear, trees)
+    level, opinions = _opinions(table, parts, trees)
+    mix = _learn_mix(opinions, table.centred(shares), weights)
+    held_out = _blend(level, opinions, mix)
     curve = learn_curve(held_out, shares, WORTH * weights)
-    return Predictor(ridge, forests, curve), calibrate(held_out, curve)
+    return Predictor(ridge, forests, mix, curve), calibrate(held_out, curve)
 
 
 def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
@@ -85,6 +91,29 @@ def _reliability(ballots: Integers) -> Scores:
     return 2 * ballots / (ballots + 5)
 
 
-def _blend(table: Table, linear: Floats, trees: Floats) -> Scores:
-    """Average the two within each text; its mean share is the trees' alone."""
-    return np.asarray(trees + RIDGE_SHARE * (linear - table.centred(trees)), np.float64)
+def _tree_rows(table: Table, parts: Floats) -> Floats:
+    """Add to the features what the ridge makes of a sentence, its neighbours and its paragraph."""
+    linear = parts.sum(axis=1)
+    own = np.column_stack([linear, parts[:, -1]])
+    paragraph = table.paragraph_means(linear)
+    context = [*table.neighbours(own), paragraph, linear - paragraph]
+    return np.column_stack([table.features, own, *context])
+
+
+def _opinions(table: Table, parts: Floats, trees: Floats) -> tuple[Floats, Floats]:
+    """Return the text's mean share, which only the trees know, and four departures from it."""
+    departure = table.centred(trees)
+    return trees - departure, np.column_stack([parts, departure])
+
+
+def _learn_mix(opinions: Floats, departures: Floats, weights: Scores) -> Scores:
+    """Stacked regression (Breiman, 1996): genres differ in what decides, place or wording."""
+    errors = departures - EVEN_MIX * opinions.sum(axis=1)
+    normal = np.einsum("ri,r,rj->ij", opinions, weights, opinions)
+    target = np.einsum("ri,r,r->i", opinions, weights, errors)
+    change = np.linalg.solve(normal + MIX_PENALTY * np.eye(len(target)), target)
+    return np.asarray(EVEN_MIX + change, np.float64).clip(MIN_MIX)
+
+
+def _blend(level: Floats, opinions: Floats, mix: Scores) -> Scores:
+    return np.asarray(level + (opinions * mix).sum(axis=1), np.float64)

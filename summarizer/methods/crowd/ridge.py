@@ -33,10 +33,10 @@ class Ridge:
     grams: Floats  # a row for each of `known`
     known: Integers  # the grams that training met
 
-    def predict(self, table: Table) -> tuple[Floats, Floats]:
-        """Return each fit's prediction, and the part of it that comes from wording."""
-        design = _Design(table, self.known)
-        return design.apply(self.features, self.positions, self.grams)
+    def predict(self, table: Table) -> Floats:
+        """Return, for each row and fit, the prediction's parts: features, position and wording."""
+        parts = _Design(table, self.known).parts(self.features, self.positions, self.grams)
+        return np.stack(parts, axis=-1)
 
 
 class _Design:
@@ -56,10 +56,12 @@ class _Design:
             (grams.data, columns[grams.indices], grams.indptr), (rows, len(known) + 1)
         )
 
-    def apply(self, features: Floats, positions: Floats, grams: Floats) -> tuple[Floats, Floats]:
-        wording = self.table.centred(self.grams @ grams)
-        place = self.table.centred(self.positions @ positions)
-        return wording + place + np.einsum("rf,fk->rk", self.features, features), wording
+    def parts(self, features: Floats, positions: Floats, grams: Floats) -> list[Floats]:
+        return [
+            np.einsum("rf,fk->rk", self.features, features),
+            self.table.centred(self.positions @ positions),
+            self.table.centred(self.grams @ grams),
+        ]
 
     def transpose(self, values: Floats) -> Floats:
         values = self.table.centred(values)
@@ -90,7 +92,7 @@ def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
     blocks = np.cumsum([len(table.names), POSITIONS])
 
     def normal(coefficients: Floats) -> Floats:
-        fitted, _ = design.apply(*np.split(coefficients, blocks))
+        fitted = sum(design.parts(*np.split(coefficients, blocks)))
         return design.transpose(weights * fitted) + penalties * coefficients
 
     target = design.transpose(weights * table.centred(shares.astype(np.float32))[:, None])

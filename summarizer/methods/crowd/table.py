@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from summarizer.corpus.text import Text
-from summarizer.methods.crowd.features import measure
+from summarizer.methods.crowd.features import measure, paragraph_sizes
 from summarizer.methods.crowd.grams import GRAMS, Integers, find_grams
 
 Floats = NDArray[np.floating[Any]]
@@ -22,20 +22,33 @@ class Table:
     features: NDArray[np.float32]  # a column for each name
     grams: csr_array  # 1 where a sentence holds a gram
     lengths: Integers  # each text's number of rows
+    paragraphs: Integers  # and each paragraph's
 
     @property
     def positions(self) -> Integers:
-        return np.arange(len(self.features)) - self._starts.repeat(self.lengths)
-
-    @property
-    def _starts(self) -> Integers:
-        return np.cumsum(self.lengths) - self.lengths
+        return np.arange(len(self.features)) - _starts(self.lengths).repeat(self.lengths)
 
     def centred(self, values: Floats) -> Floats:
         """Subtract from each row the mean of its text's rows."""
-        means = np.add.reduceat(values, self._starts).T / self.lengths.astype(values.dtype)
-        centred: Floats = values - means.T.repeat(self.lengths, axis=0)
-        return centred
+        return values - _run_means(values, self.lengths)
+
+    def paragraph_means(self, values: Floats) -> Floats:
+        return _run_means(values, self.paragraphs)
+
+    def neighbours(self, values: Floats) -> tuple[Floats, Floats]:
+        """Return the row before and the row after each, or 0 beyond its text."""
+        before, after = np.roll(values, 1, axis=0), np.roll(values, -1, axis=0)
+        before[_starts(self.lengths)] = after[np.cumsum(self.lengths) - 1] = 0
+        return before, after
+
+
+def _starts(sizes: Integers) -> Integers:
+    return np.cumsum(sizes) - sizes
+
+
+def _run_means(values: Floats, sizes: Integers) -> Floats:
+    means: Floats = np.add.reduceat(values, _starts(sizes)).T / sizes.astype(values.dtype)
+    return means.T.repeat(sizes, axis=0)
 
 
 def make_table(texts: Sequence[Text]) -> Table:
@@ -53,4 +66,6 @@ def make_table(texts: Sequence[Text]) -> Table:
     ends = np.cumsum(np.concatenate([[0], *counts]), dtype=np.int32)
     matrix = csr_array((np.ones(len(indices), np.float32), indices, ends), (len(ends) - 1, GRAMS))
     lengths = np.array([len(text) for text in texts])
-    return Table(tuple(columns), np.ascontiguousarray(np.concatenate(features)), matrix, lengths)
+    paragraphs = np.concatenate([paragraph_sizes(text) for text in texts])
+    rows = np.ascontiguousarray(np.concatenate(features))
+    return Table(tuple(columns), rows, matrix, lengths, paragraphs)

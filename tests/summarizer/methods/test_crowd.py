@@ -183,3 +183,12 @@ def test_calibration_keeps_the_order_even_of_wrong_and_stray_predictions():
     predicted = np.linspace(-0.5, 1.5, 200)
     curve = learn_curve(predicted, 1 - predicted.clip(0, 1), np.full(200, 5.0))
     assert (np.diff(calibrate(predicted, curve)) > 0).all()
+
+
+def test_the_mix_leans_on_whatever_decides_the_votes(model):
+    rng = random.Random(0)
+    by_wording = crowd.train([cued_text("en", rng) for _ in range(20)])
+    _, position, wording, _ = model.predictor.mix
+    assert position > wording
+    _, position, wording, _ = by_wording.predictor.mix
+    assert wording > position
