@@ -20,6 +20,7 @@ WORDING_VARIANCE = 0.4  # for all the grams of an average sentence together
 TREND = ("position", "near_start", "location")
 
 POSITIONS = 200  # later ones share a coefficient
+MAX_RENUMBERED = 10_000_000  # occurrences of grams; beyond it, the copy costs more than it saves
 TOLERANCE = 1e-3
 MAX_STEPS = 100
 
@@ -30,8 +31,8 @@ class Ridge:
 
     features: Floats
     positions: Floats
-    grams: Floats  # a row for each of `known`
-    known: Integers  # the grams that training met
+    grams: Floats  # a row for each of `known`, and a row of zeros for all others
+    known: Integers  # the grams that training met; in a large study, all
 
     def predict(self, table: Table) -> Floats:
         """Return, for each row and fit, the prediction's parts: features, position and wording."""
@@ -52,9 +53,8 @@ class _Design:
         # Only the known grams get a column of their own, which keeps a small study's vectors short.
         columns = np.full(GRAMS, len(known), np.int32)
         columns[known] = np.arange(len(known))
-        self.grams = csr_array(
-            (grams.data, columns[grams.indices], grams.indptr), (rows, len(known) + 1)
-        )
+        indices = columns[grams.indices] if len(known) < GRAMS else grams.indices
+        self.grams = csr_array((grams.data, indices, grams.indptr), (rows, len(known) + 1))
 
     def parts(self, features: Floats, positions: Floats, grams: Floats) -> list[Floats]:
         return [
@@ -71,7 +71,8 @@ class _Design:
 
 def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
     """Fit once for each column of `weights`, which says how much each row counts in that fit."""
-    known = np.flatnonzero(table.grams.sum(axis=0))
+    large = table.grams.nnz > MAX_RENUMBERED
+    known = np.arange(GRAMS) if large else np.flatnonzero(table.grams.sum(axis=0))
     design = _Design(table, known)
     variances = np.where(np.isin(table.names, TREND), TREND_VARIANCE, FEATURE_VARIANCE)
     penalties = np.concatenate(

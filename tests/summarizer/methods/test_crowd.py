@@ -8,10 +8,11 @@ import pytest
 
 from summarizer import Text
 from summarizer.methods import crowd
+from summarizer.methods.crowd import ridge
 from summarizer.methods.crowd.calibration import calibrate, learn_curve
 from summarizer.methods.crowd.features import measure
 from summarizer.methods.crowd.grams import find_grams
-from summarizer.methods.crowd.ridge import _solve
+from summarizer.methods.crowd.table import make_table
 from tests.samples import WORDS, make_text, voted_texts
 
 # For each language: what joins its words, and the words, of which voters favour the first.
@@ -109,6 +110,14 @@ def test_the_seed_fixes_every_bit_whatever_the_threads(model):
     assert not np.array_equal(crowd.train(voted_texts(), seed=1).score(text), model.score(text))
 
 
+def test_the_layout_for_large_studies_gives_the_same_fit(monkeypatch):
+    table = make_table(voted_texts(3))
+    shares, weights = table.positions % 3 / 2, np.ones((len(table.features), 1))
+    small = ridge.fit_ridge(table, shares, weights).predict(table)
+    monkeypatch.setattr(ridge, "MAX_RENUMBERED", 0)
+    assert ridge.fit_ridge(table, shares, weights).predict(table) == pytest.approx(small, abs=0.01)
+
+
 def test_batches_do_not_change_a_score(model, monkeypatch):
     texts = [make_text(n, seed=n) for n in (3, 0, 14, 1, 0)]
     monkeypatch.setattr(crowd, "BATCH", 2)
@@ -167,7 +176,7 @@ def test_the_solver_agrees_with_a_direct_solution():
     rng = np.random.default_rng(0)
     X, target = rng.normal(size=(60, 20)), rng.normal(size=(20, 3)) * [1, 100, 0]
     A = X.T @ X + np.eye(20)
-    solution = _solve(lambda x: A @ x, target, np.diag(A)[:, None])
+    solution = ridge._solve(lambda x: A @ x, target, np.diag(A)[:, None])
     assert solution == pytest.approx(np.linalg.solve(A, target), rel=0.02, abs=0.01)
 
 
