@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.stats import binom
 
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
@@ -41,15 +42,15 @@ class HeldOut(NamedTuple):
     predicted: Scores
     weight: float
 
-    def votes(self, voters: Iterable[str]) -> np.ndarray:
+    def votes(self, voters: Iterable[str]) -> NDArray[np.int64]:
         return vote_counts(replace(self.text, ballots={v: self.text.ballots[v] for v in voters}))
 
     def posterior(self, voters: Sequence[str]) -> Posterior:
         return update(self.predicted, self.weight, self.votes(voters), len(voters))
 
-    def count(self, voters: Sequence[str]) -> Scores:
+    def tally(self, voters: Sequence[str]) -> Scores:
         """Rank by votes, giving ties to the earlier sentence."""
-        return self.votes(voters) - np.arange(len(self.text)) / len(self.text)
+        return self.votes(voters) - np.linspace(0, 0.5, len(self.text))
 
 
 def precision(scores: Scores, labels: np.ndarray, rate: float) -> float:
@@ -95,7 +96,7 @@ def _two_ballots(real: dict[str, list[HeldOut]]) -> None:
             for seen in combinations(row.text.ballots, 2):
                 judges = {v: picks for v, picks in row.text.ballots.items() if v not in seen}
                 positive = labels(replace(row.text, ballots=judges))
-                rankings = (row.count(seen), row.predicted, row.posterior(seen).mean)
+                rankings = (row.tally(seen), row.predicted, row.posterior(seen).mean)
                 results.append([_mean_precision(scores, positive) for scores in rankings])
         table.append([name, _weight(rows), *np.mean(results, axis=0)])
     _print_table(
@@ -153,7 +154,7 @@ def _simulation(texts: Sequence[Text]) -> None:
 def _gains(row: HeldOut, shares: Scores) -> list[float]:
     voters, rankings = list(row.text.ballots), [row.predicted]
     for n in FEW:
-        rankings += [row.posterior(voters[:n]).mean, row.count(voters[: 2 * n])]
+        rankings += [row.posterior(voters[:n]).mean, row.tally(voters[: 2 * n])]
     chance_positive = binom.sf(vote_threshold(BALLOTS) - 1, BALLOTS, shares)
     return [_mean_precision(scores, chance_positive) for scores in rankings]
 

@@ -54,8 +54,8 @@ def _visible_appeal(text: Text) -> Scores:
     # One word in ten draws voters, whichever text it stands in.
     cues = [sum(zlib.crc32(word.encode()) % 10 == 0 for word in found) for found in words]
     parts = [-np.log1p(np.arange(len(text))), np.log1p([len(found) for found in words]), cues]
-    return _standardized(sum(_standardized(np.array(part, np.float64)) for part in parts))
+    return _standardized(np.sum([_standardized(np.array(part, np.float64)) for part in parts], 0))
 
 
 def _standardized(values: Scores) -> Scores:
-    return (values - values.mean()) / (values.std() or 1.0)
+    return (values - float(values.mean())) / float(values.std() or 1)
