@@ -13,17 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import binom
 
+from benchmarks import tables
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
 from summarizer import Text, read_corpus
 from summarizer.corpus.text import by_genre
+from summarizer.evaluation.measures import precision
+from summarizer.evaluation.settings import Settings
 from summarizer.methods import crowd
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.posterior import Posterior, update
-from summarizer.summary import summary_length
 from summarizer.votes import labels, vote_counts, vote_threshold
 
 CORPORA = ("bc3", "easc-wikipedia", "aspectnews")
-RATES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30)
+PAPER = Settings()
 FOLDS = 5
 BALLOTS = 7  # simulated, for each text
 FEW = (1, 2, 3)
@@ -53,14 +55,6 @@ class HeldOut(NamedTuple):
         return self.votes(voters) - np.linspace(0, 0.5, len(self.text))
 
 
-def precision(scores: Scores, labels: np.ndarray, rate: float) -> float:
-    """Return the share of positives in a summary; ties at the cut count by expected share."""
-    size = summary_length(len(scores), rate)
-    cut = np.sort(scores)[-size]
-    above = scores > cut
-    return float(labels[above].sum() + (size - above.sum()) * labels[scores == cut].mean()) / size
-
-
 def run(corpora: Path) -> None:
     real = {name: _hold_out(_read(corpora / f"{name}.jsonl")) for name in CORPORA}
     _two_ballots({name: rows for name, rows in real.items() if len(rows[0].text.ballots) == 5})
@@ -69,7 +63,7 @@ def run(corpora: Path) -> None:
 
 
 def _read(path: Path) -> list[Text]:
-    return [text for text in read_corpus(path) if len(text) >= 5]
+    return [text for text in read_corpus(path) if len(text) >= PAPER.min_sentences]
 
 
 def _hold_out(texts: Sequence[Text]) -> list[HeldOut]:
@@ -85,7 +79,7 @@ def _hold_out(texts: Sequence[Text]) -> list[HeldOut]:
 
 
 def _mean_precision(scores: Scores, positive: np.ndarray) -> float:
-    return float(np.mean([precision(scores, positive, rate) for rate in RATES]))
+    return float(np.mean([precision(scores, positive, n) for n in PAPER.lengths(len(scores))]))
 
 
 def _two_ballots(real: dict[str, list[HeldOut]]) -> None:
@@ -170,7 +164,7 @@ def _weight(rows: Sequence[HeldOut]) -> str:
 
 def _print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"{title}:\n")
-    for row in (header, ["---"] * len(header), *rows):
-        cells = [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row]
-        print(f"| {' | '.join(cells)} |")
+    tables.header(*header)
+    for row in rows:
+        tables.row(*(f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row))
     print()

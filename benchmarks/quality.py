@@ -12,8 +12,10 @@ VOTED = ("bc3", "easc-wikipedia", "aspectnews")
 def run(corpora: Path) -> None:
     columns = {}
     for name in VOTED:
-        results = evaluate(read_corpus(corpora / f"{name}.jsonl"), folds=5, lambdas=[5, "auto"])
-        columns[name] = results.genres[-1].measures["precision"]
+        texts = read_corpus(corpora / f"{name}.jsonl")
+        whole = evaluate(texts, folds=5, lambdas=[5, "auto"]).genres[-1].measures["precision"]
+        curve = evaluate(texts, folds=5, methods=["crowd"], train_texts=[12]).genres[-1].curves
+        columns[name] = whole | {"crowd, on 12 texts": curve["texts"]["crowd"][12]}
     _table("Precision", columns)
     papers = evaluate(read_corpus(corpora / "scisumm.jsonl"), folds=5, counts=[5])
     _table("scisumm, 5 sentences", papers.genres[-1].measures)

@@ -116,6 +116,15 @@ def test_real_votes_give_the_reference_figures(corpus, name, lead, ceiling, refe
     assert all(found[method] >= reference - 0.02 for method, reference in references.items())
 
 
+@pytest.mark.parametrize(
+    ("name", "least"), [("bc3", 0.655), ("easc-wikipedia", 0.61), ("aspectnews", 0.59)]
+)
+def test_crowd_keeps_its_precision_and_holds_up_on_twelve_texts(corpus, name, least):
+    results = evaluate(corpus(name), methods=["crowd"], folds=5, train_texts=[12])
+    assert means(results)["crowd"] >= least
+    assert results.genres[-1].curves["texts"]["crowd"][12].versus_lead.value >= -0.01
+
+
 def test_on_papers_kupiecs_rouge_2_is_at_least_1_6_times_the_leads(corpus):
     found = means(evaluate(corpus("scisumm"), methods=["kupiec"], folds=5, counts=[5]), "ROUGE-2")
     assert found["kupiec"] >= 1.6 * found["lead"]
