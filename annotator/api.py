@@ -8,7 +8,7 @@ from annotator.dashboard.api import router as dashboard
 from annotator.errors import RefusalError
 from annotator.teaching.api import router as teaching
 from annotator.voting.api import router as voting
-from summarizer import __version__
+from summarizer import CorpusError, __version__
 
 
 class CompactJSON(JSONRenderer):
@@ -32,3 +32,8 @@ api.add_router("/studies", teaching)
 def refuse(request: HttpRequest, error: RefusalError) -> HttpResponse:
     body = {"detail": str(error), **({"reason": error.reason} if error.reason else {})}
     return api.create_response(request, body, status=error.status)
+
+
+@api.exception_handler(CorpusError)
+def refuse_text(request: HttpRequest, error: CorpusError) -> HttpResponse:
+    return refuse(request, RefusalError(str(error)))

@@ -16,6 +16,9 @@ from annotator.training.worker import Worker  # noqa: E402
 
 BROKER_FOLDER = settings.DATA_DIR / "broker"
 
+# Celery warns root against messages that run code. This app accepts only JSON.
+warnings.filterwarnings("ignore", category=SecurityWarning)
+
 app = Celery("sumvote")
 app.conf.update(
     broker_url="filesystem://localhost",
@@ -42,8 +45,6 @@ def work() -> None:
 
 def _prepare(**_: Any) -> None:
     os.nice(10)  # voting goes first
-    # Celery warns root against messages that run code. This app accepts only JSON.
-    warnings.filterwarnings("ignore", category=SecurityWarning)
     BROKER_FOLDER.mkdir(exist_ok=True)
     from summarizer.c45.forest import warm_up
 

@@ -12,6 +12,7 @@ usage: sumvote COMMAND [--help]
   serve      run the site and its worker
   import     add texts, with any ballots, to a study
   export     write a study as a corpus file
+  report     write a study's results as one HTML file
   summarize  print a summary of text files or standard input
   evaluate   compare the methods on a study or a corpus
   tree       print a genre's decision tree

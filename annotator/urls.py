@@ -4,7 +4,10 @@ from django.views.i18n import set_language
 from annotator.accounts import administration
 from annotator.accounts import views as accounts
 from annotator.api import api
+from annotator.dashboard import task_views
 from annotator.dashboard import views as dashboard
+from annotator.dashboard.dov_views import dov_page
+from annotator.dashboard.text_views import text_page
 from annotator.hosting import views as hosting
 from annotator.teaching import setup_views, student_views, text_views
 from annotator.voting import views as voting
@@ -12,7 +15,14 @@ from annotator.voting import views as voting
 study = [
     path("", dashboard.study_page, name="study"),
     path("projector/", dashboard.projector, name="projector"),
-    path("texts/<id:text_id>/", dashboard.text_page, name="text"),
+    path("report.html", dashboard.report, name="report"),
+    path("distribution/", dov_page, name="dov"),
+    path("experiments/", task_views.experiments_page, name="experiments"),
+    path("experiments/<id:task_id>/", task_views.experiment_page, name="experiment"),
+    path("experiments/<id:task_id>/cancel/", task_views.cancel_experiment, name="cancel"),
+    path("summaries/", task_views.summarize_page, name="summarize"),
+    path("summaries/<id:task_id>/", task_views.summary_page, name="summary"),
+    path("texts/<id:text_id>/", text_page, name="text"),
     path("texts/", text_views.texts_page, name="texts"),
     path("texts/<id:text_id>/retire/", text_views.retire_text, name="retire-text"),
     path("settings/", setup_views.settings_page, name="settings"),

@@ -1,12 +1,10 @@
-"""A class of 112 simulated students on ja-livedoor, through the commands, the API and the pages."""
+"""A class of 112 simulated students on ja-livedoor, through the commands and the API."""
 
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from benchmarks.samples import japanese_texts
 from benchmarks.site import Site, Student, hold_class, wait_for
@@ -39,7 +37,7 @@ def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
             voting = seconds(lambda: hold_class(site, code, 112))
             result["Ballots a second, retraining on"] = 3 * per_genre * 7 / voting
             site.add_study("class", corpus, "--ballots-per-text", 8)
-            result |= _delays(site, code) | _pages(site)
+            result |= _delays(site, code)
         result["`export`, s"] = seconds(lambda: site.run("export", "--study", "class"))
     return result
 
@@ -55,15 +53,3 @@ def _delays(site: Site, code: str) -> dict[str, float]:
             wait_for(partial(site.is_current, "class", method), 600)
             delays[method] = max(delays[method], time.perf_counter() - start)
     return {f"Ballot to current `{method}`, s": delay for method, delay in delays.items()}
-
-
-def _pages(site: Site) -> dict[str, float]:
-    browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
-    browser.open(site.run("signin").strip())
-    text = site.results("class", "texts")[0]["id"]
-
-    def median(path: str) -> float:
-        url = f"{site.url}/studies/class/{path}"
-        return 1000 * statistics.median(seconds(lambda: browser.open(url).read()) for _ in range(9))
-
-    return {"Study page, ms": median(""), "Text page, ms": median(f"texts/{text}/")}

@@ -1,59 +1,55 @@
 // Keeps a dashboard page current: fetches it again each second and swaps in what changed.
-// Regions marked data-live are replaced; a form marked data-controls sets the query string.
+// Regions marked data-live are replaced. Forms marked data-controls, and elements with data-set,
+// change the query string, from which the server renders the page.
+
+import { draw, figuresIn } from "./figures.js";
 
 const shown = new Map(); // a region's id, to its HTML as the server sent it
 let etag = null;
 let latest = 0;
 let timer;
 
-function draw(element) {
-  const { data, layout } = JSON.parse(element.dataset.figure);
-  const style = getComputedStyle(element);
-  const line = style.getPropertyValue("--line");
-  for (const axis of [layout.xaxis, layout.yaxis]) {
-    Object.assign(axis, { gridcolor: line, zerolinecolor: line });
-  }
-  Object.assign(layout, {
-    font: { family: style.fontFamily, color: style.getPropertyValue("--quiet") },
-    paper_bgcolor: "transparent",
-    plot_bgcolor: "transparent",
-    uirevision: "kept", // the viewer's zoom survives new data
-    dragmode: matchMedia("(hover: hover)").matches && "zoom", // a finger scrolls the page
-  });
-  Plotly.react(element, data, layout, { displayModeBar: false, responsive: true });
-}
-
-const figuresIn = (root) => [...root.querySelectorAll("[data-figure]")];
-
 function replace(region, fresh) {
   const old = new Map(figuresIn(region).map((figure) => [figure.id, figure]));
+  const scrolled = [...region.querySelectorAll(".scrolls")].map((box) => [box.scrollLeft, box.scrollTop]);
+  const focusable = () => [...region.querySelectorAll("a, button, [tabindex]")];
+  const focused = focusable().indexOf(document.activeElement);
   const changed = [];
   for (const figure of figuresIn(fresh)) {
     const kept = old.get(figure.id);
     old.delete(figure.id);
     if (kept?.dataset.figure !== figure.dataset.figure) changed.push(kept ?? figure);
     if (kept) {
-      kept.dataset.figure = figure.dataset.figure;
+      Object.assign(kept.dataset, figure.dataset);
       figure.replaceWith(kept);
     }
   }
-  const focused = region.contains(document.activeElement) && document.activeElement.href;
   region.replaceChildren(...fresh.childNodes);
-  [...region.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+  region.querySelectorAll(".scrolls").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
+  focusable()[focused]?.focus({ preventScroll: true });
   old.forEach((figure) => Plotly.purge(figure));
   changed.forEach(draw);
 }
 
-function update(html) {
+// Returns whether every region is now current. One that holds selected text waits its turn.
+function update(html, asked) {
   const page = new DOMParser().parseFromString(html, "text/html");
+  const selection = getSelection();
+  let complete = true;
   for (const fresh of page.querySelectorAll("[data-live]")) {
+    const region = document.getElementById(fresh.id);
     if (shown.get(fresh.id) === fresh.innerHTML) continue;
+    if (!asked && !selection.isCollapsed && selection.containsNode(region, true)) {
+      complete = false;
+      continue;
+    }
     shown.set(fresh.id, fresh.innerHTML);
-    replace(document.getElementById(fresh.id), document.adoptNode(fresh));
+    replace(region, document.adoptNode(fresh));
   }
+  return complete;
 }
 
-async function poll() {
+async function poll(asked = false) {
   clearTimeout(timer);
   if (document.hidden) return;
   const turn = ++latest;
@@ -67,36 +63,61 @@ async function poll() {
     const html = await response.text();
     if (turn !== latest) return;
     if (response.redirected || response.status === 404) return location.reload();
-    if (response.ok) {
-      etag = response.headers.get("ETag");
-      update(html);
-    }
+    if (response.ok) etag = update(html, asked) ? response.headers.get("ETag") : null;
     answered = response.ok || response.status === 304;
   } catch (error) {
     console.warn(error);
   }
   if (turn !== latest) return;
   document.getElementById("connection").hidden = answered;
-  timer = setTimeout(poll, 1000);
+  schedule();
+}
+
+function schedule() {
+  timer = setTimeout(poll, document.querySelector("[data-hurry]") ? 250 : 1000);
+}
+
+// A value of null takes its name out of the query string.
+function choose(values) {
+  const url = new URL(location.href);
+  for (const [name, value] of values) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
+  history.replaceState(null, "", url);
+  etag = null;
+  poll(true);
 }
 
 for (const form of document.querySelectorAll("[data-controls]")) {
   let pause;
+  form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
     clearTimeout(pause);
-    pause = setTimeout(() => {
-      const url = new URL(location.href);
-      for (const [name, value] of new FormData(form)) url.searchParams.set(name, value);
-      history.replaceState(null, "", url);
-      etag = null;
-      poll();
-    }, 60);
+    const values = [...form.elements].filter((field) => field.name);
+    const chosen = values.map(({ name, type, checked, value }) => [name, type === "checkbox" && !checked ? null : value]);
+    pause = setTimeout(choose, 80, [...chosen, ["page", null]]);
   });
 }
 
+document.addEventListener("click", ({ target }) => {
+  const chosen = target.closest("[data-set]");
+  if (chosen && getSelection().isCollapsed) choose(new URLSearchParams(chosen.dataset.set));
+  if (target.id === "full-screen") document.querySelector("main").requestFullscreen();
+});
+
+// A click on a position in a plot lists its sentences.
+document.addEventListener("pick", ({ target, detail: position }) => {
+  const genre = target.dataset.picks;
+  if (!genre || !Number.isInteger(position)) return;
+  const values = Object.entries({ position, ...(genre !== "any" && { genre }) });
+  const elsewhere = target.closest("[data-explore]")?.dataset.explore;
+  if (elsewhere) return location.assign(`${elsewhere}?${new URLSearchParams(values)}#close-up`);
+  for (const [name, value] of values) document.querySelector(`[name="${name}"]`).value = value;
+  choose(values);
+  if (target.id !== "thetas") document.getElementById("close-up").scrollIntoView({ behavior: "smooth" });
+});
+
 for (const region of document.querySelectorAll("[data-live]")) shown.set(region.id, region.innerHTML);
-const drawAll = () => figuresIn(document).forEach(draw);
-drawAll();
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
-document.addEventListener("visibilitychange", poll);
-timer = setTimeout(poll, 1000);
+document.addEventListener("visibilitychange", () => poll());
+schedule();

@@ -13,6 +13,7 @@ from summarizer.language.words import analyze
 from summarizer.votes import labels, voted
 
 NAMES = ("Pos", "LocSen", "LocPar", "LocWithinPar", "LenText", "LenSen", "Weight", "EndCue")
+WEIGHT = NAMES.index("Weight")
 CATEGORICAL = (NAMES.index("EndCue"),)
 
 

@@ -1,11 +1,16 @@
 """A table of text, written for a terminal, Markdown or LaTeX with users' text left as text."""
 
+import csv
+import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tabulate import tabulate
 
+Translate = Callable[[str], str]  # such as gettext
+
+NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -37,6 +42,18 @@ def for_spreadsheet(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
 
 
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_for_cell, row) for row in rows)
+    return out.getvalue()
+
+
+def _for_cell(value: object) -> object:
+    return (
+        for_spreadsheet(value) if isinstance(value, str) and not NUMBER.fullmatch(value) else value
+    )
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -47,6 +64,9 @@ class Table:
     def terminal(self) -> str:
         body = self._grid("simple", one_line)
         return "\n".join([one_line(self.title), body, *map(one_line, self.notes)])
+
+    def csv(self) -> str:
+        return as_csv([self.header, *self.rows])
 
     def markdown(self) -> str:
         body = self._grid("pipe", for_markdown)

@@ -17,10 +17,10 @@ def score_unseen(
 
     A text is recognised by its wording, so a plain copy of a training text counts as that text.
     """
-    wordings = [] if method in UNTRAINED else list(map(_wording, training))
+    wordings = [] if method in UNTRAINED else list(map(wording_of, training))
     known, folds = set(wordings), dict[str, int]()
     groups: dict[int | None, list[int]] = {}
-    for index, wording in enumerate(map(_wording, texts)):
+    for index, wording in enumerate(map(wording_of, texts)):
         fold = folds.setdefault(wording, len(folds) % FOLDS) if wording in known else None
         groups.setdefault(fold, []).append(index)
     scores: dict[int, Scores] = {}
@@ -31,5 +31,5 @@ def score_unseen(
     return [scores[index] for index in range(len(texts))]
 
 
-def _wording(text: Text) -> str:
+def wording_of(text: Text) -> str:
     return "".join("".join(text.sentences).split())

@@ -1,19 +1,23 @@
 """Each genre's votes and the state of its rankings, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
-from django.db.models import Count, Max
+import numpy as np
+from django.db.models import Count, Exists, OuterRef
 
-from annotator.models import FOLDS, LIVE_METHODS, Ballot, Genre, Job, Ranking, Study, Vote
+from annotator.models import FOLDS, LIVE_METHODS, Ballot, Genre, Job, Ranking, Study
+from summarizer.tallies import Integers, Tallies
 
 
 @dataclass(frozen=True)
 class GenreResult:
+    id: int
     name: str
-    texts: int
-    ballots: int
-    votes: list[int]  # the DOV
+    text_ids: list[int]  # in the order of the tallies
+    tallies: Tallies
     stale: list[str]  # the methods with a ranking that lacks the genre's revision
     learnt: bool  # whether any text has scores
     error: str
@@ -22,35 +26,54 @@ class GenreResult:
     def current(self) -> bool:
         return not self.stale
 
+    @property
+    def texts(self) -> int:
+        return len(self.text_ids)
+
+    @property
+    def ballots(self) -> int:
+        return int(self.tallies.ballots.sum())
+
+    @property
+    def has_votes(self) -> bool:
+        return bool(self.tallies.votes.any())
+
 
 def genre_results(study: Study) -> list[GenreResult]:
     """Call it inside a snapshot, so that the counts agree with each other."""
-    sizes = study.texts.values_list("genre").annotate(Count("pk"), Max("length"))
-    texts = {genre: count for genre, count, _ in sizes}
-    dovs = {genre: [0] * longest for genre, _, longest in sizes}
+    ids, genres, lengths = _columns(
+        study.texts.order_by("pk").values_list("pk", "genre", "length"), 3
+    )
     counted = Ballot.objects.counted().filter(text__study=study)
-    ballots = dict(counted.values_list("text__genre").annotate(Count("pk")))
-    votes = Vote.objects.filter(ballot__in=counted).values_list("ballot__text__genre", "position")
-    for genre, position, count in votes.annotate(Count("pk")):
-        dovs[genre][position] = count
-    scored = Ranking.objects.filter(text__study=study, scores__isnull=False)
-    learnt = set(scored.values_list("text__genre", flat=True).distinct())
+    ballots = np.zeros_like(ids)
+    voted, counts = _columns(counted.values_list("text").annotate(Count("pk")), 2)
+    ballots[ids.searchsorted(voted)] = counts
+    owners, positions = _columns(
+        counted.filter(votes__isnull=False).values_list("text", "votes__position"), 2
+    )
+    places = (np.cumsum(lengths) - lengths)[ids.searchsorted(owners)] + positions
+    votes = np.bincount(places, minlength=lengths.sum())
+    scored = Ranking.objects.filter(text__genre=OuterRef("pk"), scores__isnull=False)
     jobs = defaultdict(list)
     for job in Job.objects.filter(genre__study=study):
         jobs[job.genre_id].append(job)
     return [
         GenreResult(
+            id=genre.pk,
             name=genre.name,
-            texts=texts[genre.pk],
-            ballots=ballots.get(genre.pk, 0),
-            votes=dovs[genre.pk],
+            text_ids=ids[own].tolist(),
+            tallies=Tallies(lengths[own], ballots[own], votes[own.repeat(lengths)]),
             stale=_stale_methods(genre, jobs[genre.pk]),
-            learnt=genre.pk in learnt,
+            learnt=genre.learnt,
             error=next((job.error for job in jobs[genre.pk] if job.error), ""),
         )
-        for genre in study.genres.order_by("pk")
-        if genre.pk in texts
+        for genre in study.genres.annotate(learnt=Exists(scored)).order_by("pk")
+        if (own := genres == genre.pk).any()
     ]
+
+
+def _columns(rows: Iterable[tuple[int, ...]], count: int) -> Integers:
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, count).T
 
 
 def _stale_methods(genre: Genre, jobs: list[Job]) -> list[str]:

@@ -4,22 +4,27 @@ The browser asks for such a page again each second and swaps in the parts that d
 study is unchanged, the answer is an empty 304.
 """
 
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
 from django.contrib.messages import get_messages
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import View, study_view
+from annotator.dashboard.status import voting_now, worker_trouble
+from annotator.downloads import download
 from annotator.hosting.address import origin
 from annotator.models import Job, Study
 from annotator.tokens import digest
 from annotator.transactions import snapshot
 from summarizer import __version__
+from summarizer.tables import Table
 
 
 def live_page(view: View) -> View:
@@ -40,17 +45,38 @@ def live_page(view: View) -> View:
     return page
 
 
+def respond(
+    request: HttpRequest,
+    template: str,
+    context: dict[str, Any],
+    tables: Mapping[str, Callable[[], Table]] | None = None,
+) -> HttpResponse:
+    """Render a page, or the one of its tables that ?download=NAME.csv or NAME.tex asks for."""
+    if wanted := request.GET.get("download"):
+        name, _, extension = wanted.rpartition(".")
+        if not tables or name not in tables or extension not in ("csv", "tex"):
+            raise Http404
+        table = tables[name]()
+        content = table.csv() if extension == "csv" else table.latex()
+        return download(f"{context['study'].name}-{wanted}", content)
+    return render(request, f"dashboard/{template}.html", {"trouble": worker_trouble(), **context})
+
+
+def number_in(request: HttpRequest, name: str, default: int, low: int, high: int) -> int:
+    """Read a whole number from the query string, brought into its range."""
+    value = request.GET.get(name, "")
+    return min(max(int(value), low), high) if value.isdecimal() and len(value) < 19 else default
+
+
 def _etag(request: HttpRequest, study: Study) -> str:
+    jobs = Job.objects.filter(genre__study=study)
     state = (
-        __version__,
-        get_language(),
-        request.session.session_key,
+        (__version__, get_language(), request.session.session_key, len(get_messages(request))),
         [getattr(study, field.attname) for field in study._meta.concrete_fields],
-        (study.status, origin(), len(get_messages(request))),
+        (study.status, study.revision, origin(), worker_trouble()),
         study.annotators.exclude(token_digest=None).count(),
-        list(study.genres.order_by("pk").values_list("pk", "revision")),
-        list(
-            Job.objects.filter(genre__study=study).order_by("pk").values_list("revision", "error")
-        ),
+        list(voting_now(study).values_list("pk")),
+        list(jobs.order_by("pk").values_list("revision", "error")),
+        list(study.tasks.order_by("pk").values_list("pk", "state", "percent")),
     )
     return f'"{digest(repr(state))[:32]}"'

@@ -1,13 +1,18 @@
 """One text's sentences with their votes and scores, and the summaries that these give."""
 
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.dashboard.texts import RankingResult
+from summarizer.language.identify import sentence_gap
 from summarizer.summary import Rate, rank, select
 from summarizer.votes import vote_counts
+
+DEFAULT_PERCENT = 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,24 @@ def sentence_results(
         )
         for position, content in enumerate(text.sentences)
     ]
+
+
+def shaded(
+    text: summarizer.Text, scores: list[float], votes: list[int] | None = None
+) -> dict[str, Any]:
+    """Lay a text out in paragraphs, each sentence with its score as a share of the best."""
+    best, counts = max(scores) or 1, votes or [0] * len(scores)
+    sentences = (
+        {"number": n, "content": content, "strength": f"{score / best:.2f}", "votes": count}
+        for n, (content, score, count) in enumerate(
+            zip(text.sentences, scores, counts, strict=True), 1
+        )
+    )
+    return {
+        "language": text.language,
+        "gap": sentence_gap(text.language),
+        "paragraphs": [list(islice(sentences, len(paragraph))) for paragraph in text.paragraphs],
+    }
 
 
 def ranked(sentences: list[SentenceResult]) -> list[SentenceResult]:

@@ -16,6 +16,7 @@ class RankingResult:
     scores: list[float] | None
     current: bool
     posterior: dict[str, list[float]] | None = None
+    weights: list[float] | None = None
 
 
 def listed_texts(study: Study) -> QuerySet[Any]:
@@ -35,7 +36,8 @@ def ranking_of(text: Text, method: str) -> RankingResult:
     ranking = text.rankings.filter(method=method).first()
     if ranking is None:
         return RankingResult(None, current=False)
-    return RankingResult(ranking.scores, ranking.revision == text.genre.revision, ranking.posterior)
+    current = ranking.revision == text.genre.revision
+    return RankingResult(ranking.scores, current, ranking.posterior, ranking.weights)
 
 
 def training_error(text: Text) -> str:

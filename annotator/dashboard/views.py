@@ -1,28 +1,23 @@
-import json
-from fractions import Fraction
-from itertools import islice
-from typing import Any
+"""The list of studies, a study's overview, and the projector."""
 
 import segno
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from annotator.accounts.access import visible_studies
-from annotator.dashboard import texts
-from annotator.dashboard.genres import GenreResult, genre_results
-from annotator.dashboard.live import live_page
-from annotator.dashboard.summaries import ranked, sentence_results, summaries
+from annotator.accounts.access import study_view, visible_studies
+from annotator.dashboard import listing
+from annotator.dashboard.genres import genre_results
+from annotator.dashboard.live import live_page, respond
+from annotator.dashboard.report import dov_panels, render_report
+from annotator.dashboard.status import progress, voting_now
+from annotator.downloads import download
 from annotator.hosting.address import is_local_only, link
 from annotator.models import Study
-from annotator.studies.corpus import load_texts
 from summarizer.figures import dov_figure
-from summarizer.language.identify import sentence_gap
-
-DEFAULT_PERCENT = 20
 
 
 @require_safe
@@ -36,46 +31,27 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @live_page
 def study_page(request: HttpRequest, study: Study) -> HttpResponse:
-    genres = genre_results(study)
-    titles = {"x_title": _("Sentence"), "y_title": _("Share of votes")}
-    page = Paginator(study.texts.order_by("number").values_list("pk", flat=True), 100).get_page(
-        request.GET.get("page")
-    )
+    genres, order = genre_results(study), request.GET.get("order", "")
+    listed = listing.list_texts(study, genres, request.GET.get("search", ""), order)
     context = {
-        **_progress(study, genres),
-        "panels": [(genre, json.dumps(dov_figure(genre.votes, **titles))) for genre in genres],
-        "page": page,
-        "texts": texts.listed_texts(study).filter(pk__in=list(page)),
+        **progress(study, genres),
+        "voting": list(voting_now(study)),
+        "panels": dov_panels(genres),
+        "agreement": listing.genres_table(genres),
+        "orders": listing.ORDERS,
+        "page": Paginator(listed, 100).get_page(request.GET.get("page")),
     }
-    return render(request, "dashboard/study.html", context)
-
-
-@live_page
-def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
-    row = texts.text_in(study, text_id)
-    ((_row, text),) = load_texts(study.texts.filter(pk=row.pk))
-    percent = _percent(request.GET.get("rate", ""))
-    mc, crowd = texts.ranking_of(row, "mc"), texts.ranking_of(row, "crowd")
-    sentences = sentence_results(text, mc, crowd)
-    remaining = iter(sentences)
-    context = {
-        "study": study,
-        "text": row,
-        "ballots": len(text.ballots),
-        "gap": sentence_gap(text.language),
-        "paragraphs": [list(islice(remaining, len(paragraph))) for paragraph in text.paragraphs],
-        "current": mc.current and crowd.current,
-        "error": texts.training_error(row),
-        "percent": percent,
-        "summaries": summaries(sentences, Fraction(percent, 100)),
-        "ranked": ranked(sentences),
+    tables = {
+        "texts": lambda: listing.texts_table(listed),
+        "agreement": lambda: context["agreement"],
     }
-    return render(request, "dashboard/text.html", context)
+    return respond(request, "study", context, tables)
 
 
 @live_page
 def projector(request: HttpRequest, study: Study) -> HttpResponse:
-    context = _progress(study, genre_results(study))
+    genres = genre_results(study)
+    context = progress(study, genres)
     code = segno.make(context["join_link"], error="m")
     context |= {
         "qr_code": code.svg_data_uri(light="white", omitsize=True),
@@ -83,17 +59,13 @@ def projector(request: HttpRequest, study: Study) -> HttpResponse:
         "local_only": is_local_only(),
         "students": study.annotators.exclude(token_digest=None).count(),
     }
-    return render(request, "dashboard/projector.html", context)
+    if "reveal" in request.GET:
+        tallies = {genre.name: genre.tallies for genre in genres}
+        context["figure"] = dov_figure(tallies, gettext=gettext)
+    return respond(request, "projector", context)
 
 
-def _progress(study: Study, genres: list[GenreResult]) -> dict[str, Any]:
-    return {
-        "study": study,
-        "join_link": link("vote", study.join_code),
-        "ballots": sum(genre.ballots for genre in genres),
-        "wanted": sum(genre.texts for genre in genres) * study.ballots_per_text,
-    }
-
-
-def _percent(value: str) -> int:
-    return min(max(int(value), 1), 100) if value.isdecimal() and len(value) < 9 else DEFAULT_PERCENT
+@study_view
+@require_safe
+def report(request: HttpRequest, study: Study) -> HttpResponse:
+    return download(f"{study.name}-report.html", render_report(study))

@@ -14,8 +14,10 @@ from ipaddress import ip_address
 
 import psutil
 from django.conf import settings
+from django.db import DatabaseError
 
 from annotator.errors import RefusalError
+from annotator.models import Heartbeat
 
 RESTART_SECONDS = 2  # the least time between two starts of one process
 GRACE_SECONDS = 3
@@ -41,14 +43,18 @@ class Child:
         )
         self.family: list[psutil.Process] = [self.process]
 
-    def keep_alive(self) -> None:
+    def keep_alive(self) -> int | None:
+        """Start the process again if it has died, and then return its exit status."""
         if self.process.poll() is None:
             if len(self.family) == 1 and time.monotonic() < self._started + 10:
                 self.family += self.process.children(recursive=True)
         elif time.monotonic() > self._started + RESTART_SECONDS:
             logger.warning("The %s stopped; starting it again", self.name)
+            status: int = self.process.returncode
             self.kill()
             self._start()
+            return status
+        return None
 
     def kill(self) -> None:
         """End the process and those that it started, which could otherwise keep the port."""
@@ -89,8 +95,10 @@ def supervise(*, host: str, port: int, allowed: list[str], on_ready: Callable[[]
         if not stop:
             on_ready()
         while not stop:
-            for child in children:
-                child.keep_alive()
+            children[0].keep_alive()
+            if (status := children[1].keep_alive()) is not None:
+                with suppress(DatabaseError, OSError):  # a full disk must not stop the site
+                    Heartbeat.record(exit_status=status)
             time.sleep(0.2)
     finally:
         _stop(children)

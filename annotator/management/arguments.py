@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from summarizer.evaluation.settings import read_lambda
 from summarizer.methods import check_method
 
 
@@ -32,11 +33,9 @@ def rate(value: str) -> float:
 
 def confidence(value: str) -> float | str:
     try:
-        if value.lower() == "auto" or 0.001 <= float(value) <= 1e9:
-            return "auto" if value.lower() == "auto" else float(value)
+        return read_lambda(value)
     except ValueError:
-        pass
-    raise ArgumentTypeError('must be "auto" or a number from 0.001 to 1e9')
+        raise ArgumentTypeError('must be "auto" or a number from 0.001 to 1e9') from None
 
 
 def method(value: str) -> str:

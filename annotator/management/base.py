@@ -1,5 +1,7 @@
 """What the commands share."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,17 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except self.refusals as error:
             raise CommandError(error) from error
+
+    def write_to(self, output: Path | None, chunks: Iterable[bytes]) -> None:
+        """Write to a file, or without one to standard output."""
+        if output is None:
+            sys.stdout.buffer.writelines(chunks)
+            return
+        try:
+            with output.open("wb") as file:
+                file.writelines(chunks)
+        except OSError as error:
+            raise RefusalError(f"Cannot write {output}: {error.strerror}.") from error
 
 
 class AnalysisCommand(Command):

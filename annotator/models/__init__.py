@@ -1,6 +1,6 @@
 from annotator.models.accounts import Credential
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
-from annotator.models.training import LIVE_METHODS, Job, Ranking
+from annotator.models.training import LIVE_METHODS, Heartbeat, Job, Ranking, Task
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote
 
 __all__ = [
@@ -11,11 +11,13 @@ __all__ = [
     "Credential",
     "Flag",
     "Genre",
+    "Heartbeat",
     "Job",
     "Lease",
     "Ranking",
     "Sentence",
     "Study",
+    "Task",
     "Text",
     "Vote",
 ]

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -87,6 +87,11 @@ class Study(models.Model):
     def all_texts(self) -> models.QuerySet["Text"]:
         """Its texts, the retired ones too."""
         return Text.with_hidden.filter(study=self, staged=False)
+
+    @property
+    def revision(self) -> int:
+        """A number that changes with any genre's votes or texts."""
+        return int(self.genres.aggregate(total=Sum("revision", default=0))["total"])
 
     def quota(self, sentences: int) -> tuple[int, int]:
         """Return the fewest and the most sentences that a student picks from a text."""

@@ -1,7 +1,11 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from annotator.models.studies import Genre, Text
+from annotator.models.studies import Genre, Study, Text
+from annotator.transactions import writing
 
 LIVE_METHODS = ("mc", "crowd")
 
@@ -15,6 +19,10 @@ class Ranking(models.Model):
     scores = models.JSONField(null=True)  # null while there is too little to learn from
     # crowd only: "mean", "low" and "high" of each sentence, given the text's own ballots as well
     posterior = models.JSONField(null=True)
+    weights = models.JSONField(
+        null=True
+    )  # mc only: the Weight feature, which needs the other texts
+    coverage = models.FloatField(null=True)  # of the text's votes, by a summary of a ballot's size
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["text", "method"], name="ranking_once")]
@@ -47,3 +55,63 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.method} on fold {self.fold} of genre {self.genre_id}"
+
+
+class Task(models.Model):
+    """Something that a researcher asked the workers for, once."""
+
+    class Kind(models.TextChoices):
+        EXPERIMENT = "experiment"
+        SUMMARY = "summary"
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting for a worker")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    UNFINISHED = (State.WAITING, State.RUNNING)
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
+    kind = models.CharField(max_length=10, choices=Kind)
+    request = models.JSONField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    revision = models.PositiveBigIntegerField(default=0)  # the study's, when its data was read
+    created = models.DateTimeField(auto_now_add=True)
+
+    claim = models.CharField(max_length=32, blank=True)  # as in Job
+    not_before = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
+
+class Heartbeat(models.Model):
+    """The one row in which workers show that they are alive."""
+
+    INTERVAL = timedelta(seconds=5)
+
+    seen = models.DateTimeField(null=True)
+    exit_status = models.IntegerField(null=True)  # if `serve` saw the worker die; minus a signal
+
+    def __str__(self) -> str:
+        return str(self.seen)
+
+    @classmethod
+    def record(cls, *, exit_status: int | None = None) -> None:
+        seen = timezone.now() if exit_status is None else None
+        with writing():
+            cls(pk=1, seen=seen, exit_status=exit_status).save()
+
+    @property
+    def is_alive(self) -> bool:
+        return self.seen is not None and timezone.now() - self.seen < 3 * self.INTERVAL

@@ -1,7 +1,5 @@
 """Who has done how much, and how. It flags; only the teacher excludes."""
 
-import csv
-import io
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +9,7 @@ from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from annotator.models import Annotator, Ballot, Study
-from summarizer.tables import for_spreadsheet
+from summarizer.tables import as_csv
 
 RUSHED_SECONDS = 1  # for each sentence; few read one faster
 TOP_BALLOTS = 3  # fewer could pick the top by honest chance
@@ -90,17 +88,14 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
     return [Participant(a, list(records[a.pk].values())) for a in annotators]
 
 
-def credit_csv(study: Study) -> bytes:
+def credit_csv(study: Study) -> str:
     """List each student's work for course credit. Exclusion and consent make no difference to it.
 
     A student on the roster is listed without the id that exports know them by.
     """
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(["student", "name", "ballots", "required", "last_ballot"])
+    rows: list[list[object]] = [["student", "name", "ballots", "required", "last_ballot"]]
     students = in_order(study).filter(is_student=True)
     for student in students.annotate(done=Count("ballots"), last=Max("ballots__created")):
         last = student.last and timezone.localtime(student.last).isoformat(" ", "seconds")
-        names = map(for_spreadsheet, (str(student), student.name))
-        writer.writerow([*names, student.done, study.texts_per_student, last])
-    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses a local encoding
+        rows.append([str(student), student.name, student.done, study.texts_per_student, last])
+    return as_csv(rows)

@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.accounts.access import action, back, study_view
+from annotator.downloads import download
 from annotator.errors import RefusalError
 from annotator.models import Ballot, Study
 from annotator.teaching import care
@@ -46,10 +46,7 @@ def drop_roster(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view
 @require_safe
 def credit(request: HttpRequest, study: Study) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{study.name}-credit.csv")
-    return HttpResponse(
-        credit_csv(study), "text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    return download(f"{study.name}-credit.csv", credit_csv(study))
 
 
 @study_view

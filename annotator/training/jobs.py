@@ -6,11 +6,12 @@ from itertools import product
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import FOLDS, LIVE_METHODS, Genre, Job
+from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Task
 from annotator.transactions import writing
 
 CLAIM = timedelta(seconds=15)  # a live worker keeps renewing it
 HEAD_START = timedelta(seconds=1)  # so that of jobs that just fell due, the quickest is first
+DIED = "The worker stopped in the middle of it, perhaps for lack of memory."
 MAX_ATTEMPTS = 5  # after which a job waits for the genre to change
 
 
@@ -44,6 +45,8 @@ def claim(worker: str) -> Job | None:
 
         job = max(due().select_related("genre"), key=urgency, default=None)
         if job:
+            if job.claim:
+                job.error = DIED
             job.claim, job.not_before = worker, now + CLAIM
             # Counted now, so that a job which kills its worker is counted too.
             job.attempts, job.attempted_revision = job.attempts + 1, job.genre.revision
@@ -53,7 +56,8 @@ def claim(worker: str) -> Job | None:
 
 def renew(worker: str) -> None:
     with writing():
-        Job.objects.filter(claim=worker).update(not_before=timezone.now() + CLAIM)
+        for claimed in (Job.objects, Task.objects.filter(state=Task.State.RUNNING)):
+            claimed.filter(claim=worker).update(not_before=timezone.now() + CLAIM)
 
 
 def succeed(job: Job, *, revision: int, seconds: float) -> None:
@@ -71,3 +75,7 @@ def fail(job: Job, error: str) -> None:
         Job.objects.filter(pk=job.pk, claim=job.claim).update(
             claim="", not_before=retry, error=error
         )
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"[:500]

@@ -1,12 +1,18 @@
 """Rebuilding the rankings of one fold from the ballots on the others."""
 
+import math
 from typing import Any
 
 import summarizer
 from annotator.models import Genre, Job, Ranking, Text
 from annotator.studies.corpus import load_texts
 from annotator.transactions import batches, snapshot, writing
+from summarizer.evaluation.measures import vote_coverage
+from summarizer.features import WEIGHT
+from summarizer.methods.base import Scores
 from summarizer.methods.crowd import CrowdModel
+from summarizer.methods.trees import TreeModel
+from summarizer.votes import vote_counts
 
 DRAWS = 1000
 SEED = 0
@@ -42,11 +48,20 @@ def _score(
         return [{}] * len(texts)
     results: list[dict[str, Any]] = []
     for text, scores in zip(texts, model.score_all(texts), strict=True):
-        results.append({"scores": scores.tolist()})
+        results.append({"scores": scores.tolist(), "coverage": _coverage(text, scores)})
+        if isinstance(model, TreeModel):
+            results[-1]["weights"] = model.table.features.rows(text)[:, WEIGHT].round(3).tolist()
         if isinstance(model, CrowdModel):
             posterior = model.update(text, scores)._asdict()
             results[-1]["posterior"] = {name: found.tolist() for name, found in posterior.items()}
     return results
+
+
+def _coverage(text: summarizer.Text, scores: Scores) -> float | None:
+    votes = vote_counts(text)
+    if not votes.any():
+        return None
+    return vote_coverage(scores, votes, math.ceil(votes.sum() / len(text.ballots)))
 
 
 def store(rankings: list[Ranking]) -> None:
@@ -62,5 +77,5 @@ def store(rankings: list[Ranking]) -> None:
                 [ranking for ranking in batch if ranking.text_id in wanted],
                 update_conflicts=True,
                 unique_fields=["text", "method"],
-                update_fields=["revision", "scores", "posterior"],
+                update_fields=["revision", "scores", "posterior", "weights", "coverage"],
             )

@@ -8,12 +8,13 @@ import logging
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from django.db import connection
+from django.db.models import F
 
-from annotator.models import Job
-from annotator.training import jobs, rankings
+from annotator.models import Heartbeat, Job, Study, Task
+from annotator.training import jobs, rankings, tasks
 
 SWEEP_SECONDS = 0.2
 RESEND_SECONDS = 2  # after which a message that nobody took is presumed lost
@@ -29,26 +30,39 @@ class Worker:
         self._next_wake = self._next_renewal = 0.0
 
     def work(self) -> None:
-        """Run due jobs for one shift."""
+        """Do what is urgent for one shift, and then any experiment."""
         self._busy = True
-        end = time.monotonic() + SHIFT_SECONDS
         try:
-            while time.monotonic() < end and (job := jobs.claim(self.name)):
-                _run(job)
+            self._do_urgent()
+            if experiment := tasks.claim(self.name, Task.Kind.EXPERIMENT):
+                tasks.run(experiment, give_way=self._do_urgent)
         finally:
             self._busy, self._next_wake = False, 0.0
 
+    def _do_urgent(self) -> None:
+        """Summarize for someone who is waiting, and rebuild live rankings."""
+        end = time.monotonic() + SHIFT_SECONDS
+        while time.monotonic() < end:
+            if summary := tasks.claim(self.name, Task.Kind.SUMMARY):
+                tasks.run(summary)
+            elif jobs.due().exists() and (job := jobs.claim(self.name)):
+                run_job(job)
+            else:
+                return
+
     def sweep(self, wake: Callable[[], object]) -> None:
-        """Keep the claim of a job in progress; otherwise call `wake` if a job is due."""
+        """Keep this worker's claims alive, and call `wake` if it is idle while something is due."""
         now = time.monotonic()
+        if now >= self._next_renewal:
+            self._next_renewal = now + Heartbeat.INTERVAL.total_seconds()
+            Heartbeat.record()
+            if self._busy:
+                jobs.renew(self.name)
         jobs.plan()
-        if not self._busy:
-            if now >= self._next_wake and jobs.due().exists():
-                self._next_wake = now + RESEND_SECONDS
-                wake()
-        elif now >= self._next_renewal:
-            self._next_renewal = now + jobs.CLAIM.total_seconds() / 3
-            jobs.renew(self.name)
+        idle = not self._busy and now >= self._next_wake
+        if idle and (jobs.due().exists() or tasks.due().exists()):
+            self._next_wake = now + RESEND_SECONDS
+            wake()
 
     def keep_sweeping(self, wake: Callable[[], object]) -> None:
         def loop() -> None:
@@ -64,12 +78,21 @@ class Worker:
         threading.Thread(target=loop, name="sweep", daemon=True).start()
 
 
-def _run(job: Job) -> None:
+def run_job(job: Job) -> None:
     start = time.monotonic()
     try:
         revision = rankings.rebuild(job)
     except Exception as error:  # shown on the dashboard; other genres go on
         logger.exception("Training failed: %s", job)
-        jobs.fail(job, f"{type(error).__name__}: {error}"[:500])
+        jobs.fail(job, jobs.describe(error))
     else:
         jobs.succeed(job, revision=revision, seconds=time.monotonic() - start)
+
+
+def catch_up(study: Study) -> Iterator[Job]:
+    """Make a study's rankings current in this process, yielding each job as it is done."""
+    jobs.plan()
+    for job in Job.objects.filter(genre__study=study, revision__lt=F("genre__revision")):
+        job.claim = "none"  # a worker may hold it too; the later result wins
+        run_job(job)
+        yield job

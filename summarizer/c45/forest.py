@@ -22,6 +22,7 @@ from summarizer.c45.layout import (
     make_workspace,
 )
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
+from summarizer.checkpoints import checkpoint
 
 BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
 
@@ -107,9 +108,14 @@ def train_forest(
     def build(start: int) -> list[Block]:
         return _build(table, scheme, seeds[start : start + step], np.empty(len(y), np.int64))
 
-    with ThreadPoolExecutor(threads or cpu_count()) as pool:
-        built = list(pool.map(build, range(0, draws, step)))
-    return Forest([block for blocks in built for block in blocks], table.levels)
+    blocks, pool = [], ThreadPoolExecutor(threads or cpu_count())
+    try:
+        for built in pool.map(build, range(0, draws, step)):
+            blocks += built
+            checkpoint()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Forest(blocks, table.levels)
 
 
 def resample_counts(scheme: Scheme, rows: int, draw_seed: int) -> Integers:

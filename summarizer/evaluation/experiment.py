@@ -52,6 +52,7 @@ def evaluate(
 ) -> Results:
     """Run an experiment. The options are the fields of Settings."""
     settings, corpus = Settings(**options), list(texts)
+    settings.check_options()
     genres = [_plan(name, members, settings) for name, members in by_genre(corpus).items()]
     _check(genres, settings)
     total, done = sum(len(genre.folds) * len(genre.runs) for genre in genres), count(1)

@@ -1,70 +1,15 @@
 """Writing an experiment's results, each time with what it takes to reproduce them."""
 
-import csv
-import io
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict, astuple
 
-from summarizer.evaluation.intervals import Estimate
+from summarizer import tables
 from summarizer.evaluation.judging import PRECISION
-from summarizer.evaluation.results import LEAD, Counts, GenreResults, Results, Row
+from summarizer.evaluation.results import GenreResults, Results, Row
 from summarizer.evaluation.settings import Settings
-from summarizer.tables import Table, for_markdown, for_spreadsheet, one_line
-
-ALL = "all genres"
-CURVES = {"texts": "training texts", "ballots": "ballots on each training text"}
-LEGEND = (
-    "Brackets hold 95% intervals from a bootstrap over texts. A star marks a difference from the "
-    "lead whose interval excludes 0; with many comparisons, some will by chance."
-)
-
-
-def tables(results: Results) -> Iterator[Table]:
-    header = ["genre", *(field.name.replace("_", " ") for field in fields(Counts))]
-    counts = [[genre.genre or ALL, *map(str, astuple(genre.counts))] for genre in results.genres]
-    unjudged = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
-    yield Table("Corpus", header, counts, unjudged)
-    unit = "sentences" if results.settings.counts else "rate"
-    for genre in results.genres:
-        for number, (measure, rows) in enumerate(genre.measures.items()):
-            yield Table(
-                f"{genre.genre or ALL}: {measure} by {unit}",
-                ["method", *results.sizes, "mean", "interval", "vs lead", "interval"],
-                [_cells(label, row) for label, row in rows.items()],
-                genre.notes if number == 0 else (),
-            )
-        yield from _curve_tables(genre)
-
-
-def _curve_tables(genre: GenreResults) -> Iterator[Table]:
-    for axis, methods in genre.curves.items():
-        whole = genre.measures[PRECISION]
-        rows = [
-            [label, *(_with_interval(row.mean) for row in [*points.values(), whole[label]])]
-            for label, points in methods.items()
-        ]
-        yield Table(
-            f"{genre.genre or ALL}: mean precision by {CURVES[axis]}",
-            ["method", *map(str, next(iter(methods.values()))), "all"],
-            rows,
-            [f"The lead: {whole[LEAD].mean.value:.3f}."],
-        )
-
-
-def _cells(label: str, row: Row) -> list[str]:
-    gain = row.versus_lead
-    versus = [f"{gain.value:+.3f}{'*' * gain.excludes_zero}", _interval(gain, "+")]
-    values = [f"{estimate.value:.3f}" for estimate in [*row.sizes, row.mean]]
-    return [label, *values, _interval(row.mean), *(["", ""] if label == LEAD else versus)]
-
-
-def _interval(estimate: Estimate, sign: str = "") -> str:
-    return "" if estimate.low is None else f"[{estimate.low:{sign}.3f}, {estimate.high:{sign}.3f}]"
-
-
-def _with_interval(estimate: Estimate) -> str:
-    return f"{estimate.value:.3f} {_interval(estimate)}".strip()
+from summarizer.evaluation.tables import all_tables, genre_name, legend
+from summarizer.tables import for_markdown, one_line
 
 
 def provenance(results: Results) -> str:
@@ -80,18 +25,18 @@ def provenance(results: Results) -> str:
 
 
 def as_terminal(results: Results) -> str:
-    parts = [table.terminal() for table in tables(results)]
-    return "\n\n".join([*parts, LEGEND, one_line(provenance(results))])
+    parts = [table.terminal() for table in all_tables(results)]
+    return "\n\n".join([*parts, legend(), one_line(provenance(results))])
 
 
 def as_markdown(results: Results) -> str:
-    parts = [table.markdown() for table in tables(results)]
-    return "\n\n".join([*parts, LEGEND, for_markdown(provenance(results))])
+    parts = [table.markdown() for table in all_tables(results)]
+    return "\n\n".join([*parts, legend(), for_markdown(provenance(results))])
 
 
 def as_latex(results: Results) -> str:
-    comments = f"% {one_line(provenance(results))}\n% {LEGEND}"
-    return "\n\n".join([comments, *(table.latex() for table in tables(results))])
+    comments = f"% {one_line(provenance(results))}\n% {legend()}"
+    return "\n\n".join([comments, *(table.latex() for table in all_tables(results))])
 
 
 def as_json(results: Results) -> str:
@@ -100,19 +45,19 @@ def as_json(results: Results) -> str:
 
 def as_csv(results: Results) -> str:
     """Write a line for each figure."""
-    out, made_by = io.StringIO(), provenance(results)
-    writer = csv.writer(out, lineterminator="\n")
-    columns = "genre measure method training size value low high made_by"
-    writer.writerow(columns.split())
+    made_by = provenance(results)
+    rows: list[list[object]] = [
+        [*"genre measure method training size value low high made_by".split()]
+    ]
     for genre in results.genres:
-        name = for_spreadsheet(genre.genre or ALL)
+        name = genre_name(genre)
         for count, value in asdict(genre.counts).items():
-            writer.writerow([name, count, "", "", "", value, "", "", made_by])
+            rows.append([name, count, "", "", "", value, "", "", made_by])
         for measure, label, training, row in _all_rows(genre):
             sizes = [*results.sizes, "mean", "vs lead"]
             for size, estimate in zip(sizes, [*row.sizes, row.mean, row.versus_lead], strict=True):
-                writer.writerow([name, measure, label, training, size, *astuple(estimate), made_by])
-    return out.getvalue().removesuffix("\n")
+                rows.append([name, measure, label, training, size, *astuple(estimate), made_by])
+    return tables.as_csv(rows).removesuffix("\n")
 
 
 def _all_rows(genre: GenreResults) -> Iterator[tuple[str, str, str, Row]]:

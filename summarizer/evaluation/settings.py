@@ -9,6 +9,18 @@ from summarizer.summary import summary_length
 
 PAPER_RATES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30)
 LEAVE_ONE_OUT = "loo"
+CURVES = {  # the usual points of the learning curves
+    "train_texts": (2, 4, 8, 12, 16, 24, 32, 64, 128, 256, 512),
+    "train_ballots": (1, 2, 3, 4, 5, 7, 10, 15, 20),
+}
+
+
+def read_lambda(typed: str) -> float | str:
+    if typed.lower() == "auto":
+        return "auto"
+    if not 0.001 <= float(typed) <= 1e9:
+        raise ValueError(f"λ must lie from 0.001 to 1e9, not {typed}.")
+    return float(typed)
 
 
 class Entry(NamedTuple):
@@ -41,6 +53,9 @@ class Settings:
             raise ValueError("Counts of sentences, texts and ballots must be at least 1.")
         if not self.lengths(1):
             raise ValueError("Give at least one rate or count.")
+
+    def check_options(self) -> None:
+        """Refuse an unknown method or option. This loads the methods, which takes a moment."""
         known = set[str]().union(*map(method_options, self.methods or METHODS))
         if unused := {*self.options, *(["lam"] if self.lambdas else [])} - known:
             raise ValueError(f"None of these methods has the option {', '.join(unused)}.")

@@ -26,6 +26,10 @@ class Ending(IntEnum):
     NOUN = 14
     FINAL_PARTICLE = 15
 
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
 
 # In order of precedence. A closing quote may have a full stop after it.
 MARKS = {

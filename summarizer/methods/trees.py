@@ -6,13 +6,14 @@ from itertools import islice
 
 import numpy as np
 
+from summarizer.c45.describe import describe
 from summarizer.c45.forest import Forest, resample_counts, train_forest
 from summarizer.c45.resample import Scheme, draw_seeds
-from summarizer.c45.tree import Tree
 from summarizer.corpus.text import Text
 from summarizer.features import FeatureTable
 from summarizer.language.endings import Ending
 from summarizer.methods.base import Model, Scores
+from summarizer.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,11 @@ class TreeModel(Model):
         if self.scheme:
             counts = resample_counts(self.scheme, len(counts), draw_seeds(self.seed, draw + 1)[-1])
         nodes = next(islice(self.forest, draw, None))
-        endings = [ending.name.lower().replace("_", " ") for ending in Ending]
+        endings = [ending.label for ending in Ending]
         categories = dict.fromkeys(table.categorical, endings)
-        return Tree.of(nodes, self.forest.levels, table.X, table.y, counts, table.names, categories)
+        return describe(
+            nodes, self.forest.levels, table.X, table.y, counts, table.names, categories
+        )
 
 
 def train_resampled(

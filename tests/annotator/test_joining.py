@@ -95,7 +95,7 @@ def test_a_student_who_declines_earns_credit_and_enters_nothing_else(make_study,
     assert (list(export_lines(study)), staff.get("/api/studies/class/dov").json()) == before
     assert {text.taken for text in study.texts.all()} == {0}
     assert Genre.objects.get().revision == 1
-    assert f"{student.annotator.key},,2,2," in credit_csv(study).decode()
+    assert f"{student.annotator.key},,2,2," in credit_csv(study)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_the_compiled_japanese_is_complete_and_fresh():
 
 @pytest.mark.skipif(not which("xgettext"), reason="needs gettext")
 def test_the_catalogue_holds_every_string_of_the_interface(tmp_path):
-    for folder in ("annotator", "templates"):
+    for folder in ("annotator", "summarizer", "templates"):
         copytree(settings.CODE_DIR / folder, tmp_path / folder, ignore=ignore_patterns("*.po"))
     (tmp_path / CATALOGUE).parent.mkdir(exist_ok=True)
     (tmp_path / "locale").symlink_to("annotator/locale")

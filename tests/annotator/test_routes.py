@@ -10,8 +10,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from annotator.accounts import credentials
+from annotator.dashboard import requests
 from annotator.models import Ballot, Credential, Study
 from tests.annotator.students import Student
+from tests.samples import make_text
 
 RESEARCHERS = {"outsider", "member", "owner", "admin"}
 ANYONE = RESEARCHERS | {"stranger", "student", "other student"}
@@ -38,6 +40,13 @@ ROUTES = {
     "POST studies/": RESEARCHERS,
     "GET study/": TEAM,
     "GET study/projector/": TEAM,
+    "GET study/report.html": TEAM,
+    "GET study/distribution/": TEAM,
+    "GET study/experiments/": TEAM,
+    "GET study/experiments/<task_id>/": TEAM,
+    "POST study/experiments/<task_id>/cancel/": TEAM,
+    "GET study/summaries/": TEAM,
+    "GET study/summaries/<task_id>/": TEAM,
     "GET study/texts/": TEAM,
     "GET study/texts/<text_id>/": TEAM,
     "POST study/texts/<text_id>/retire/": TEAM,
@@ -63,6 +72,8 @@ ROUTES = {
     "GET api/comparison": set(),
     "GET api/study/dov": TEAM,
     "GET api/study/texts": TEAM,
+    "POST api/study/summaries": TEAM,
+    "GET api/study/summaries/<task_id>": TEAM,
     "GET api/study/texts/<text_id>/ranking": TEAM,
     "GET api/study/preview/<index>": TEAM,
 }
@@ -102,6 +113,8 @@ def world(study, make_study):
         "student_id": students["student"].annotator.pk,
         "ballot_id": Ballot.objects.get().pk,
         "index": 0,
+        "experiments": requests.request_experiment(study, {}).pk,
+        "summaries": requests.request_summary(study, text=make_text(), genre="", method="mc").pk,
     }
     return SimpleNamespace(users=users, tokens=tokens, values=values)
 
@@ -109,6 +122,7 @@ def world(study, make_study):
 def is_served(world, route, role, *, by_token, study="class"):
     method, _, pattern = route.partition(" ")
     pattern = re.sub(r"\bstudy/", f"studies/{study}/", pattern)
+    pattern = re.sub(r"(\w+)/<task_id>", r"\1/<\1>", pattern)
     path = "/" + re.sub(r"<(\w+)>", lambda name: str(world.values[name[1]]), pattern)
     client = Client()
     if role in world.tokens and (by_token or role in STUDENTS):
@@ -116,6 +130,7 @@ def is_served(world, route, role, *, by_token, study="class"):
     elif role in world.users:
         client.force_login(world.users[role])
     body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
+    body["text"] = " "
     sending = method != "GET" and path.startswith("/api/")
     with transaction.atomic():
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))

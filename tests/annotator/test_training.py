@@ -76,6 +76,20 @@ def test_a_texts_page_shows_four_summaries(make_study, signed_in):
     assert picked == {"class": [11], "mc": [3], "crowd": [3], "estimate": [11]}
 
 
+def test_the_text_that_the_model_misses_is_listed_first_and_shows_its_features(
+    make_study, signed_in
+):
+    contrary = replace(TEXTS[4], ballots={f"v{n}": [10] for n in range(7)})
+    make_study([*TEXTS[:4], contrary, *TEXTS[5:]])
+    catch_up()
+    first = signed_in.get("/studies/class/", {"order": "coverage"}).context["page"][0]
+    assert (first.title, first.coverage) == (contrary.id, 0)
+    shown = signed_in.get(f"/studies/class/texts/{first.id}/", {"sentence": 2}).context["features"]
+    table = summarizer.feature_table([text for n, text in enumerate(TEXTS) if n % 5 != 4])
+    assert float(shown["Weight"]) == pytest.approx(table.features.rows(contrary)[1, 6], abs=0.06)
+    assert (shown["Pos"], shown["EndCue"]) == (1, "full stop")
+
+
 def test_a_ballot_makes_rankings_stale_until_the_worker_has_run(make_study, ranking):
     study = make_study(TEXTS)
     text = study.texts.first()

@@ -13,7 +13,7 @@ def test_a_ballot_changes_the_researchers_open_pages(site, link, teacher, open_p
     text = study.context.new_page()
     text.goto(site.url + study.locator("#texts a").nth(1).get_attribute("href"))
     expect(text.locator("#state")).to_contain_text("Rankings are current")
-    plotted = "document.getElementById('dov-1').data[0]"
+    plotted = "document.getElementById('dov-1').data.at(-1)"
     votes = dov(TEXTS)
     assert study.evaluate(f"{plotted}.customdata") == votes.tolist()
     ranking = text.locator("#ranking").inner_text()
@@ -31,8 +31,8 @@ def test_a_ballot_changes_the_researchers_open_pages(site, link, teacher, open_p
 
     votes[[8, 10]] += 1
     expect(study.locator("#ballots")).to_have_text("13 of 49 ballots")
-    assert study.evaluate(f"{plotted}.y") == pytest.approx(votes / votes.sum())
+    assert study.evaluate(f"{plotted}.y") == pytest.approx(votes / votes.sum(), abs=1e-6)
     expect(text.locator("#ranking")).not_to_have_text(ranking, use_inner_text=True)
     expect(text.locator("#state")).to_contain_text("Rankings are current")
     text.locator("#rate").fill("100")
-    expect(text.locator("#summary-mc li")).to_have_text(TEXTS[1].sentences)
+    expect(text.locator(".summary-mc li")).to_have_text(TEXTS[1].sentences)

@@ -8,11 +8,8 @@ from annotator.management import arguments, base
 from annotator.management.arguments import several, whole_number
 from summarizer.evaluation.experiment import evaluate
 from summarizer.evaluation.formats import FORMATS
-from summarizer.evaluation.settings import LEAVE_ONE_OUT, Settings
+from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings
 from summarizer.methods import METHODS
-
-CURVE_TEXTS = (2, 4, 8, 12, 16, 24, 32, 64, 128, 256, 512)
-CURVE_BALLOTS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
 
 
 class Command(base.AnalysisCommand):
@@ -56,7 +53,7 @@ class Command(base.AnalysisCommand):
         }
         settings["options"] = arguments.method_options_in(options)
         if options["curves"]:
-            settings = {"train_texts": CURVE_TEXTS, "train_ballots": CURVE_BALLOTS} | settings
+            settings = CURVES | settings
         with tqdm(unit=" models", delay=1, leave=False, smoothing=0, mininterval=0.5) as bar:
 
             def show(done: int, total: int) -> None:

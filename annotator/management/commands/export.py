@@ -1,10 +1,8 @@
-import sys
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.errors import RefusalError
 from annotator.exchange.exporting import export_lines
 from annotator.management import base
 from annotator.studies.lookup import study_named
@@ -19,12 +17,4 @@ class Command(base.Command):
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
-        lines = export_lines(study_named(study))
-        if output is None:
-            sys.stdout.writelines(lines)
-            return
-        try:
-            with output.open("w", encoding="utf-8") as file:
-                file.writelines(lines)
-        except OSError as error:
-            raise RefusalError(f"Cannot write {output}: {error.strerror}.") from error
+        self.write_to(output, map(str.encode, export_lines(study_named(study))))

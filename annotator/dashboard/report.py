@@ -1,0 +1,68 @@
+"""A study's results as one HTML file that opens offline."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language, gettext
+
+from annotator.dashboard.experiments import lay_out
+from annotator.dashboard.genres import GenreResult, genre_results
+from annotator.dashboard.listing import genres_table
+from annotator.dashboard.summaries import DEFAULT_PERCENT, sentence_results, summaries
+from annotator.dashboard.texts import RankingResult
+from annotator.models import LIVE_METHODS, Ranking, Study, Task
+from annotator.studies.corpus import load_texts
+from annotator.transactions import snapshot
+from summarizer import __version__
+from summarizer.distribution import View
+from summarizer.figures import dov_figure
+from summarizer.figures.parts import Figure
+
+
+def dov_panels(
+    genres: list[GenreResult], view: View = "position"
+) -> list[tuple[GenreResult, Figure]]:
+    return [(genre, dov_figure({genre.name: genre.tallies}, view, gettext)) for genre in genres]
+
+
+def render_report(study: Study) -> str:
+    with snapshot():
+        genres = genre_results(study)
+        finished = study.tasks.filter(kind=Task.Kind.EXPERIMENT, state=Task.State.DONE)
+        latest = finished.order_by("pk").last()
+        experiment = latest and lay_out(latest)
+        stored = Ranking.objects.filter(text__study=study)
+        rankings = {
+            (text, method): RankingResult(scores, True, posterior)
+            for text, method, scores, posterior in stored.values_list(
+                "text", "method", "scores", "posterior"
+            )
+        }
+        texts = []
+        for row, text in load_texts(study.texts.all()):
+            found = (rankings.get((row.pk, m), RankingResult(None, False)) for m in LIVE_METHODS)
+            sentences = sentence_results(text, *found)
+            texts.append((row, summaries(sentences, Fraction(DEFAULT_PERCENT, 100))))
+    context = {
+        "study": study,
+        "language": get_language(),
+        "made": timezone.localtime(timezone=study.zone).strftime("%Y-%m-%d %H:%M %Z"),
+        "version": __version__,
+        "panels": dov_panels(genres),
+        "agreement": genres_table(genres),
+        "experiment": experiment,
+        "percent": DEFAULT_PERCENT,
+        "texts": texts,
+        "offline": True,
+        "style": _static("site.css"),
+        "plotly": _static("plotly/plotly.min.js"),
+        "script": _static("figures.js"),
+    }
+    return render_to_string("dashboard/report.html", context)
+
+
+def _static(name: str) -> str:
+    return Path(str(finders.find(name))).read_text(encoding="utf-8")

@@ -1,0 +1,11 @@
+import json
+
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For an attribute's value, where the template's own escaping keeps it safe."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

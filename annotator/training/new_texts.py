@@ -1,0 +1,48 @@
+"""Scoring a researcher's own text with a model of a whole genre."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import summarizer
+from annotator.models import Genre, Task
+from annotator.studies.corpus import load_texts
+from annotator.training.rankings import DRAWS, SEED
+from annotator.transactions import snapshot
+from summarizer.corpus.records import text_from_record
+from summarizer.methods.base import Model, Scores
+from summarizer.unseen import score_unseen, wording_of
+
+
+@dataclass(frozen=True)
+class Trained:
+    texts: list[summarizer.Text]
+    method: str
+
+    @cached_property
+    def model(self) -> Model:
+        return summarizer.train(self.texts, self.method, seed=SEED, draws=DRAWS)
+
+    @cached_property
+    def wordings(self) -> set[str]:
+        return set(map(wording_of, self.texts))
+
+    def score(self, text: summarizer.Text) -> Scores:
+        if wording_of(text) in self.wordings:  # the cached model has seen its votes
+            return score_unseen([text], self.texts, self.method, seed=SEED, draws=DRAWS)[0]
+        return self.model.score(text)
+
+
+@lru_cache(maxsize=4)
+def _trained(genre: Genre, study_key: str, revision: int, method: str) -> Trained:
+    """The key and the revision only tell one state of a genre from another."""
+    return Trained([text for _, text in load_texts(genre.texts.all())], method)
+
+
+def summarize(task: Task) -> tuple[int, dict[str, Any]]:
+    """Return the revision that was read, and the text's scores."""
+    with snapshot():
+        genre = task.study.genres.get(name=task.request["genre"])
+        revision = task.study.revision
+        trained = _trained(genre, task.study.key, genre.revision, task.request["method"])
+    return revision, {"scores": trained.score(text_from_record(task.request["text"])).tolist()}

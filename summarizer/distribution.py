@@ -1,0 +1,106 @@
+"""The distribution of votes with its uncertainty, and whether two genres' differ.
+
+Texts are resampled whole, since the votes on one text are far from independent. That is also why
+the Dirichlet's own spread is much too narrow to publish as uncertainty.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from summarizer.evaluation.intervals import MIN_TEXTS
+from summarizer.tallies import Tallies
+
+Floats = NDArray[np.float64]
+# The share of votes by position or by tenth of the text; or the votes for a position divided by
+# the ballots on the texts that reach it.
+View = Literal["position", "relative", "rate"]
+
+PARTS = 10
+
+
+class Curve(NamedTuple):
+    x: Floats  # a sentence's number from 1, or the middle of a part of the text
+    y: Floats
+    votes: Floats
+    low: Floats | None  # with `high`, a 90% band; None where too few texts have votes
+    high: Floats | None
+
+
+class Difference(NamedTuple):
+    distance: float  # total variation: the share of votes that would have to move
+    p: float
+
+
+def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
+    """Describe a genre that has votes."""
+    tallies = tallies.voted()
+    matrix = _matrix(tallies, view, int(tallies.lengths.max()))
+    texts, width = matrix.shape
+    rng, count = np.random.default_rng(seed), _resamples(max(texts, width))
+    drawn = rng.integers(0, texts, (count, texts)) + texts * np.arange(count)[:, None]
+    weights = np.bincount(drawn.ravel(), minlength=count * texts).reshape(count, texts)
+    weights = np.vstack([np.ones(texts), weights])  # the first row is the sample itself
+    votes = weights @ matrix
+    if view == "rate":
+        ends = _sparse(tallies.ballots, np.arange(texts), tallies.lengths - 1, (texts, width))
+        totals = np.cumsum((weights @ ends)[:, ::-1], axis=1)[:, ::-1]
+    else:
+        totals = votes.sum(axis=1, keepdims=True)
+    # A resample with no text that reaches a position says nothing of it, so it repeats the sample.
+    values = np.where(totals > 0, votes / np.maximum(totals, 1e-9), votes[0] / totals[0])
+    x = (np.arange(PARTS) + 0.5) / PARTS if view == "relative" else np.arange(1.0, width + 1)
+    low, high = (
+        np.quantile(values[1:], [0.05, 0.95], axis=0) if texts >= MIN_TEXTS else (None, None)
+    )
+    return Curve(x, values[0], votes[0], low, high)
+
+
+def difference(
+    one: Tallies, other: Tallies, view: View = "position", *, seed: int = 0
+) -> Difference:
+    """Test two genres' shares of votes against chance, by dealing their texts out again."""
+    one, other = one.voted(), other.voted()
+    parts = zip(*((t.lengths, t.ballots, t.votes) for t in (one, other)), strict=True)
+    both = Tallies(*map(np.concatenate, parts))
+    matrix = _matrix(both, view, int(both.lengths.max()))
+    first = np.arange(len(both.lengths)) < len(one.lengths)
+    deals = np.tile(first, (_resamples(max(matrix.shape)), 1))
+    deals[1:] = np.random.default_rng(seed).permuted(deals[1:], axis=1)
+    left = deals.astype(np.float64) @ matrix
+    left, right = (
+        side / np.maximum(side.sum(axis=1, keepdims=True), 1e-9)
+        for side in (left, matrix.sum(axis=0) - left)
+    )
+    distances = np.abs(left - right).sum(axis=1) / 2
+    return Difference(float(distances[0]), float(np.mean(distances >= distances[0] - 1e-12)))
+
+
+def draw_thetas(dov: ArrayLike, lam: float, count: int, *, seed: int = 0) -> Floats:
+    """Draw θ ~ Dirichlet(λv) as `mc` does: a row for each draw, and 0 where there are no votes."""
+    return np.random.default_rng(seed).dirichlet(lam * np.asarray(dov, np.float64), count)
+
+
+def _resamples(size: int) -> int:
+    """Take fewer from a large genre, where each costs more and the band is narrow anyway."""
+    return min(max(1_000_000 // size, 200), 2000)
+
+
+def _matrix(tallies: Tallies, view: View, width: int) -> Any:
+    """Return the votes with a row for each text and a column for each position or part."""
+    texts, picked = len(tallies.lengths), tallies.votes > 0
+    owners = np.arange(texts).repeat(tallies.lengths)[picked]
+    votes, positions = tallies.votes[picked], tallies.positions[picked]
+    if view != "relative":
+        return _sparse(votes, owners, positions, (texts, width))
+    # A sentence's votes are spread over the stretch of the text that it covers.
+    edges = np.outer(tallies.lengths[owners], np.linspace(0, 1, PARTS + 1))
+    covered = np.diff((edges - positions[:, None]).clip(0, 1), axis=1)
+    return np.column_stack([np.bincount(owners, votes * part, texts) for part in covered.T])
+
+
+def _sparse(values: ArrayLike, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Any:
+    from scipy.sparse import csr_array  # slow to load, and voting has no need of it
+
+    return csr_array((values, (rows, columns)), shape, dtype=np.float64)

@@ -1,0 +1,84 @@
+"""An experiment's results as the paper's tables."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+
+from summarizer.evaluation.intervals import Estimate
+from summarizer.evaluation.judging import COVERAGE, PRECISION
+from summarizer.evaluation.results import LEAD, GenreResults, Results, Row
+from summarizer.tables import Table, Translate
+
+
+def legend(gettext: Translate = str) -> str:
+    return gettext(
+        "Brackets hold intervals (95%) from a bootstrap over texts. A star marks a difference from "
+        "the lead whose interval excludes 0; with many comparisons, some will by chance."
+    )
+
+
+def genre_name(genre: GenreResults, gettext: Translate = str) -> str:
+    return genre.genre or gettext("all genres")
+
+
+def all_tables(results: Results) -> Iterator[Table]:
+    yield corpus_table(results)
+    for genre in results.genres:
+        yield from genre_tables(results, genre)
+
+
+def corpus_table(results: Results, gettext: Translate = str) -> Table:
+    header = [
+        *(gettext("genre"), gettext("texts"), gettext("left out"), gettext("sentences")),
+        *(gettext("positives"), gettext("ballots"), gettext("voters"), gettext("abstracts")),
+    ]
+    counts = [[genre_name(g, gettext), *map(str, astuple(g.counts))] for g in results.genres]
+    unjudged = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
+    return Table(gettext("Corpus"), header, counts, unjudged)
+
+
+def genre_tables(
+    results: Results, genre: GenreResults, gettext: Translate = str
+) -> Iterator[Table]:
+    name, method, interval = genre_name(genre, gettext), gettext("method"), gettext("interval")
+    measures = {
+        PRECISION: gettext("precision"),
+        COVERAGE: gettext("vote coverage"),
+        "reproduced": gettext("abstract sentences reproduced"),
+    }
+    for number, (measure, rows) in enumerate(genre.measures.items()):
+        yield Table(
+            f"{name}: {measures.get(measure, measure)}",
+            [method, *results.sizes, gettext("mean"), interval, gettext("vs lead"), interval],
+            [_cells(label, row) for label, row in rows.items()],
+            genre.notes if number == 0 else (),
+        )
+    curves = {
+        "texts": gettext("mean precision by training texts"),
+        "ballots": gettext("mean precision by ballots on each training text"),
+    }
+    for axis, methods in genre.curves.items():
+        whole = genre.measures[PRECISION]
+        yield Table(
+            f"{name}: {curves[axis]}",
+            [method, *map(str, next(iter(methods.values()))), gettext("all")],
+            [
+                [label, *(_with_interval(row.mean) for row in [*points.values(), whole[label]])]
+                for label, points in methods.items()
+            ],
+            [f"lead: {whole[LEAD].mean.value:.3f}"],
+        )
+
+
+def _cells(label: str, row: Row) -> list[str]:
+    gain = row.versus_lead
+    versus = [f"{gain.value:+.3f}{'*' * gain.excludes_zero}", _interval(gain, "+")]
+    values = [f"{estimate.value:.3f}" for estimate in [*row.sizes, row.mean]]
+    return [label, *values, _interval(row.mean), *(["", ""] if label == LEAD else versus)]
+
+
+def _interval(estimate: Estimate, sign: str = "") -> str:
+    return "" if estimate.low is None else f"[{estimate.low:{sign}.3f}, {estimate.high:{sign}.3f}]"
+
+
+def _with_interval(estimate: Estimate) -> str:
+    return f"{estimate.value:.3f} {_interval(estimate)}".strip()

@@ -1,0 +1,17 @@
+"""Figures as Plotly's plain dictionaries: for a page, a report, or `plotly.io.show` in a notebook.
+
+Each holds its data as CSV in `layout.meta.csv`, and takes a `gettext` that translates its labels.
+"""
+
+from summarizer.figures.results import learning_figure, precision_figure, tree_figure
+from summarizer.figures.votes import dov_figure, grid_figure, theta_figure, theta_histogram
+
+__all__ = [
+    "dov_figure",
+    "grid_figure",
+    "learning_figure",
+    "precision_figure",
+    "theta_figure",
+    "theta_histogram",
+    "tree_figure",
+]

@@ -1,0 +1,60 @@
+"""A genre's votes as plain arrays, which is all that its distribution and agreement need."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizer.agreement import krippendorff_alpha
+from summarizer.corpus.text import Text
+from summarizer.votes import vote_counts
+
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Tallies:
+    lengths: Integers  # of each text
+    ballots: Integers  # on each text
+    votes: Integers  # for each sentence, text after text
+
+    @classmethod
+    def of(cls, texts: Iterable[Text]) -> Self:
+        members = list(texts)
+        return cls(
+            np.array([len(text) for text in members], np.int64),
+            np.array([len(text.ballots) for text in members], np.int64),
+            np.concatenate([np.empty(0, np.int64), *map(vote_counts, members)]),
+        )
+
+    @cached_property
+    def starts(self) -> Integers:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def positions(self) -> Integers:
+        return np.arange(len(self.votes)) - self.starts.repeat(self.lengths)
+
+    @property
+    def dov(self) -> Integers:
+        return np.bincount(self.positions, self.votes).astype(np.int64)
+
+    @property
+    def agreement(self) -> float | None:
+        return krippendorff_alpha(self.votes, self.ballots.repeat(self.lengths))
+
+    def agreement_on(self, text: int) -> float | None:
+        start = self.starts[text]
+        return krippendorff_alpha(
+            self.votes[start : start + self.lengths[text]], self.ballots[text]
+        )
+
+    def voted(self) -> Self:
+        """Keep the texts that have ballots."""
+        kept = self.ballots > 0
+        return type(self)(
+            self.lengths[kept], self.ballots[kept], self.votes[kept.repeat(self.lengths)]
+        )
