@@ -2,6 +2,8 @@
 
 # Three-letter codes and a common slip, for the languages that have rules of their own here.
 ALIASES = {"jp": "ja", "jpn": "ja", "eng": "en"}
+# What people type in a table's language column.
+NAMES = {"japanese": "ja", "日本語": "ja", "english": "en", "英語": "en"}
 UNSPACED = frozenset({"ja", "zh", "yue", "wuu"})  # no space stands between sentences
 
 

@@ -1,33 +1,89 @@
 """Finding the paragraphs of plain text."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from unicodedata import east_asian_width
 
 import regex
 
-BLANK_LINES = regex.compile(r"\n\s*\n")
+BLANK_LINES = regex.compile(r"\n\n+")
 ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
 WRAP_WIDTHS = range(30, 161)  # the columns at which editors and mailers wrap
+INDENT = "\u3000"
+WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
+# Newspaper columns run on, and end each paragraph with a mark. The same marks are also a minus
+# sign (▲3.5%), a move in shogi (▲7六歩), a row of ornaments, or the name of a button (▼を押す).
+COLUMN_BREAK = regex.compile(
+    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー。．！？!?…―」』）] ?[▼◆▲])"
+    r"(?![▼◆▲をが、。\p{Pe}]|[のはにで]\P{Hiragana})"
+    r"(?!(?<=▲)\d[\d.,．，]{0,15}[%％円億万兆ポ一二三四五六七八九])"
+)
 
 
-def split_paragraphs(prose: str) -> list[list[str]]:
-    """Return each paragraph's lines, with hard-wrapped lines joined again.
+def split_paragraphs(prose: str) -> Iterator[list[str]]:
+    """Yield each paragraph's lines, with hard-wrapped lines joined again.
 
-    Blank lines part paragraphs. In a text that has none, each line is a paragraph.
+    Blank lines, full-width indents and a column's marks part paragraphs. In a text that has no
+    blank lines, every line break does.
     """
-    blocks = [
-        [line.rstrip() for line in block.split("\n") if line.strip()]
-        for block in BLANK_LINES.split("\n".join(prose.splitlines()).strip())
-    ]
+    blocks = _blocks(prose)
     if width := _wrap_width(blocks):
         blocks = [_unwrap(lines, width) for lines in blocks]
-    return blocks if len(blocks) > 1 else [[line] for line in blocks[0]]
+    for lines in blocks if len(blocks) > 1 else ([line] for line in blocks[0]):
+        for paragraph in _part_at_indents(lines):
+            yield from _part_at_column_marks(paragraph)
+
+
+def listed_paragraphs(prose: str) -> Iterator[list[str]]:
+    """Yield the paragraphs of a text that has one sentence on each line."""
+    for lines in _blocks(prose):
+        for paragraph in _part_at_indents(lines):
+            yield [line.strip() for line in paragraph]
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Undo wrapping, with a space at each break unless the script is written without them."""
+    parts: list[str] = []
+    for line in filter(None, map(str.strip, lines)):
+        if parts and not UNSPACED.search(parts[-1][-1] + line[0]):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(ENDS_SENTENCE.search(line[-20:]))
+
+
+def _blocks(prose: str) -> list[list[str]]:
+    lines = "\n".join(map(str.rstrip, prose.splitlines())).strip("\n")
+    return [block.split("\n") if block else [] for block in BLANK_LINES.split(lines)]
+
+
+def _part_at_indents(lines: list[str]) -> Iterator[list[str]]:
+    starts = [n for n, line in enumerate(lines) if n == 0 or line.startswith(INDENT)]
+    return (lines[start:stop] for start, stop in pairwise([*starts, len(lines)]))
+
+
+def _part_at_column_marks(lines: list[str]) -> Iterator[list[str]]:
+    paragraph: list[str] = []
+    for line in lines:
+        # A line that starts with a mark uses it as a bullet.
+        marked = any(mark in line for mark in "▼◆▲") and line.lstrip()[0] not in "▼◆▲"
+        *finished, rest = COLUMN_BREAK.split(line) if marked else [line]
+        for part in finished:
+            yield [*paragraph, part]
+            paragraph = []
+        if rest:
+            paragraph.append(rest)
+    if paragraph:
+        yield paragraph
 
 
 def _width(line: str) -> int:
     if line.isascii() or len(line) >= WRAP_WIDTHS.stop:
         return len(line)
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in line)
+    return len(line) + sum(map(len, WIDE.findall(line)))
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
@@ -44,22 +100,17 @@ def _wrap_width(blocks: list[list[str]]) -> int:
         return 0
     pairs = [pair for lines in blocks for pair in pairwise(lines)]
     full = [line for line, following in pairs if _is_full(line, following, width)]
-    broken = sum(not _ends_sentence(line) for line in full)
-    finished = any(_ends_sentence(line) for lines in blocks for line in lines)
+    broken = sum(not ends_sentence(line) for line in full)
+    finished = any(ends_sentence(line) for lines in blocks for line in lines)
     return width if finished and 2 * broken > len(full) and 2 * len(full) >= len(pairs) else 0
-
-
-def _ends_sentence(line: str) -> bool:
-    return bool(ENDS_SENTENCE.search(line[-20:]))
 
 
 def _unwrap(lines: list[str], width: int) -> list[str]:
     joined = [[line] for line in lines[:1]]
     for line, following in pairwise(lines):
-        indented = following[0].isspace() and _ends_sentence(line)
+        indented = following[0] == INDENT or (following[0].isspace() and ends_sentence(line))
         if indented or not _is_full(line, following, width):
             joined.append([following])
         else:
-            unspaced = _width(line[-1]) == 2 or _width(following.lstrip()[0]) == 2
-            joined[-1].append(("" if unspaced else " ") + following.lstrip())
-    return ["".join(parts) for parts in joined]
+            joined[-1].append(following)
+    return [INDENT * parts[0].startswith(INDENT) + join_lines(parts) for parts in joined]

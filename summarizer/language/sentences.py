@@ -1,42 +1,97 @@
 """Splitting prose into sentences, without changing anything but the white space between them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Literal
 
+import regex
 import sentencex
 import yasbd
 
-from summarizer.language.identify import base_language
-from summarizer.language.paragraphs import split_paragraphs
+from summarizer.language import japanese_sentences
+from summarizer.language.enclosures import find_enclosures
+from summarizer.language.identify import UNSPACED, base_language
+from summarizer.language.paragraphs import listed_paragraphs, split_paragraphs
 
-# yasbd's time grows with the square of a line's length when quotes stay open or dots run on.
+# yasbd's time grows with the square of a line's length.
 WINDOW = 4000
+LONG_RUN = regex.compile(r"(?:\p{Sentence_Terminal}\s*+){5,}+|\s{9,}+")
+CLOSERS = regex.compile(r"[\p{Pe}\p{Pf}\"']*")
+COLUMN_MARK = regex.compile(r"\s*[▼◆▲]$")
+
+# The letters and digits that a sentence usually has.
+USUAL = range(8, 401)
+USUAL_UNSPACED = range(4, 151)
 
 
-def split_text(prose: str, language: str) -> list[list[str]]:
+def split_text(prose: str, language: str, *, by_line: bool = False) -> list[list[str]]:
     """Return the paragraphs of `prose`, each as a list of sentences."""
-    return [
-        [sentence for line in lines for sentence in split_sentences(line, language)]
-        for lines in split_paragraphs(prose)
-    ]
+    return [list(paragraph) for paragraph in split_lazily(prose, language, by_line=by_line)]
+
+
+def split_lazily(prose: str, language: str, *, by_line: bool = False) -> Iterator[Iterable[str]]:
+    """Split only as far as is read, so that a caller with a limit can stop early."""
+    if by_line:
+        yield from listed_paragraphs(prose)
+    else:
+        for lines in split_paragraphs(prose):
+            yield (sentence for line in lines for sentence in _sentences(line, language))
 
 
 def split_sentences(line: str, language: str) -> list[str]:
-    find_ends = _splitter(base_language(language))
-    cuts, start = [0], 0
+    return list(_sentences(line, language))
+
+
+def suspicious(sentences: Sequence[str], language: str) -> dict[int, Literal["long", "short"]]:
+    """Mark the positions of sentences whose length suggests a missed or a false boundary."""
+    usual = USUAL_UNSPACED if base_language(language) in UNSPACED else USUAL
+    lengths = (sum(map(str.isalnum, sentence)) for sentence in sentences)
+    return {
+        position: "short" if length < usual.start else "long"
+        for position, length in enumerate(lengths)
+        if length not in usual
+    }
+
+
+def _sentences(line: str, language: str) -> Iterator[str]:
+    base = base_language(language)
+    ends = japanese_sentences.sentence_ends(line) if base == "ja" else _library_ends(line, base)
+    # The mark that ends a column's paragraph stays on its last sentence.
+    kept = (end for end in ends if not COLUMN_MARK.match(line, end))
+    for start, stop in pairwise(chain([0], kept, [len(line)])):
+        if sentence := line[start:stop].strip():
+            yield sentence
+
+
+def _library_ends(line: str, language: str) -> Iterator[int]:
+    find_ends = _splitter(language)
+    start = last = 0
     while start < len(line):
         stop = start + WINDOW
-        ends = [start + end for end in find_ends(line[start:stop])]
-        if stop >= len(line):
-            cuts += ends
-            break
-        # The window may have cut a quotation short, so only its first half is trusted.
-        trusted = [end for end in ends[:-1] if end <= start + WINDOW // 2] or ends[:-1][:1]
-        cuts += trusted
-        start = trusted[-1] if trusted else stop - 100
-    pieces = (line[start:stop].strip() for start, stop in pairwise([*cuts, len(line)]))
-    return [piece for piece in pieces if piece]
+        ends = [start + end for end in find_ends(_masked(line[start:stop]))]
+        if stop < len(line):
+            # The window may have cut a quotation short, so its last quarter is not trusted.
+            ends = [end for end in ends[:-1] if end <= stop - WINDOW // 4] or ends[:-1][:1]
+        for end in ends:
+            if end > last:
+                closers = CLOSERS.match(line, end) if not line[end - 1].isspace() else None
+                yield (last := closers.end() if closers else end)
+        start = stop if stop >= len(line) else last if last > start else stop - 100
+
+
+def _masked(line: str) -> str:
+    """Hide, offset for offset, the marks that would mislead a library and the runs that slow it."""
+    characters = list(line)
+    for offset in find_enclosures(line)[1]:
+        characters[offset] = " "
+    return LONG_RUN.sub(_shortened, "".join(characters))
+
+
+def _shortened(run: regex.Match[str]) -> str:
+    return (
+        " " + "_" * (len(run[0]) - 1) if run[0].isspace() else run[0][-4:].rjust(len(run[0]), "_")
+    )
 
 
 @cache
