@@ -22,6 +22,8 @@ LATEX = {
     "[": "{[}",
     "*": "{*}",
 }
+# A formula behind apostrophes gets one more too, so that taking one off is always right.
+FORMULA = re.compile(r"[\s']*+[-=+@＝＋－＠]")
 
 
 def one_line(text: str) -> str:
@@ -39,7 +41,12 @@ def for_latex(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """Keep a spreadsheet from taking text for a formula."""
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def from_spreadsheet(cell: str) -> str:
+    """Undo `for_spreadsheet`."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

@@ -3,8 +3,10 @@
 import sys
 from pathlib import Path
 
-from summarizer.corpus.decoding import MAX_FILE_BYTES, decode, read_bytes
-from summarizer.corpus.records import MAX_NAME, text_from_record
+from summarizer.corpus.decoding import decode
+from summarizer.corpus.limits import MAX_FILE_BYTES, MAX_NAME
+from summarizer.corpus.records import text_from_record
+from summarizer.corpus.sources import read_bytes
 from summarizer.corpus.text import CorpusError, Text
 
 
@@ -13,8 +15,7 @@ def read_plain(name: str, language: str | None = None) -> Text:
     source = "standard input" if name == "-" else name
     content = sys.stdin.buffer.read(MAX_FILE_BYTES) if name == "-" else read_bytes(Path(name))
     printable = source.encode(errors="replace").decode()[-MAX_NAME:]
-    record = {"id": printable, "text": decode(content, source), "language": language}
     try:
-        return text_from_record(record)
+        return text_from_record({"id": printable, "text": decode(content), "language": language})
     except CorpusError as error:
         raise CorpusError(f"{source}: {error}") from None

@@ -3,16 +3,20 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
-from summarizer.corpus.text import DEFAULT_GENRE, CorpusError, Text
-from summarizer.language.identify import identify_language
-from summarizer.language.sentences import split_text
+from summarizer.corpus.limits import MAX_CHARACTERS as MAX_CHARACTERS
+from summarizer.corpus.limits import MAX_NAME as MAX_NAME
+from summarizer.corpus.limits import MAX_SENTENCES as MAX_SENTENCES
+from summarizer.corpus.limits import check_count
+from summarizer.corpus.options import ReadOptions
+from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.language.identify import NAMES, identify_language
+from summarizer.language.sentences import split_lazily
 
-MAX_SENTENCES = 20_000
-MAX_CHARACTERS = 2_000_000
-MAX_NAME = 200  # of an id, a genre or an annotator
-
+DEFAULTS = ReadOptions()
 KEYS = frozenset(
     {"id", "title", "genre", "language", "abstract", "headings", "paragraphs", "text", "ballots"}
 )
@@ -20,27 +24,35 @@ WHOLE = re.compile(r"-?[0-9]{1,15}(\.0*)?")
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
 
 
-def text_from_record(record: object) -> Text:
+def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
     """Check a record and return its text. Raises CorpusError, naming the faulty key."""
     if not isinstance(record, dict):
         raise CorpusError('a text must be a JSON object, such as {"text": "…"}')
-    _check_characters(record)
     known, extra = _sort_keys(record)
-    paragraphs, language = _content(known)
+    paragraphs, language = _content(known, options)
+    check_characters(record)
     if "paragraphs" in known and "text" in known:
         extra["text"] = known["text"]
     length = sum(map(len, paragraphs))
-    if length > MAX_SENTENCES:
-        raise CorpusError(f"the text has {length:,} sentences; the limit is {MAX_SENTENCES:,}")
+    ballots = _ballots(known.get("ballots", {}), length, "ballots")
+    extra.pop(DETAILS, None)
+    if EXCLUDED in extra:
+        extra[EXCLUDED] = _ballots(extra[EXCLUDED], length, EXCLUDED)
+        if both := sorted(ballots.keys() & extra[EXCLUDED].keys()):
+            raise CorpusError(f'the ballot of "{both[0]}" is both counted and excluded')
+    simulated = extra.get(SIMULATED, [])
+    if not isinstance(simulated, list) or not all(isinstance(key, str) for key in simulated):
+        raise CorpusError(f'"{SIMULATED}" must be a list of annotators\' ids')
+    genres = (_name(genre, '"genre"') for genre in (known.get("genre", ""), options.genre or ""))
     return Text(
         id=_name(known.get("id", ""), '"id"') or _content_id(paragraphs),
         title=_string(known, "title"),
-        genre=_name(known.get("genre", ""), '"genre"').strip() or DEFAULT_GENRE,
+        genre=next(filter(None, map(str.strip, genres)), DEFAULT_GENRE),
         language=language,
         abstract=_string(known, "abstract"),
         headings=_headings(known.get("headings", []), len(paragraphs)),
         paragraphs=paragraphs,
-        ballots=_ballots(known.get("ballots", {}), length),
+        ballots=ballots,
         extra=extra,
     )
 
@@ -55,17 +67,42 @@ def record_from_text(text: Text) -> dict[str, Any]:
         "headings": text.headings,
     }
     filled = {key: value for key, value in described.items() if value}
-    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **text.extra}
+    extra = {key: value for key, value in text.extra.items() if key != DETAILS}
+    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}
 
 
-def _check_characters(record: dict[str, Any]) -> None:
+def language_of(prose: str, given: str | None) -> str:
+    """Check a text's size, and return its language: the given one, or else the detected one."""
+    if not prose or prose.isspace():
+        raise CorpusError("the text is empty")
+    check_count(len(prose), MAX_CHARACTERS, "characters")
+    check_characters(prose)
+    language = NAMES.get(given.lower(), given) if given else identify_language(prose)
+    if not LANGUAGE_TAG.fullmatch(language):
+        raise CorpusError(f'"language" must be a code such as "en" or "ja", not "{language[:40]}"')
+    return language
+
+
+def within_limit(paragraphs: Iterable[Iterable[str]], used: int = 0) -> list[list[str]]:
+    """Take the paragraphs, stopping as soon as they have too many sentences."""
+    taken = []
+    for paragraph in paragraphs:
+        taken.append(list(islice(paragraph, MAX_SENTENCES + 1)))
+        used += len(taken[-1])
+        check_count(used, MAX_SENTENCES, "sentences")
+    return taken
+
+
+def check_characters(value: object) -> None:
     """Refuse what JSON's escapes can spell but UTF-8 or a database cannot hold."""
     try:
-        written = json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
+        written = json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except UnicodeEncodeError:
         raise CorpusError("it holds half of a character (a lone surrogate escape)") from None
     except ValueError:
         raise CorpusError("it holds NaN or Infinity, which JSON does not allow") from None
+    except RecursionError:
+        raise CorpusError("the JSON is nested too deeply") from None
     if b"\\u0000" in written.replace(b"\\\\", b""):
         raise CorpusError("it holds a NUL character")
 
@@ -83,20 +120,15 @@ def _sort_keys(record: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     return known, extra
 
 
-def _content(known: dict[str, Any]) -> tuple[list[list[str]], str]:
+def _content(known: dict[str, Any], options: ReadOptions) -> tuple[list[list[str]], str]:
     """Return the paragraphs and their language."""
     if "paragraphs" not in known and "text" not in known:
         raise CorpusError('it needs "text" or "paragraphs"')
     paragraphs = _paragraphs(known["paragraphs"]) if "paragraphs" in known else None
     prose = _string(known, "text") if paragraphs is None else "\n".join(map(" ".join, paragraphs))
-    if not prose.strip():
-        raise CorpusError("the text is empty")
-    if len(prose) > MAX_CHARACTERS:
-        raise CorpusError(f"it has {len(prose):,} characters; the limit is {MAX_CHARACTERS:,}")
-    language = _string(known, "language").strip() or identify_language(prose)
-    if not LANGUAGE_TAG.fullmatch(language):
-        raise CorpusError(f'"language" must be a code such as "en" or "ja", not "{language[:40]}"')
-    return paragraphs or split_text(prose, language), language
+    language = language_of(prose, _string(known, "language").strip() or options.language)
+    by_line = options.one_sentence_per_line
+    return within_limit(paragraphs or split_lazily(prose, language, by_line=by_line)), language
 
 
 def _paragraphs(value: object) -> list[list[str]]:
@@ -105,6 +137,7 @@ def _paragraphs(value: object) -> list[list[str]]:
         for paragraph in value
     ):
         raise CorpusError('"paragraphs" must be a list of lists of sentences: [["One.", "Two."]]')
+    check_count(sum(map(len, value)), MAX_SENTENCES, "sentences")
     for number, paragraph in enumerate(value, 1):
         # Dropping these would shift the positions or headings that refer to what follows.
         if not paragraph or not all(sentence.strip() for sentence in paragraph):
@@ -139,9 +172,9 @@ def _headings(value: object, paragraphs: int) -> list[str | None]:
     return value
 
 
-def _ballots(value: object, length: int) -> dict[str, list[int]]:
+def _ballots(value: object, length: int, key: str) -> dict[str, list[int]]:
     if not isinstance(value, dict):
-        raise CorpusError('"ballots" must map each annotator to positions: {"a": [0, 2]}')
+        raise CorpusError(f'"{key}" must map each annotator to positions: {{"a": [0, 2]}}')
     return {
         _name(annotator, "an annotator's id"): _positions(picks, length, annotator)
         for annotator, picks in value.items()

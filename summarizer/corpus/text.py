@@ -10,6 +10,11 @@ from summarizer.language.sentences import split_text
 
 DEFAULT_GENRE = "general"
 
+# Keys of Text.extra that describe ballots.
+DETAILS = "ballot_details"  # annotator to {"order", "seconds"}; only tables of votes write it
+EXCLUDED = "excluded_ballots"  # annotator to positions; these are never in `ballots`
+SIMULATED = "simulated_annotators"
+
 
 class CorpusError(ValueError):
     """A text or a corpus file cannot be used. The message says where and why."""
@@ -38,6 +43,11 @@ class Text:
     @property
     def sentences(self) -> list[str]:
         return [sentence for paragraph in self.paragraphs for sentence in paragraph]
+
+    @property
+    def all_ballots(self) -> dict[str, list[int]]:
+        """The counted ballots and the excluded ones."""
+        return {**self.ballots, **self.extra.get(EXCLUDED, {})}
 
     def __len__(self) -> int:
         return sum(map(len, self.paragraphs))

@@ -1,0 +1,84 @@
+"""Opening ZIP files, which .docx and .xlsx files are too, within an import's limits."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from summarizer.corpus.decoding import decode
+from summarizer.corpus.limits import MAX_FILES, MAX_UNPACKED_BYTES, MB, check_count, check_size
+from summarizer.corpus.text import CorpusError
+
+DAMAGED = "the file is damaged, or is not what its name says; save or download it again"
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNOTE
+DIRECTORY_ENTRY = b"PK\x01\x02"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+NAME_ENCODINGS = ("utf-8", "cp932", "cp850")  # macOS, and Japanese and Western Windows
+
+
+class Allowance:
+    """What an import has unpacked so far."""
+
+    def __init__(self) -> None:
+        self._bytes = self._files = 0
+
+    def spend(self, size: int, files: int = 0) -> None:
+        self._bytes += size
+        self._files += files
+        check_size(self._bytes, MAX_UNPACKED_BYTES, "what an import unpacks")
+        check_count(self._files, MAX_FILES, "files")
+
+
+def open_archive(content: bytes) -> ZipFile:
+    if content.startswith(OLD_OFFICE):
+        raise CorpusError(
+            "it has a password or is in an old Office format; "
+            "save it as .docx or .xlsx without a password"
+        )
+    # Counted first, since zipfile would build an object for each.
+    check_count(content.count(DIRECTORY_ENTRY), MAX_FILES, "files")
+    with _refusing_damage():
+        return ZipFile(io.BytesIO(content))
+
+
+def member_names(archive: ZipFile) -> list[str]:
+    """Return the members' names, decoding together those that state no encoding."""
+    members = archive.infolist()
+    unstated = [info.orig_filename for info in members if not info.flag_bits & UTF8_NAME]
+    raw = "\n".join(name.replace("\n", " ") for name in unstated).encode("cp437")
+    decoded = iter(decode(raw, NAME_ENCODINGS).split("\n"))
+    return [info.filename if info.flag_bits & UTF8_NAME else next(decoded) for info in members]
+
+
+def member_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
+    """Unpack a member, never further than the size that it declares."""
+    if info.flag_bits & ENCRYPTED:
+        raise CorpusError("it has a password; unpack it and import the folder")
+    # zipfile cannot bound the output of the other methods.
+    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise CorpusError("its compression method is not read; unpack it and import the folder")
+    longer = copy(info)
+    longer.file_size += 1  # so that a member which understates its size shows it
+    with _refusing_damage(), archive.open(longer) as member:
+        size = 0
+        while chunk := member.read(MB):
+            size += len(chunk)
+            yield chunk
+    if size != info.file_size:
+        raise CorpusError(DAMAGED)
+
+
+def read_member(archive: ZipFile, info: ZipInfo) -> bytes:
+    buffer = io.BytesIO()
+    buffer.writelines(member_chunks(archive, info))
+    return buffer.getvalue()
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error):
+        raise CorpusError(DAMAGED) from None

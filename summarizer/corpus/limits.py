@@ -1,0 +1,29 @@
+"""How much an import may hold. docs/formats.md states each of these."""
+
+from summarizer.corpus.text import CorpusError
+
+MB = 10**6
+
+MAX_SENTENCES = 20_000
+MAX_CHARACTERS = 2_000_000
+MAX_NAME = 200  # of an id, a genre or an annotator
+
+MAX_FILE_BYTES = 100 * MB
+MAX_PROSE_BYTES = 10 * MB  # a file that is one text, or the XML of a .docx
+MAX_UNPACKED_BYTES = 250 * MB  # from all the archives of an import
+MAX_FILES = 50_000  # likewise
+MAX_NESTING = 2  # a ZIP in a ZIP
+MAX_PACKING = 100  # how many times its packed size a large part of an .xlsx may be
+MAX_MARKDOWN_LINES = 50_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 1000
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise CorpusError(f"the limit for {what} is {limit // MB} MB; divide it into smaller ones")
+
+
+def check_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise CorpusError(f"it has too many {what}; the limit is {limit:,}")

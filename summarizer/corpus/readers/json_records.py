@@ -1,0 +1,93 @@
+"""JSON Lines, and JSON that holds one text or a list of them."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from summarizer.corpus.decoding import decode
+from summarizer.corpus.entries import Context, Record
+from summarizer.corpus.files import File
+from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles
+from summarizer.corpus.text import CorpusError
+
+# Not splitlines(), which also breaks at separators that JSON allows inside a string.
+LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+
+
+def read_json(file: File, context: Context) -> Iterator[Record]:
+    for where, entry in _entries(decode(file.read()), one_value=file.extension == ".json"):
+        place = f"{file.place}, {where}"
+        with context.faults.at(place):
+            value = parse_json(entry) if isinstance(entry, str) else entry
+            yield Record(place, _with_our_keys(value, context.options.text_column))
+
+
+def parse_json(line: str) -> object:
+    try:
+        return json.loads(line, object_pairs_hook=_unique_keys, strict=False)
+    except json.JSONDecodeError as error:
+        line_number = f"line {error.lineno}, " * (error.lineno > 1)
+        raise CorpusError(
+            f"not JSON ({error.msg} at {line_number}column {error.colno}); "
+            "a file holds one list of texts, or one whole text on each line"
+        ) from None
+    except RecursionError:
+        raise CorpusError("the JSON is nested too deeply") from None
+    except ValueError as error:
+        raise CorpusError(str(error)) from None
+
+
+def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
+    """Yield each text's place with its line, or with its record if the file is one JSON value."""
+    try:
+        whole = _unwrapped(parse_json(content.strip()))
+    except CorpusError:
+        if one_value and not re.match(r"\s*\{.*\}\s*[\r\n]\{", content):
+            raise
+        lines = enumerate((match[1].strip() for match in LINE.finditer(content)), 1)
+        yield from ((f"line {number}", line) for number, line in lines if line)
+        return
+    del content
+    if not isinstance(whole, list):
+        yield "line 1", whole
+        return
+    for number, item in enumerate(whole, 1):
+        yield f"item {number}", {"text": item} if isinstance(item, str) else item
+
+
+def _unwrapped(value: object) -> object:
+    """Take the list out of an object such as {"texts": […]}."""
+    if isinstance(value, dict) and not _has_content(value):
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if len(lists) == 1 and "text" not in find_roles(list(value), None, ask=False):
+            return lists[0]
+    return value
+
+
+def _has_content(record: dict[str, Any]) -> bool:
+    return any(key.strip().lower() in ("text", "paragraphs") for key in record)
+
+
+def _with_our_keys(value: object, text_column: str | None) -> object:
+    """Rename the keys of another program's record, as a table's headers would be."""
+    if not isinstance(value, dict) or _has_content(value):
+        return value
+    keys = list(value)
+    roles = find_roles(keys, text_column)
+    if "text" not in roles:
+        named = {keys[index] for index in roles.values()}
+        if others := [key for key in keys if key not in named and isinstance(value[key], str)]:
+            raise ask_for_text(others)
+    ours = {keys[index]: role for role, index in roles.items() if role in TEXT_FIELDS}
+    return {ours.get(key, key): item for key, item in value.items()}
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build an object, refusing a repeated key, which would silently drop a ballot."""
+    built: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in built:
+            raise ValueError(f'the key "{key}" stands twice')
+        built[key] = value
+    return built

@@ -1,0 +1,70 @@
+"""Markdown: its prose and headings, without markup, code, pictures or front matter."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from summarizer.corpus.decoding import decode
+from summarizer.corpus.entries import Context, Record
+from summarizer.corpus.files import File
+from summarizer.corpus.limits import (
+    MAX_CHARACTERS,
+    MAX_MARKDOWN_LINES,
+    MAX_PROSE_BYTES,
+    check_count,
+)
+from summarizer.corpus.readers.prose import Block, blocks_record, without_ruby
+from summarizer.language.paragraphs import INDENT, join_lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n(?:---|\.\.\.)\n", re.DOTALL)
+READING = re.compile(r"<r[tp]\b[^<>]*>[^<]*(?:</r[tp]>)?", re.IGNORECASE)
+TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
+
+
+def read_markdown(file: File, context: Context) -> Iterator[Record]:
+    content = decode(file.read(MAX_PROSE_BYTES, "a Markdown file"))
+    check_count(len(content), MAX_CHARACTERS, "characters")
+    lines = [line if line.strip() else "" for line in content.splitlines()]
+    check_count(len(lines), MAX_MARKDOWN_LINES, "lines")
+    source = "\n".join(lines).lstrip("\n").replace(f"\n{INDENT}", f"\n\n{INDENT}")
+    source = READING.sub("", without_ruby(FRONT_MATTER.sub("", source)))
+    blocks = _blocks(_parser().parse(source), context.options.one_sentence_per_line)
+    yield blocks_record(file, blocks, context.options)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # An indented paragraph in an essay is prose, not code.
+    return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("code")
+
+
+def _blocks(tokens: list["Token"], by_line: bool) -> Iterator[Block]:
+    for token, following in pairwise([*tokens, None]):
+        if token and token.type == "html_block":
+            yield Block(html.unescape(TAG.sub("", token.content)))
+        elif token and token.type == "inline":
+            is_heading = following is not None and following.type == "heading_close"
+            yield Block(_text(token, by_line), is_heading)
+            yield Block("")
+
+
+def _text(inline: "Token", by_line: bool) -> str:
+    lines = [[""]]  # each as its wrapped parts
+    for token in inline.children or []:
+        is_break = token.type == "html_inline" and re.match(r"<br\b", token.content, re.IGNORECASE)
+        if is_break or token.type == "hardbreak" or (by_line and token.type == "softbreak"):
+            lines.append([""])
+        elif token.type == "softbreak":
+            lines[-1].append("")
+        elif token.type in ("text", "code_inline"):
+            lines[-1][-1] += token.content
+    return "\n".join(map(join_lines, lines))

@@ -1,0 +1,108 @@
+"""Tables with a row for each text, for each sentence, or for each vote."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from summarizer.corpus.entries import Context, Entry, Record
+from summarizer.corpus.files import File
+from summarizer.corpus.limits import MAX_SENTENCES, check_count
+from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text
+from summarizer.corpus.readers.json_records import parse_json
+from summarizer.corpus.readers.prose import prose_record
+from summarizer.corpus.readers.table import Row, Table, whole_number
+from summarizer.corpus.readers.votes import holds_votes, read_votes
+from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError
+
+STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
+
+
+def is_understood(table: Table) -> bool:
+    return holds_votes(table) or "text" in table.roles or "sentence" in table.roles
+
+
+def read_table(table: Table, file: File, context: Context) -> Iterator[Entry]:
+    if not is_understood(table):
+        raise ask_for_text(table.headers)
+    if holds_votes(table):
+        return read_votes(table, context)
+    if "text" in table.roles and not table.exported:
+        return _by_text(table, context)
+    return _by_sentence(table, file, context)
+
+
+def _by_text(table: Table, context: Context) -> Iterator[Record]:
+    ours = {column: role for role, column in table.roles.items() if role in TEXT_FIELDS}
+    keys: list[str] = []
+    for column, header in enumerate(table.headers):
+        taken = header in keys or header.lower() in TEXT_FIELDS
+        keys.append(ours.get(column) or (f"{header} {column + 1}" if taken else header))
+    for row in table.rows:
+        with context.faults.at(row.place):
+            table.check_width(row)
+            fields: dict[str, Any] = {"text": ""}
+            for column, key in enumerate(keys):
+                if not (cell := table.at(row, column)):
+                    continue
+                if key.lower() not in STRUCTURED:
+                    fields[key] = cell
+                elif cell[0] in "[{":
+                    fields[key] = parse_json(cell)
+                else:
+                    fields[f"{key} {column + 1}"] = cell  # a count, say
+            yield Record(row.place, fields, loose_id="id" in fields)
+
+
+def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]:
+    """Gather each text's rows. A blank id continues the text above, as in merged cells."""
+    texts: dict[str, list[Row]] = defaultdict(list)
+    naming, name = "id" if "id" in table.roles else "title", ""
+    for row in table.rows:
+        name = table.cell(row, naming) or name
+        check_count(len(texts[name]) + 1, MAX_SENTENCES, f'sentences in the text "{name}"')
+        with context.faults.at(row.place):
+            table.check_width(row)
+            if not table.cell(row, "sentence").strip():
+                raise CorpusError("the sentence is empty")
+            for role in ("position", "paragraph"):
+                if cell := table.cell(row, role):
+                    whole_number(cell, f"the {role}")
+            texts[name].append(row)
+    for name, rows in texts.items():
+        if rows:
+            with context.faults.at(rows[0].place):
+                fields = _text_fields(table, _in_order(table, rows))
+                loose = "id" in fields and not table.exported
+                yield Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
+
+
+def _in_order(table: Table, rows: list[Row]) -> list[Row]:
+    """Undo any sorting. A gap would shift the sentences under their ballots."""
+    cells = [table.cell(row, "position") for row in rows]
+    if not all(cells):
+        return rows
+    positions = [whole_number(cell, "the position") for cell in cells]
+    if table.exported and sorted(positions) != list(range(len(rows))):
+        raise CorpusError("the text's positions must run from 0, with none missing or repeated")
+    if len(set(positions)) < len(rows):  # counted within each paragraph
+        return rows
+    return [row for _, row in sorted(zip(positions, rows, strict=True))]
+
+
+def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
+    def first(role: str) -> str:
+        return next(filter(None, (table.cell(row, role) for row in rows)), "")
+
+    runs = groupby(rows, lambda row: (table.cell(row, "paragraph"), table.cell(row, "heading")))
+    paragraphs = [(heading, list(run)) for (_, heading), run in runs]
+    headings = [heading or None for heading, _ in paragraphs]
+    others = parse_json(first("other_keys") or "{}")
+    if not isinstance(others, dict):
+        raise CorpusError("other_keys must hold a JSON object")
+    return {
+        **{role: value for role in TEXT_FIELDS if (value := first(role))},
+        "headings": headings if any(headings) else [],
+        **others,
+        "paragraphs": [[table.cell(row, "sentence") for row in run] for _, run in paragraphs],
+    }

@@ -1,0 +1,110 @@
+"""Word's .docx: the body's paragraphs and headings.
+
+The XML is walked here because python-docx's `text` drops words under ruby and tracked insertions.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from zipfile import ZipFile
+
+from summarizer.corpus.archives import DAMAGED, Allowance, open_archive, read_member
+from summarizer.corpus.entries import Context, Record
+from summarizer.corpus.files import File
+from summarizer.corpus.limits import MAX_PROSE_BYTES, MAX_SENTENCES, check_count, check_size
+from summarizer.corpus.readers.prose import Block, blocks_record
+from summarizer.corpus.text import CorpusError
+
+Element = Any  # lxml has no types of its own
+
+# Ruby readings, deleted text, text boxes, and properties (where a "tab" is a tab stop).
+LEFT_OUT = frozenset({"rt", "del", "moveFrom", "drawing", "pict", "AlternateContent", "pPr", "rPr"})
+CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Ruby can also be a field: EQ \* jc2 \o\ad(\s\up 9(かんじ),漢字)
+FIELD_RUBY = re.compile(r"\\o(?:\\a\w)?\(\\s\\up ?\d+\([^()]*\)[,;]([^()]*)\)")
+HEADING_STYLE = re.compile(r"heading ?\d|(sub)?title", re.IGNORECASE)
+
+
+def read_word(file: File, context: Context) -> Iterator[Record]:
+    archive = open_archive(file.read())
+    document = _part(archive, "document", context.allowance)
+    if document is None:
+        raise CorpusError(DAMAGED)
+    check_count(int(document.xpath("count(//*[local-name()='p'])")), 2 * MAX_SENTENCES, "lines")
+    styled = document.find(".//{*}pStyle") is not None
+    headings = _heading_styles(_part(archive, "styles", Allowance()) if styled else None)
+    blocks = (
+        Block(_text(paragraph), _value(paragraph, "pPr/pStyle") in headings or _outlined(paragraph))
+        for paragraph in _paragraphs(document)
+    )
+    yield blocks_record(file, blocks, context.options)
+
+
+def _part(archive: ZipFile, name: str, allowance: Allowance) -> Element:
+    from docx.oxml import parse_xml  # resolves no entities, and bounds the depth
+
+    for info in archive.infolist():
+        if re.fullmatch(rf"word/{name}\d*\.xml", info.filename):
+            check_size(info.file_size, MAX_PROSE_BYTES, "a document's unpacked text")
+            allowance.spend(info.file_size)
+            try:
+                return parse_xml(read_member(archive, info))
+            except SyntaxError:
+                raise CorpusError(DAMAGED) from None
+    return None
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _attribute(element: Element, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find("{*}" + path.replace("/", "/{*}"))
+    return "" if found is None else _attribute(found, "val")
+
+
+def _outlined(element: Element) -> bool:
+    return _value(element, "pPr/outlineLvl") not in ("", "9")  # 9 is body text
+
+
+def _heading_styles(styles: Element) -> set[str]:
+    """Return their ids. Japanese Word numbers the ids, but keeps the names in English."""
+    found: set[str] = set()
+    for style in [] if styles is None else styles.iterfind("{*}style"):
+        named = HEADING_STYLE.fullmatch(_value(style, "name"))
+        if named or _outlined(style) or _value(style, "basedOn") in found:
+            found.add(_attribute(style, "styleId"))
+            found.discard("")
+    return found
+
+
+def _paragraphs(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if _name(child) == "p":
+            yield child
+        elif _name(child) not in LEFT_OUT:
+            yield from _paragraphs(child)
+
+
+def _text(paragraph: Element) -> str:
+    parts, field = [], ""
+    for element in _leaves(paragraph):
+        name = _name(element)
+        if name == "instrText":
+            field += element.text or ""
+        elif name == "fldChar":
+            parts += FIELD_RUBY.findall(field)
+            field = ""
+        else:
+            parts.append(element.text or "" if name == "t" else CHARACTERS.get(name, ""))
+    return "".join(parts)
+
+
+def _leaves(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if _name(child) not in LEFT_OUT:
+            yield from _leaves(child) if len(child) else [child]

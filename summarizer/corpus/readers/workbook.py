@@ -1,0 +1,93 @@
+"""Excel's .xlsx: every visible sheet that holds a table.
+
+calamine is faster than openpyxl, but two cells far apart make it abort the process
+(https://github.com/tafia/calamine/issues/693).
+"""
+
+import datetime
+import io
+import re
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, groupby
+from typing import Any
+
+from summarizer.corpus.archives import DAMAGED, Allowance, member_chunks, open_archive
+from summarizer.corpus.entries import Context, Entry
+from summarizer.corpus.files import File
+from summarizer.corpus.limits import MAX_PACKING, MB
+from summarizer.corpus.readers.rows import is_understood, read_table
+from summarizer.corpus.readers.table import filled_rows, find_table
+from summarizer.corpus.text import CorpusError
+
+# How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
+ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+
+
+def read_workbook(file: File, context: Context) -> Iterator[Entry]:
+    from openpyxl import load_workbook
+
+    content = file.read()
+    _check_parts(content, context.allowance)
+    with _refusing_damage(), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of styles and extensions that it would not write back
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    # Cells can share a string, so the unpacked size does not bound what they hold.
+    cells, tables = Allowance(), []
+    for sheet in sheets:
+        place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
+        rows = filled_rows(_grid(sheet, cells), place)
+        if table := find_table(rows, context.options.text_column):
+            tables.append(table)
+    # Beside a table, a sheet without known headers is notes. A sheet with the same ones goes on.
+    understood = [
+        table for table in tables if is_understood(table) and table.headers != ["column 1"]
+    ]
+    for _, run in groupby(understood or tables, lambda table: table.headers):
+        parts = list(run)
+        whole = replace(parts[0], rows=chain.from_iterable(part.rows for part in parts))
+        yield from read_table(whole, file, context)
+
+
+def _check_parts(content: bytes, allowance: Allowance) -> None:
+    archive = open_archive(content)
+    allowance.spend(sum(info.file_size for info in archive.infolist()))
+    for info in archive.infolist():
+        if info.file_size > max(4 * MB, MAX_PACKING * info.compress_size):
+            raise CorpusError(
+                f"it unpacks to past the limit of {MAX_PACKING} times its size; save it as .csv"
+            )
+        deque(member_chunks(archive, info), maxlen=0)  # openpyxl would trust the declared size
+
+
+def _grid(sheet: Any, allowance: Allowance) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    with _refusing_damage():
+        for values in sheet.iter_rows(values_only=True):
+            cells = ["" if value is None else _cell(value) for value in values]
+            allowance.spend(len(cells) + sum(map(len, cells)))
+            while cells and not cells[-1]:  # formatting alone makes a cell
+                cells.pop()
+            yield cells
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return ESCAPE.sub(lambda code: chr(int(code[1], 16)), value) if "_x" in value else value
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).removesuffix(".0")
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except CorpusError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a malformed part
+        raise CorpusError(DAMAGED) from error

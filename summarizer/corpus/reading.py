@@ -1,0 +1,84 @@
+"""Reading texts and ballots from files of any kind: all of them, or none."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from summarizer.corpus.entries import Context, Entry, Found, Record, Vote, Withheld
+from summarizer.corpus.faults import AmbiguousError
+from summarizer.corpus.files import File, file_of, files_in
+from summarizer.corpus.merging import Known, add_votes, settle_ids
+from summarizer.corpus.options import ReadOptions
+from summarizer.corpus.readers.kinds import reader_for
+from summarizer.corpus.readers.release import without_release_extras
+from summarizer.corpus.records import DEFAULTS, text_from_record
+from summarizer.corpus.restoring import restore
+from summarizer.corpus.sources import Source, sources_at
+from summarizer.corpus.text import CorpusError, Text, unify_genres
+
+__all__ = ["AmbiguousError", "ReadOptions", "Source", "read_corpus", "read_sources", "sources_at"]
+
+
+def read_corpus(path: str | PathLike[str], **options: Any) -> list[Text]:
+    """Read a file or a folder. The options are the fields of ReadOptions."""
+    return read_sources(sources_at(path), ReadOptions(**options))
+
+
+def read_sources(
+    sources: Iterable[Source],
+    options: ReadOptions = DEFAULTS,
+    *,
+    known: Known = lambda _: None,
+    progress: Callable[[int], object] = lambda _: None,
+) -> list[Text]:
+    """Read every source. Raises CorpusError, naming the file and row of each fault.
+
+    `known` looks up a text that the study has, by id. `progress` is told 1 for each text read.
+    """
+    context = Context(options)
+    found: list[Found] = []
+    votes: list[Vote] = []
+    withheld: list[Withheld] = []
+    for number, file in enumerate(_files(sources, context)):
+        defaults = replace(options, genre=file.folder or options.genre)
+        for entry in _entries(file, context):
+            if isinstance(entry, Record):
+                with context.faults.at(entry.place):
+                    text = text_from_record(entry.fields, defaults)
+                    found.append(Found(entry.place, text, number, entry.loose_id))
+                    progress(1)
+            elif isinstance(entry, Vote):
+                votes.append(entry)
+            else:
+                withheld.append(entry)
+    context.faults.check()
+    if withheld:
+        found = restore(withheld, found, known, options.skip_mismatches)
+    texts = settle_ids(found, known, context)
+    add_votes(texts, votes, known, context.faults)
+    context.faults.check()
+    if not texts:
+        raise CorpusError("There are no texts to read: the folder or ZIP is empty.")
+    return unify_genres(texts.values())
+
+
+def _files(sources: Iterable[Source], context: Context) -> list[File]:
+    """List every file first, so that an import past a limit is refused before any is parsed."""
+    files: list[File] = []
+    for file in map(file_of, sources):
+        with context.faults.at(file.place):
+            files += files_in(file, context.allowance)
+    files = without_release_extras(files, context)
+    context.faults.check()
+    return files
+
+
+def _entries(file: File, context: Context) -> Iterator[Entry]:
+    with context.faults.at(file.place):
+        before, empty = len(context.faults), True
+        for entry in reader_for(file)(file, context):
+            empty = False
+            yield entry
+        if empty and len(context.faults) == before:
+            raise CorpusError("the file holds no texts")
