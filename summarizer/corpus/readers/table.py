@@ -13,6 +13,7 @@ from summarizer.language.paragraphs import ends_sentence
 from summarizer.tables import from_spreadsheet
 
 HEAD = 20  # the filled rows among which the header is sought
+BARE = ["column 1"]  # the headers of a plain list of texts
 
 
 class Row(NamedTuple):
@@ -64,7 +65,7 @@ def find_table(rows: Iterator[Row], text_column: str | None) -> Table | None:
         start, headers = -1, [""] * max(len(row.cells) for row in head)
     headers = [header.strip() or f"column {at}" for at, header in enumerate(headers, 1)]
     roles = find_roles(headers, text_column)
-    if len(headers) == 1 and not roles:
+    if headers == BARE:
         roles = {"text": 0}
     exported = "other_keys" in roles or {"excluded", "simulated"} <= roles.keys()
     body = (row for row in chain(head[start + 1 :], rows) if row.cells != headers)

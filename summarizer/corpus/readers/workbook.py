@@ -20,7 +20,7 @@ from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PACKING, MB
 from summarizer.corpus.readers.rows import is_understood, read_table
-from summarizer.corpus.readers.table import filled_rows, find_table
+from summarizer.corpus.readers.table import BARE, filled_rows, find_table
 from summarizer.corpus.text import CorpusError
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
@@ -44,9 +44,7 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
         if table := find_table(rows, context.options.text_column):
             tables.append(table)
     # Beside a table, a sheet without known headers is notes. A sheet with the same ones goes on.
-    understood = [
-        table for table in tables if is_understood(table) and table.headers != ["column 1"]
-    ]
+    understood = [table for table in tables if is_understood(table) and table.headers != BARE]
     for _, run in groupby(understood or tables, lambda table: table.headers):
         parts = list(run)
         whole = replace(parts[0], rows=chain.from_iterable(part.rows for part in parts))

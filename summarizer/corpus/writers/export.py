@@ -1,0 +1,32 @@
+"""What every format is given, and the chunks that it gives back."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from summarizer.corpus.text import Text
+
+CHUNK = 2**16  # characters
+
+Row = Sequence[str | int | float | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    name: str
+    texts: Callable[[], Iterable[Text]]  # may be called several times, and must agree with itself
+    settings: dict[str, Any] = field(default_factory=dict)  # for the data card
+    with_wording: bool = False  # for the release
+
+
+def encoded(pieces: Iterable[str]) -> Iterator[bytes]:
+    """Gather small strings into chunks of UTF-8 that are worth sending."""
+    waiting, size = [], 0
+    for piece in pieces:
+        waiting.append(piece)
+        size += len(piece)
+        if size >= CHUNK:
+            yield "".join(waiting).encode()
+            waiting, size = [], 0
+    if waiting:
+        yield "".join(waiting).encode()

@@ -1,0 +1,59 @@
+"""What a release says of a text in place of its wording."""
+
+from dataclasses import replace
+from typing import Any
+
+from summarizer.corpus.fingerprints import digest, fingerprint, squeezed
+from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
+
+# Any other key may hold wording, so only these are published.
+CITATION_KEYS = frozenset(
+    "citation credit source url doi author authors publisher date year page license licence "
+    "copyright colophon 出典 著者 筆者 媒体 掲載紙 掲載日 日付 発行日".split()
+)
+LONGEST_CITATION = 1000
+QUOTED = 12  # a sentence's first characters, which no citation holds by chance
+
+
+def citation(text: Text) -> dict[str, Any]:
+    """Return the keys that say where a text is from, but for any that quotes it."""
+    cited = {key: value for key, value in text.extra.items() if key.lower() in CITATION_KEYS}
+    if not cited:
+        return {}
+    openings = [squeezed(wording)[:QUOTED] for wording in [*text.sentences, text.abstract]]
+    quotes = [opening for opening in openings if len(opening) == QUOTED] or openings[:-1]
+    written = {key: squeezed(str(value)) for key, value in cited.items()}
+    return {
+        key: cited[key]
+        for key, value in written.items()
+        if len(value) <= LONGEST_CITATION and not any(quote in value for quote in quotes)
+    }
+
+
+def with_public_id(text: Text) -> Text:
+    """Hide an id that was made from the title, as a file's is."""
+    if text.title and text.id.rpartition("/")[2].startswith(text.title[:50]):
+        return replace(text, id=f"text-{fingerprint(text.id)}")
+    return text
+
+
+def withheld_record(text: Text) -> dict[str, Any]:
+    sentences = text.sentences
+    letters = [squeezed(sentence) for sentence in sentences]
+    return {
+        "id": with_public_id(text).id,
+        "genre": text.genre,
+        "language": text.language,
+        "citation": citation(text),
+        "id_hash": fingerprint(text.id),
+        "title_hash": text.title and fingerprint(text.title),
+        "abstract_hash": text.abstract and fingerprint(text.abstract),
+        "text_hash": fingerprint(*letters),
+        "heading_hashes": [heading and fingerprint(heading) for heading in text.headings],
+        "paragraph_sizes": list(map(len, text.paragraphs)),
+        "lengths": list(map(len, letters)),
+        "hashes": list(map(digest, letters)),
+        "spacing": [digest(sentence, 4) for sentence in sentences],
+        "ballots": text.ballots,
+        **{key: text.extra[key] for key in (EXCLUDED, SIMULATED) if key in text.extra},
+    }
