@@ -1,10 +1,12 @@
 import textwrap
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.language.sentences import split_text
+from summarizer.language.identify import sentence_gap
+from summarizer.language.sentences import split_sentences, split_text, suspicious
 from tests.samples import make_text
 
 
@@ -49,8 +51,72 @@ def test_a_line_longer_than_the_window_keeps_its_sentences():
     assert split_text(" ".join(sentences), "en") == [sentences]
 
 
-@given(st.text('aB 。．.!?「」"()\n\t…😀あ3।؟', max_size=200), st.sampled_from(["en", "ja", "he"]))
+@given(
+    st.text('aB 。．.!?「」"()\n\t…😀あ3।؟▼▲\u3000', max_size=200),
+    st.sampled_from(["en", "ja", "he"]),
+)
 def test_splitting_keeps_every_character_but_white_space(prose, language):
     sentences = [sentence for paragraph in split_text(prose, language) for sentence in paragraph]
     assert "".join("".join(sentences).split()) == "".join(prose.split())
     assert all(sentence and sentence == sentence.strip() for sentence in sentences)
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("ja", "彼は（「行く。」と言った。本当だ。）去った。|2021年のことだ。"),
+        ("ja", "「もう帰る。」|彼は去った。|「え？」と聞いた。|「君の名は。」を見た。"),
+        ("ja", "「閉じない。|次だ。|「閉じる。」と言う。"),
+        ("ja", '27"の画面だ。|32"もある。'),
+        ("ja", "「一だ。|二だ。|三だ。|四だ。|五だ。|六だ。」と言った。|次だ。"),
+        ("ja", "本当か！？|えっ！と思った。|そうか……。|まあ…いい！！|とても良い。"),
+        ("ja", "１．値は３．５である．|Ｕ．Ｓ．Ａ．の例を示す．|3.5倍だ."),
+        ("ja", "https://example.com/a.b?c=1を見よ。|Yahoo!ニュースだ。"),
+        ("ja", "𠮷野家へ行った！😀|うまい。"),
+        ("en", 'He is 6" tall.| She is not.| They said "go" then.'),
+        ("en", 'He said "go.| It was late.| She said "stay" twice.'),
+        ("en", '"It rained.| We ran.| He fell.| She sang.| They left."| It ended.'),
+        ("en", '"It rained. We ran," he said.| Wait... what?!| No!!!!!!!| See a.example/b.c now.'),
+        ("hi", "यह घर है।| वह गया॥| ठीक है।"),
+        ("ar", "هل أنت هنا؟| نعم، أنا هنا.| شكرا"),
+    ],
+)
+def test_boundaries(language, marked):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    assert split_sentences(marked.replace("|", ""), language) == expected
+
+
+@pytest.mark.parametrize("mark", "▼◆▲")
+def test_a_columns_marks_end_paragraphs(mark):
+    prose = f"春が来た。花が咲く{mark}利益は▲3.5%だった。{mark}夏を待つ。"
+    expected = [["春が来た。", f"花が咲く{mark}"], [f"利益は▲3.5%だった。{mark}"], ["夏を待つ。"]]
+    assert split_text(prose, "ja") == expected
+
+
+def test_a_full_width_indent_starts_a_paragraph():
+    assert split_text("　一だ。\n　二だ。\n\n　三だ。", "ja") == [
+        ["一だ。"],
+        ["二だ。"],
+        ["三だ。"],
+    ]
+
+
+def test_long_and_short_sentences_are_suspicious():
+    sentences = ["町の図書館は夜まで開く。", "１．", "あ" * 200]
+    assert suspicious(sentences, "ja") == {1: "short", 2: "long"}
+
+
+def inner_boundaries(sentences):
+    return set(accumulate(len("".join(sentence.split())) for sentence in sentences[:-1]))
+
+
+@pytest.mark.parametrize(("name", "goal"), [("ja-wikipedia-sentences", 0.995), ("scisumm", 0.94)])
+def test_boundary_f1(corpus, name, goal):
+    shared = total = 0
+    for text in corpus(name):
+        for paragraph in text.paragraphs:
+            split = split_sentences(sentence_gap(text.language).join(paragraph), text.language)
+            found, wanted = inner_boundaries(split), inner_boundaries(paragraph)
+            shared += len(found & wanted)
+            total += len(found) + len(wanted)
+    assert 2 * shared / total >= goal

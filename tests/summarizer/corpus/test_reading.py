@@ -1,0 +1,163 @@
+import random
+import subprocess
+import sys
+import unicodedata
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from summarizer import CorpusError, read_corpus
+from summarizer.corpus import archives
+from summarizer.corpus.reading import AmbiguousError, Source, read_sources
+from tests.samples import voted_texts
+from tests.summarizer.corpus.files import read, saved, workbook, written, zipped
+
+PARAGRAPHS = [["町の図書館は来月から夜九時まで開く。", "利用者の声に応えた。"], ["館長が語った。"]]
+PROSE = "\n\n".join(map("".join, PARAGRAPHS))
+
+
+def test_pasted_text_has_no_title_and_a_stable_id():
+    (text,) = read({"": PROSE})
+    assert (text.title, text.language, text.paragraphs) == ("", "ja", PARAGRAPHS)
+    assert text.id == read({"": PROSE + "\n"})[0].id != read({"": "別の文章だ。"})[0].id
+
+
+def test_a_files_name_is_the_title_and_its_folder_the_genre(tmp_path):
+    (tmp_path / "報道").mkdir()
+    (tmp_path / "報道/図書館.TXT").write_text(PROSE)
+    (tmp_path / ".DS_Store").write_bytes(b"\0\1")
+    (text,) = read_corpus(tmp_path, genre="other")
+    assert (text.id, text.title, text.genre) == ("報道/図書館", "図書館", "報道")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "prose"),
+    [
+        *((name, PROSE) for name in ["utf-8-sig", "utf-16", "euc-jp"]),
+        ("cp932", PROSE + "髙橋さんは①を選んだ。"),
+        ("cp1252", "The café’s owner said “no” – twice. It cost €5."),
+    ],
+)
+def test_encodings_give_the_same_text(encoding, prose):
+    assert read({"a.txt": prose.replace("\n", "\r\n").encode(encoding)}) == read({"a.txt": prose})
+
+
+@pytest.mark.parametrize("name", ["報道/図書館の話.txt", "社説/表.txt", "コラム/ガイド.txt"])
+def test_zips_from_windows_and_macos_keep_their_names(name):
+    windows = zipped({name.replace("/", "\\"): PROSE, "Thumbs.db": b"\0"}, "cp932")
+    mac = zipped({unicodedata.normalize("NFD", name): PROSE, "__MACOSX/._a.txt": b"\0"}, "utf-8")
+    assert read({"a.zip": windows}) == read({"a.ZIP": mac}) == read({name: PROSE})
+
+
+def word_document():
+    document = docx.Document()
+    document.add_heading("開館")
+    document.add_paragraph("町の")._p.append(
+        parse_xml(
+            f"<w:ins {nsdecls('w')}><w:r><w:ruby><w:rt><w:r><w:t>としょかん</w:t></w:r></w:rt>"
+            "<w:rubyBase><w:r><w:t>図書館</w:t></w:r></w:rubyBase></w:ruby></w:r></w:ins>"
+        )
+    )
+    document.paragraphs[-1].add_run("は来月から夜九時まで開く。利用者の声に応えた。")
+    document.add_heading("談話", 2)
+    document.add_paragraph("館長が語った。")
+    return saved(document)
+
+
+def test_headings_are_kept_and_ruby_stays_out():
+    markdown = (
+        "---\nlayout: post\n---\n# 開館\n町の<ruby>図書館<rt>としょかん</rt></ruby>は**来月**から\n"
+        "夜九時まで[開く](a.html)。利用者の声に応えた。\n\n```\ncode\n```\n## 談話\n館長が語った。"
+    )
+    (text,) = read({"a.md": markdown})
+    assert (text.paragraphs, text.headings) == (PARAGRAPHS, ["開館", "談話"])
+    assert read({"a.docx": word_document()}) == [text]
+    aozora = PROSE.replace("図書館", "｜図書館《としょかん》").replace("声", "声《こえ》")
+    assert read({"a.txt": aozora})[0].paragraphs == PARAGRAPHS
+
+
+def test_one_sentence_a_line_is_an_option():
+    (text,) = read({"a.txt": "One. Still one\nTwo\n\nThree"}, one_sentence_per_line=True)
+    assert text.paragraphs == [["One. Still one", "Two"], ["Three"]]
+
+
+def test_json_may_use_other_names_for_its_keys():
+    (text,) = read({"a.json": '{"data": [{"題名": "雨", "本文": "雨が降った。"}]}'})
+    assert (text.title, text.sentences) == ("雨", ["雨が降った。"])
+
+
+def test_two_files_of_one_name_never_collide_silently():
+    stored = read({"a.txt": PROSE})
+    assert read({"a.txt": PROSE}, stored) == stored
+    other = {"a.txt": "別の文章だ。"}
+    with pytest.raises(AmbiguousError, match=r'a\.txt: .* id "a"') as asked:
+        read(other, stored)
+    assert (asked.value.option, asked.value.choices) == ("same_id", ("replace", "add"))
+    assert read(other, stored, same_id="replace")[0].id == "a"
+    added = read(other, stored, same_id="add")
+    assert added[0].id != "a"
+    assert read(other, stored + added) == added
+    with pytest.raises(AmbiguousError, match="Add both"):
+        read({"a.md": PROSE, **other})
+
+
+def test_progress_counts_the_texts():
+    told = []
+    read_sources([Source(f"{n}.txt", PROSE.encode()) for n in range(3)], progress=told.append)
+    assert sum(told) == 3
+
+
+REFUSED = {
+    "a.doc": (b"x", r"\.doc files are not read; save it as \.docx"),
+    "a.xls": (b"x", r"save it as \.xlsx"),
+    "a.pdf": (b"x", "copy its text"),
+    "a.docx": (b"PK\3\4", "damaged"),
+    "a.xlsx": (zipped({"a": "b"}), "damaged"),
+    "locked.xlsx": (archives.OLD_OFFICE, "password"),
+    "binary.txt": (bytes(range(32)) * 9, "not a text file"),
+    "long.txt": ("あ。" * 20_001, "limit is 20,000"),
+    "deep.zip": (zipped({"b.zip": zipped({"c.zip": zipped({"a.txt": PROSE})})}), "2 deep"),
+    "large.zip": (zipped({"a.txt": b"a" * 10_000_001}), "limit for a text file is 10 MB"),
+    "bomb.docx": (zipped({"word/document.xml": b" " * 10_000_001}), "10 MB"),
+    "bomb.xlsx": (zipped({"xl/sharedStrings.xml": b" " * 5_000_000}), "100 times"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_file_that_cannot_be_read_stops_the_import_and_says_why(name):
+    content, message = REFUSED[name]
+    with pytest.raises(CorpusError, match=f"{name}.*{message}"):
+        read({"good.txt": PROSE, name: content})
+
+
+def test_the_unpacked_size_is_counted_over_all_archives(monkeypatch):
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
+    archive = zipped({"a.txt": "a" * 600})
+    with pytest.raises(CorpusError, match=r"b\.zip: the limit for what an import unpacks"):
+        read({"a.zip": archive, "b.zip": archive})
+
+
+def test_damaged_files_give_texts_or_a_corpus_error():
+    rng, texts = random.Random(0), voted_texts(1)
+    samples = {
+        "a.csv": written("csv", texts),
+        "v.csv": written("votes-csv", texts),
+        "a.jsonl": written("jsonl", texts),
+        "a.xlsx": workbook([["text"], [PROSE]]),
+        "a.zip": zipped({"図.txt": PROSE}),
+    }
+    for name, content in [*samples.items()] * 30:
+        damaged = bytearray(content)
+        damaged[rng.randrange(len(damaged))] = rng.choice(b'\0",\n[9-\xff')
+        try:
+            assert read({name: bytes(damaged)}, texts, language="en")
+        except CorpusError:
+            continue
+
+
+def test_heavy_libraries_wait_until_they_are_needed():
+    code = "import sys, summarizer.corpus.writing, summarizer.corpus.reading; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "sklearn", "scipy", "openpyxl", "docx", "markdown_it"} & set(loaded)
