@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from copy import copy
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from summarizer.corpus.decoding import decode
+from summarizer.corpus.decoding import decode_names
 from summarizer.corpus.limits import MAX_FILES, MAX_UNPACKED_BYTES, MB, check_count, check_size
 from summarizer.corpus.text import CorpusError
 
@@ -15,7 +15,6 @@ DAMAGED = "the file is damaged, or is not what its name says; save or download i
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNOTE
 DIRECTORY_ENTRY = b"PK\x01\x02"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-NAME_ENCODINGS = ("utf-8", "cp932", "cp850")  # macOS, and Japanese and Western Windows
 
 
 class Allowance:
@@ -48,7 +47,7 @@ def member_names(archive: ZipFile) -> list[str]:
     members = archive.infolist()
     unstated = [info.orig_filename for info in members if not info.flag_bits & UTF8_NAME]
     raw = "\n".join(name.replace("\n", " ") for name in unstated).encode("cp437")
-    decoded = iter(decode(raw, NAME_ENCODINGS).split("\n"))
+    decoded = iter(decode_names(raw).split("\n"))
     return [info.filename if info.flag_bits & UTF8_NAME else next(decoded) for info in members]
 
 

@@ -15,6 +15,7 @@ MAX_FILES = 50_000  # likewise
 MAX_NESTING = 2  # a ZIP in a ZIP
 MAX_PACKING = 100  # how many times its packed size a large part of an .xlsx may be
 MAX_MARKDOWN_LINES = 50_000
+MAX_JSON_VALUES = 3_000_000  # in one line, or in a file that is one value
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1000
 

@@ -153,6 +153,8 @@ def _string(known: dict[str, Any], key: str) -> str:
 
 
 def _name(value: object, what: str) -> str:
+    if isinstance(value, float) and value.is_integer():  # as a data frame writes it
+        value = int(value)
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise CorpusError(f"{what} must be a string or a whole number")
     if len(str(value)) > MAX_NAME:

@@ -8,6 +8,7 @@ from typing import Any
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
+from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, check_count
 from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles
 from summarizer.corpus.text import CorpusError
 
@@ -24,6 +25,8 @@ def read_json(file: File, context: Context) -> Iterator[Record]:
 
 
 def parse_json(line: str) -> object:
+    # Estimated before parsing, since a value takes many times more memory than its spelling.
+    check_count(sum(map(line.count, ",[{")), MAX_JSON_VALUES, "JSON values")
     try:
         return json.loads(line, object_pairs_hook=_unique_keys, strict=False)
     except json.JSONDecodeError as error:
@@ -45,6 +48,7 @@ def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
     except CorpusError:
         if one_value and not re.match(r"\s*\{.*\}\s*[\r\n]\{", content):
             raise
+        check_count(max(map(content.count, "\r\n")), MAX_ROWS, "lines")
         lines = enumerate((match[1].strip() for match in LINE.finditer(content)), 1)
         yield from ((f"line {number}", line) for number, line in lines if line)
         return

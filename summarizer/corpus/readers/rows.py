@@ -94,7 +94,11 @@ def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
     def first(role: str) -> str:
         return next(filter(None, (table.cell(row, role) for row in rows)), "")
 
-    runs = groupby(rows, lambda row: (table.cell(row, "paragraph"), table.cell(row, "heading")))
+    def paragraph(row: Row) -> tuple[int, str]:
+        number = whole_number(table.cell(row, "paragraph") or "0", "the paragraph")
+        return number, table.cell(row, "heading")
+
+    runs = groupby(rows, paragraph)
     paragraphs = [(heading, list(run)) for (_, heading), run in runs]
     headings = [heading or None for heading, _ in paragraphs]
     others = parse_json(first("other_keys") or "{}")

@@ -36,6 +36,8 @@ class Table:
         if self.exported:
             return from_spreadsheet(cell)
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+        if column in (self.roles.get("id"), self.roles.get("annotator")) and cell[:-2].isdigit():
+            return cell.removesuffix(".0").strip()  # as a data frame writes a whole number
         return cell if column == self.roles.get("text") else cell.strip()
 
     def check_width(self, row: Row) -> None:

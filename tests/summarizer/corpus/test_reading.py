@@ -44,7 +44,9 @@ def test_encodings_give_the_same_text(encoding, prose):
     assert read({"a.txt": prose.replace("\n", "\r\n").encode(encoding)}) == read({"a.txt": prose})
 
 
-@pytest.mark.parametrize("name", ["報道/図書館の話.txt", "社説/表.txt", "コラム/ガイド.txt"])
+@pytest.mark.parametrize(
+    "name", ["報道/図書館の話.txt", "表.txt", "①.txt", "plain.txt", "コラム/ガイド.txt"]
+)
 def test_zips_from_windows_and_macos_keep_their_names(name):
     windows = zipped({name.replace("/", "\\"): PROSE, "Thumbs.db": b"\0"}, "cp932")
     mac = zipped({unicodedata.normalize("NFD", name): PROSE, "__MACOSX/._a.txt": b"\0"}, "utf-8")
