@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from summarizer.c45.estimator import C45Classifier as C45Classifier
-    from summarizer.corpus.jsonl import read_corpus as read_corpus
     from summarizer.corpus.jsonl import write_corpus as write_corpus
+    from summarizer.corpus.reading import read_corpus as read_corpus
     from summarizer.corpus.text import CorpusError as CorpusError
     from summarizer.corpus.text import Text as Text
     from summarizer.evaluation.experiment import evaluate as evaluate
@@ -31,7 +31,7 @@ _MODULES = {
     "dov": "votes",
     "evaluate": "evaluation.experiment",
     "feature_table": "features",
-    "read_corpus": "corpus.jsonl",
+    "read_corpus": "corpus.reading",
     "select": "summary",
     "train": "methods",
     "write_corpus": "corpus.jsonl",
