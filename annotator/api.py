@@ -1,11 +1,12 @@
 """The HTTP API, put together from each part's endpoints."""
 
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.renderers import JSONRenderer
 
 from annotator.dashboard.api import router as dashboard
 from annotator.errors import RefusalError
+from annotator.exchange.api import router as exchange
 from annotator.teaching.api import router as teaching
 from annotator.voting.api import router as voting
 from summarizer import CorpusError, __version__
@@ -20,11 +21,11 @@ api = NinjaAPI(
     version=__version__,
     urls_namespace="api",
     renderer=CompactJSON(),
-    docs_url=None,  # that page loads its script from another host
-    openapi_url=None,
+    docs=Swagger(settings={"validatorUrl": None}),  # the validator is another host
 )
 api.add_router("", voting)
 api.add_router("/studies", dashboard)
+api.add_router("/studies", exchange)
 api.add_router("/studies", teaching)
 
 

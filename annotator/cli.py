@@ -11,12 +11,14 @@ usage: sumvote COMMAND [--help]
 
   serve      run the site and its worker
   import     add texts, with any ballots, to a study
-  export     write a study as a corpus file
+  export     write a study as a corpus, a table or a release
   report     write a study's results as one HTML file
   summarize  print a summary of text files or standard input
   evaluate   compare the methods on a study or a corpus
   tree       print a genre's decision tree
   match      match abstracts to their texts' sentences
+  backup     write everything to one file
+  restore    bring everything back from a backup
   signin     print a one-time sign-in link
   token      print a new API token
 

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "axes",
+    "ninja",  # so that the API's page takes its script from here, not from another host
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -52,6 +53,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+# An upload stays in memory: as temporary files, a large folder would use up the open files allowed.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 105_000_000  # wsgi.py refuses a larger request
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # without its files; a pasted text may be long
+DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 ROOT_URLCONF = "annotator.urls"
 
 DATABASES = {
@@ -81,6 +86,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.i18n",

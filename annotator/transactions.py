@@ -68,8 +68,8 @@ def flush_log() -> None:
             cursor.execute(f"PRAGMA busy_timeout={timeout}")
 
 
-def delete_gradually(rows: QuerySet[Any]) -> None:
+def delete_gradually(rows: QuerySet[Any], size: int = 50) -> None:
     """Delete rows, with all that hangs on them, in transactions short enough for voting."""
-    for ids in batches(list(rows.values_list("pk", flat=True)), 50):
+    for ids in batches(list(rows.values_list("pk", flat=True)), size):
         with writing():
             rows.filter(pk__in=ids).delete()

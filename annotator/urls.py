@@ -9,7 +9,7 @@ from annotator.dashboard import views as dashboard
 from annotator.dashboard.dov_views import dov_page
 from annotator.dashboard.text_views import text_page
 from annotator.hosting import views as hosting
-from annotator.teaching import setup_views, student_views, text_views
+from annotator.teaching import setup_views, split_views, student_views, text_views
 from annotator.voting import views as voting
 
 study = [
@@ -25,6 +25,11 @@ study = [
     path("texts/<id:text_id>/", text_page, name="text"),
     path("texts/", text_views.texts_page, name="texts"),
     path("texts/<id:text_id>/retire/", text_views.retire_text, name="retire-text"),
+    path("texts/<id:text_id>/sentences/", split_views.sentences_page, name="sentences"),
+    path("texts/<id:text_id>/edit/", split_views.edit_sentences, name="edit-sentences"),
+    path("imports/", text_views.add_texts, name="add-texts"),
+    path("imports/<id:task_id>/", text_views.import_page, name="import"),
+    path("imports/<id:task_id>/answer/", text_views.answer_import, name="answer-import"),
     path("settings/", setup_views.settings_page, name="settings"),
     path("preview/", setup_views.preview, name="preview"),
     path("state/", setup_views.set_state, name="set-state"),

@@ -11,6 +11,9 @@ site = get_wsgi_application()
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Serve under the public URL's subpath, whether or not a proxy has taken it off."""
+    if int(environ.get("CONTENT_LENGTH") or 0) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
+        start_response("413 Content Too Large", [("Content-Type", "application/json")])
+        return [b'{"detail": "A request can hold 100 MB. Send the files in parts."}']
     if settings.SUBPATH and f"{environ['PATH_INFO']}/".startswith(f"{settings.SUBPATH}/"):
         environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(settings.SUBPATH)
     return site(environ, start_response)

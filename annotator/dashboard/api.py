@@ -15,11 +15,12 @@ from annotator.models import Task
 from annotator.transactions import snapshot
 from summarizer.corpus.records import text_from_record
 
-router = Router(auth=STAFF)
+router = Router(auth=STAFF, tags=["Results"])
 
 
 @router.get("/{name}/dov")
 def dov(request: HttpRequest, name: str) -> dict[str, Any]:
+    """Get each genre's votes by position, counting from 0."""
     with snapshot():
         genres = genre_results(study_for(request, name))
     return {
@@ -37,6 +38,7 @@ def dov(request: HttpRequest, name: str) -> dict[str, Any]:
 
 @router.get("/{name}/texts")
 def texts(request: HttpRequest, name: str) -> list[dict[str, Any]]:
+    """List the texts. `id` is the server's, and `key` the corpus file's."""
     rows = listed_texts(study_for(request, name)).values_list(
         "pk", "key", "title", "genre__name", "length", "ballot_count"
     )
@@ -46,6 +48,7 @@ def texts(request: HttpRequest, name: str) -> list[dict[str, Any]]:
 
 @router.get("/{name}/texts/{id:text_id}/ranking")
 def ranking(request: HttpRequest, name: str, text_id: int, method: str = "mc") -> dict[str, Any]:
+    """Get a text's scores by mc, crowd or lead. They are null until there is enough to learn."""
     with snapshot():
         found = ranking_of(text_in(study_for(request, name), text_id), method)
     posterior = {"posterior": found.posterior} if method == "crowd" else {}
@@ -73,5 +76,6 @@ def request_summary(request: HttpRequest, name: str, body: SummaryIn) -> Status[
 def summary(
     request: HttpRequest, name: str, task_id: int, rate: Annotated[float, Field(gt=0, le=1)] = 0.2
 ) -> dict[str, Any]:
+    """Get a summary once its `state` is done."""
     task = get_object_or_404(study_for(request, name).tasks, pk=task_id, kind=Task.Kind.SUMMARY)
     return requests.describe_summary(task, rate)

@@ -1,5 +1,6 @@
 """A study's results as one HTML file that opens offline."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,15 +12,17 @@ from django.utils.translation import get_language, gettext
 from annotator.dashboard.experiments import lay_out
 from annotator.dashboard.genres import GenreResult, genre_results
 from annotator.dashboard.listing import genres_table
-from annotator.dashboard.summaries import DEFAULT_PERCENT, sentence_results, summaries
+from annotator.dashboard.summaries import DEFAULT_PERCENT, Summary, sentence_results, summaries
 from annotator.dashboard.texts import RankingResult
-from annotator.models import LIVE_METHODS, Ranking, Study, Task
+from annotator.models import LIVE_METHODS, Ranking, Study, Task, Text
 from annotator.studies.corpus import load_texts
-from annotator.transactions import snapshot
+from annotator.transactions import batches, snapshot
 from summarizer import __version__
 from summarizer.distribution import View
 from summarizer.figures import dov_figure
 from summarizer.figures.parts import Figure
+from summarizer.summary import Rate
+from summarizer.tables import one_line
 
 
 def dov_panels(
@@ -34,18 +37,7 @@ def render_report(study: Study) -> str:
         finished = study.tasks.filter(kind=Task.Kind.EXPERIMENT, state=Task.State.DONE)
         latest = finished.order_by("pk").last()
         experiment = latest and lay_out(latest)
-        stored = Ranking.objects.filter(text__study=study)
-        rankings = {
-            (text, method): RankingResult(scores, True, posterior)
-            for text, method, scores, posterior in stored.values_list(
-                "text", "method", "scores", "posterior"
-            )
-        }
-        texts = []
-        for row, text in load_texts(study.texts.all()):
-            found = (rankings.get((row.pk, m), RankingResult(None, False)) for m in LIVE_METHODS)
-            sentences = sentence_results(text, *found)
-            texts.append((row, summaries(sentences, Fraction(DEFAULT_PERCENT, 100))))
+        texts = list(_all_summaries(study, Fraction(DEFAULT_PERCENT, 100)))
     context = {
         "study": study,
         "language": get_language(),
@@ -62,6 +54,26 @@ def render_report(study: Study) -> str:
         "script": _static("figures.js"),
     }
     return render_to_string("dashboard/report.html", context)
+
+
+def summaries_as_text(study: Study, rate: Rate, genre: str | None) -> Iterator[str]:
+    """Yield each text's title and the sentences of its best estimate."""
+    with snapshot():
+        for text, (*_, best) in _all_summaries(study, rate):
+            if not genre or text.genre.name == genre:
+                lines = [f"# {text}", *(sentence.content for sentence in best.sentences), ""]
+                yield "".join(f"{one_line(line)}\n" for line in lines)
+
+
+def _all_summaries(study: Study, rate: Rate) -> Iterator[tuple[Text, list[Summary]]]:
+    for batch in batches(load_texts(study.texts.all()), 500):
+        stored = Ranking.objects.filter(text__in=[row for row, _ in batch])
+        rankings = {
+            (r.text_id, r.method): RankingResult(r.scores, True, r.posterior) for r in stored
+        }
+        for row, text in batch:
+            found = (rankings.get((row.pk, m), RankingResult(None, False)) for m in LIVE_METHODS)
+            yield row, summaries(sentence_results(text, *found), rate)
 
 
 def _static(name: str) -> str:

@@ -1,9 +1,7 @@
 """Leaving a task for the workers, who find it in the database."""
 
-from datetime import timedelta
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 import summarizer
@@ -13,8 +11,6 @@ from annotator.transactions import writing
 from summarizer.corpus.records import record_from_text, text_from_record
 from summarizer.methods import METHODS
 from summarizer.summary import Rate, select
-
-SUMMARY_LIFETIME = timedelta(days=1)
 
 
 def request_experiment(study: Study, settings: dict[str, Any]) -> Task:
@@ -43,9 +39,8 @@ def request_summary(study: Study, *, text: summarizer.Text, genre: str, method: 
     kept = {
         key: record[key] for key in ("title", "language", "headings", "paragraphs") if key in record
     }
+    Task.forget_old()
     with writing():
-        old = timezone.now() - SUMMARY_LIFETIME
-        Task.objects.filter(kind=Task.Kind.SUMMARY, created__lt=old).delete()
         request = {"text": kept, "genre": genre, "method": method}
         return Task.objects.create(study=study, kind=Task.Kind.SUMMARY, request=request)
 

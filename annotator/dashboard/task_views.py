@@ -18,7 +18,7 @@ from annotator.dashboard.summaries import DEFAULT_PERCENT, shaded
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.studies.corpus import load_texts
-from summarizer.corpus.decoding import decode
+from summarizer.corpus.reading import Source, read_sources
 from summarizer.corpus.records import text_from_record
 from summarizer.methods import METHODS
 from summarizer.summary import rank
@@ -78,7 +78,10 @@ def summarize_page(request: HttpRequest, study: Study) -> HttpResponse:
 def _posted_text(request: HttpRequest, study: Study) -> summarizer.Text:
     """Return the uploaded text, one of the study's own, or the pasted one."""
     if isinstance(file := request.FILES.get("file"), UploadedFile):
-        return text_from_record({"text": decode(file.read(), file.name or "")})
+        first, *others = read_sources([Source(file.name or "", file.read())])
+        if others:
+            raise RefusalError(_("This file holds several texts. Choose a file of one."))
+        return first
     if key := request.POST.get("key"):
         for _row, text in load_texts(study.texts.filter(key=key)):
             return text

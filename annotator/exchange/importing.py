@@ -14,7 +14,6 @@ from django.db.models import F, Max, Model, QuerySet
 import summarizer
 from annotator.errors import RefusalError
 from annotator.exchange.planning import (
-    Ballots,
     Plan,
     bare,
     handed_out,
@@ -49,9 +48,10 @@ def import_texts(
     simulated = any(simulated_annotators(text) for text in texts)
     with file_lock("import"):
         with writing():
-            study, created = Study.objects.get_or_create(
-                name=clean_name(name), defaults={"simulated": simulated}
-            )
+            study, created = Study.objects.get_or_create(name=clean_name(name))
+            if not study.all_texts.exists():  # its first texts decide what kind of study it is
+                study.simulated = simulated
+                settings = {**(settings or {}), "simulated": simulated}
         _discard_staged(study)  # what an import that was killed left behind
         try:
             with snapshot():
@@ -63,8 +63,8 @@ def import_texts(
             if created and not study.all_texts.exists():
                 with writing():
                     study.delete()
-    ballots = [*plan.ballots.values(), *(text.ballots for text in plan.texts)]
-    return Imported(study, len(plan.texts), sum(map(len, ballots)), plan.unchanged)
+    ballots = sum(len(text.all_ballots) for text in [*plan.ballots.values(), *plan.texts])
+    return Imported(study, len(plan.texts), ballots, plan.unchanged)
 
 
 def _insert(rows: Iterable[Row], size: int = 1000) -> list[Row]:
@@ -80,7 +80,7 @@ def _stage(study: Study, plan: Plan, progress: Progress) -> None:
     for batch in batches(zip(_text_rows(study, plan), plan.texts, strict=True), 100):
         _insert(row for row, _ in batch)
         _insert(sentence for row, text in batch for sentence in _sentences(row, text))
-        _insert_ballots([(row, text.ballots) for row, text in batch], annotators)
+        _insert_ballots(batch, annotators)
         progress(len(batch))
     for added in batches(plan.ballots.items(), 100):
         _insert_ballots(added, annotators)
@@ -89,7 +89,7 @@ def _stage(study: Study, plan: Plan, progress: Progress) -> None:
 def _annotators(study: Study, plan: Plan) -> dict[str, int]:
     """Return the id of each annotator, adding those whom the study does not know."""
     known = dict(study.annotators.values_list("key", "pk"))
-    all_ballots = [*(text.ballots for text in plan.texts), *plan.ballots.values()]
+    all_ballots = (text.all_ballots for text in [*plan.texts, *plan.ballots.values()])
     new = dict.fromkeys(key for ballots in all_ballots for key in ballots if key not in known)
     rows = (Annotator(study=study, key=key, simulated=key in plan.simulated) for key in new)
     return known | {row.key: row.pk for row in _insert(rows)}
@@ -131,18 +131,20 @@ def _sentences(row: Text, text: summarizer.Text) -> Iterator[Sentence]:
             yield Sentence(text_id=row.pk, position=position, paragraph=number, content=content)
 
 
-def _insert_ballots(texts: list[tuple[Text, Ballots]], annotators: dict[str, int]) -> None:
+def _insert_ballots(texts: list[tuple[Text, summarizer.Text]], annotators: dict[str, int]) -> None:
     """Add ballots. Those of a staged text are hidden with it; the others are staged themselves."""
+    published = {False: Ballot.State.COUNTED, True: Ballot.State.EXCLUDED}
     rows = _insert(
         Ballot(
             text_id=row.pk,
             annotator_id=annotators[key],
-            state=Ballot.State.COUNTED if row.staged else Ballot.State.STAGED,
+            excluded=(excluded := key not in text.ballots),
+            state=published[excluded] if row.staged else Ballot.State.STAGED,
         )
-        for row, ballots in texts
-        for key in ballots
+        for row, text in texts
+        for key in text.all_ballots
     )
-    picks = (positions for _, ballots in texts for positions in ballots.values())
+    picks = (positions for _, text in texts for positions in text.all_ballots.values())
     _insert(
         Vote(ballot_id=ballot.pk, position=position)
         for ballot, positions in zip(rows, picks, strict=True)
@@ -155,8 +157,8 @@ def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
     changed = {row.genre.name for row in [*plan.replaced.values(), *plan.ballots]}
     changed |= {text.genre for text in plan.texts}
     gaining: dict[int, list[int]] = defaultdict(list)
-    for row, ballots in plan.ballots.items():
-        gaining[len(ballots)].append(row.pk)
+    for row, text in plan.ballots.items():
+        gaining[len(text.ballots)].append(row.pk)
     with writing():
         if late := handed_out(Text.with_hidden.filter(pk__in=replaced)).first():
             raise RefusalError(f'The text "{late.key}" was handed out during the import.')
@@ -166,6 +168,7 @@ def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
         for gain, ids in gaining.items():
             Text.with_hidden.filter(pk__in=ids).update(taken=F("taken") + gain)
         if gaining:
+            _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
         if plan.texts or gaining:
             recount(Ballot.objects.filter(annotator__study=study, annotator__excluded=True))

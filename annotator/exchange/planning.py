@@ -9,17 +9,15 @@ from django.db.models import Q, QuerySet
 import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Text
-from annotator.studies.corpus import SIMULATED, load_texts
-from summarizer.corpus.text import unify_genres
-
-Ballots = dict[str, list[int]]
+from annotator.studies.corpus import load_texts
+from summarizer.corpus.text import EXCLUDED, SIMULATED, unify_genres
 
 
 @dataclass
 class Plan:
     texts: list[summarizer.Text] = field(default_factory=list)  # new ones and replacements
     replaced: dict[str, Text] = field(default_factory=dict)  # by id
-    ballots: dict[Text, Ballots] = field(default_factory=dict)  # new, on texts that stay
+    ballots: dict[Text, summarizer.Text] = field(default_factory=dict)  # with only the new ones
     simulated: set[str] = field(default_factory=set)  # annotators
     unchanged: int = 0
 
@@ -32,7 +30,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
     faults = [f'Two texts have the id "{key}".' for key, count in counts.items() if count > 1]
     plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
     frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
-    for row, stored in load_texts(study.all_texts):
+    for row, stored in load_texts(study.all_texts, excluded=True):
         if (text := incoming.get(row.key)) is None:
             continue
         if bare(text) == bare(stored):
@@ -63,7 +61,7 @@ def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
 def simulated_annotators(text: summarizer.Text) -> list[str]:
     named = text.extra.get(SIMULATED, [])
     if not isinstance(named, list) or not all(
-        isinstance(key, str) and key in text.ballots for key in named
+        isinstance(key, str) and key in text.all_ballots for key in named
     ):
         raise RefusalError(f'In the text "{text.id}", "{SIMULATED}" must list ids from "ballots".')
     return named
@@ -71,25 +69,29 @@ def simulated_annotators(text: summarizer.Text) -> list[str]:
 
 def bare(text: summarizer.Text) -> summarizer.Text:
     """Return a text without its ballots and what is said of them."""
-    extra = {key: value for key, value in text.extra.items() if key != SIMULATED}
+    extra = {key: value for key, value in text.extra.items() if key not in (EXCLUDED, SIMULATED)}
     return replace(text, ballots={}, extra=extra)
 
 
 def _add_ballots(
     plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text
 ) -> list[str]:
-    new = {key: picks for key, picks in text.ballots.items() if key not in stored.ballots}
-    if new:  # a ballot that is stored but does not count stays as it is
-        uncounted = set(row.ballots.values_list("annotator__key", flat=True))
-        new = {key: picks for key, picks in new.items() if key not in uncounted}
+    known = stored.all_ballots
+    new = text.all_ballots.keys() - known.keys()
+    if new:  # a private ballot stays as it is
+        new -= set(row.ballots.values_list("annotator__key", flat=True))
     if new:
-        plan.ballots[row] = new
+        counted, excluded = (
+            {key: picks for key, picks in ballots.items() if key in new}
+            for ballots in (text.ballots, text.extra.get(EXCLUDED, {}))
+        )
+        plan.ballots[row] = replace(text, ballots=counted, extra={EXCLUDED: excluded})
     else:
         plan.unchanged += 1
     return [
         f'The ballot of "{key}" on the text "{row.key}" differs from the stored one.'
-        for key, picks in text.ballots.items()
-        if stored.ballots.get(key, picks) != picks
+        for key, picks in text.all_ballots.items()
+        if known.get(key, picks) != picks
     ]
 
 

@@ -1,6 +1,8 @@
 """Setting up the data folder, which every command does for itself."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -8,6 +10,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.errors import RefusalError
+from annotator.hosting.address import origin
 from annotator.transactions import file_lock
 
 
@@ -26,6 +29,20 @@ def prepare_data_folder() -> None:
             f"The data folder {settings.DATA_DIR} cannot be used ({cause}); "
             "set SUMVOTE_DATA to another."
         ) from error
+
+
+@contextmanager
+def sole_user() -> Iterator[None]:
+    """Keep a second `serve`, or a restore, away from this data folder."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(file_lock("serve", wait=False))
+        except BlockingIOError:
+            message = (
+                f"sumvote is already serving {settings.DATA_DIR}, at {origin()}. Stop it first."
+            )
+            raise RefusalError(message) from None
+        yield
 
 
 def _create_private(name: str, content: str) -> None:

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
 
 from annotator.errors import RefusalError
 from annotator.hosting.folder import prepare_data_folder
+from annotator.models import Study
 from annotator.studies.corpus import load_texts
 from annotator.studies.lookup import study_named
 from annotator.transactions import snapshot
 from summarizer import CorpusError, Text, read_corpus
+from summarizer.corpus.reading import AmbiguousError
 from summarizer.corpus.text import by_genre, fold_genre
 
 
@@ -37,8 +40,19 @@ class Command(BaseCommand):
             if self.needs_data:
                 prepare_data_folder()
             return super().execute(*args, **options)
+        except AmbiguousError as error:
+            flag = f"--{error.option.replace('_', '-')}"
+            raise CommandError(
+                f"{error}\nUse {flag} with one of: {', '.join(error.choices)}"
+            ) from error
         except self.refusals as error:
             raise CommandError(error) from error
+
+    def rank(self, study: Study) -> None:
+        """Bring the study's rankings up to date, since no worker may be running."""
+        from annotator.training.worker import catch_up  # loads numba and scikit-learn
+
+        list(tqdm(catch_up(study), "Ranking", unit=" folds", delay=1, leave=False))
 
     def write_to(self, output: Path | None, chunks: Iterable[bytes]) -> None:
         """Write to a file, or without one to standard output."""

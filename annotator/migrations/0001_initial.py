@@ -206,7 +206,11 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("experiment", "Experiment"), ("summary", "Summary")],
+                        choices=[
+                            ("experiment", "Experiment"),
+                            ("summary", "Summary"),
+                            ("import", "Import"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -217,6 +221,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("waiting", "Waiting for a worker"),
                             ("running", "Running"),
+                            ("asking", "Waiting for an answer"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
@@ -442,6 +447,27 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="ballots",
                         to="annotator.text",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.PositiveIntegerField()),
+                ("content", models.BinaryField()),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="annotator.task",
                     ),
                 ),
             ],

@@ -1,6 +1,6 @@
 from annotator.models.accounts import Credential
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
-from annotator.models.training import LIVE_METHODS, Heartbeat, Job, Ranking, Task
+from annotator.models.training import LIVE_METHODS, Heartbeat, Job, Ranking, Task, Upload
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "Study",
     "Task",
     "Text",
+    "Upload",
     "Vote",
 ]

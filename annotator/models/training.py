@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.studies import Genre, Study, Text
-from annotator.transactions import writing
+from annotator.transactions import delete_gradually, writing
 
 LIVE_METHODS = ("mc", "crowd")
 
@@ -63,10 +63,12 @@ class Task(models.Model):
     class Kind(models.TextChoices):
         EXPERIMENT = "experiment"
         SUMMARY = "summary"
+        IMPORT = "import"
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting for a worker")
         RUNNING = "running", _("Running")
+        ASKING = "asking", _("Waiting for an answer")
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
@@ -93,6 +95,23 @@ class Task(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.state in self.UNFINISHED
+
+    @classmethod
+    def forget_old(cls) -> None:
+        """Delete summaries and imports, with their texts, after a day. Experiments are kept."""
+        old = cls.objects.filter(created__lt=timezone.now() - timedelta(days=1))
+        delete_gradually(old.exclude(kind=cls.Kind.EXPERIMENT))
+
+
+class Upload(models.Model):
+    """A piece of a file that waits for its import."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="uploads")
+    file = models.PositiveIntegerField()  # its index among the task's names
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"file {self.file} of task {self.task_id}"
 
 
 class Heartbeat(models.Model):

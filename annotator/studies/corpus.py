@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
 import summarizer
 from annotator.models import Ballot, Sentence, Text
 from annotator.transactions import batches
-
-# The corpus key that names a text's simulated annotators, so that they stay marked in a file.
-SIMULATED = "simulated_annotators"
+from summarizer.corpus.text import EXCLUDED, SIMULATED
 
 
 def load_paragraphs(text_ids: Iterable[int]) -> dict[int, list[list[str]]]:
@@ -24,17 +23,21 @@ def load_paragraphs(text_ids: Iterable[int]) -> dict[int, list[list[str]]]:
     return texts
 
 
-def load_texts(texts: QuerySet[Text]) -> Iterator[tuple[Text, summarizer.Text]]:
+def load_texts(
+    texts: QuerySet[Text], *, excluded: bool = False
+) -> Iterator[tuple[Text, summarizer.Text]]:
     """Yield each stored text with its sentences and counted ballots, a few hundred at a time.
 
-    Call it inside a snapshot for a consistent view.
+    With `excluded`, those ballots come too, under a key of their own. Call it inside a snapshot
+    for a consistent view.
     """
+    states = [Ballot.State.COUNTED, *[Ballot.State.EXCLUDED] * excluded]
     for rows in batches(texts.select_related("genre").order_by("number").iterator(500), 500):
         ids = [row.pk for row in rows]
-        paragraphs = load_paragraphs(ids)
-        ballots, simulated = _load_ballots(ids)
+        paragraphs, cast = load_paragraphs(ids), _load_ballots(ids, states)
         for row in rows:
-            marked = {SIMULATED: sorted(simulated[row.pk])} if simulated[row.pk] else {}
+            own = cast[row.pk]
+            marks = {EXCLUDED: own.excluded, SIMULATED: sorted(own.simulated)}
             text = summarizer.Text(
                 id=row.key,
                 title=row.title,
@@ -43,26 +46,33 @@ def load_texts(texts: QuerySet[Text]) -> Iterator[tuple[Text, summarizer.Text]]:
                 abstract=row.abstract,
                 headings=row.headings,
                 paragraphs=paragraphs[row.pk],
-                ballots=ballots[row.pk],
-                extra={**row.extra, **marked},
+                ballots=own.counted,
+                extra=row.extra | {key: value for key, value in marks.items() if value},
             )
             yield row, text
 
 
-def _load_ballots(
-    text_ids: list[int],
-) -> tuple[dict[int, dict[str, list[int]]], dict[int, set[str]]]:
-    """Return each text's ballots, and those of its annotators who are simulated."""
-    ballots: dict[int, dict[str, list[int]]] = defaultdict(dict)
-    simulated: dict[int, set[str]] = defaultdict(set)
-    counted = Ballot.objects.filter(text__in=text_ids, state=Ballot.State.COUNTED)
-    votes = counted.order_by("pk", "votes__position").values_list(
-        "text_id", "annotator__key", "annotator__simulated", "votes__position"
+@dataclass
+class Cast:
+    """One text's ballots, by annotator."""
+
+    counted: dict[str, list[int]] = field(default_factory=dict)
+    excluded: dict[str, list[int]] = field(default_factory=dict)
+    simulated: set[str] = field(default_factory=set)
+
+
+def _load_ballots(text_ids: list[int], states: list[Ballot.State]) -> dict[int, Cast]:
+    cast: dict[int, Cast] = defaultdict(Cast)
+    ballots = Ballot.objects.filter(text__in=text_ids, state__in=states)
+    votes = ballots.order_by("pk", "votes__position").values_list(
+        "text_id", "state", "annotator__key", "annotator__simulated", "votes__position"
     )
-    for text_id, annotator, is_simulated, position in votes:
-        positions = ballots[text_id].setdefault(annotator, [])
+    for text_id, state, annotator, is_simulated, position in votes:
+        own = cast[text_id]
+        kind = own.counted if state == Ballot.State.COUNTED else own.excluded
+        positions = kind.setdefault(annotator, [])
         if position is not None:  # an imported ballot may pick nothing
             positions.append(position)
         if is_simulated:
-            simulated[text_id].add(annotator)
-    return ballots, simulated
+            own.simulated.add(annotator)
+    return cast

@@ -6,7 +6,7 @@ from ninja import Router
 from annotator.accounts.access import STAFF, study_for
 from annotator.voting.work import describe_text
 
-router = Router(auth=STAFF)
+router = Router(auth=STAFF, tags=["Voting"])
 
 
 @router.get("/{name}/preview/{id:index}")

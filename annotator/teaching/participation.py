@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from statistics import fmean, median
 
 from django.db.models import Count, Max, QuerySet
@@ -24,7 +23,6 @@ class BallotRecord:
     state: str
     excluded: bool
     seconds: float | None
-    created: datetime
     agreement: float | None = None  # the share of the text's other voters who made the same picks
 
     @property
@@ -71,7 +69,7 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
     voters = Counter(counted.values_list("text_id", flat=True))
     votes = Counter(counted.values_list("text_id", "votes__position"))
     records: dict[int, dict[int, BallotRecord]] = defaultdict(dict)
-    fields = ("text_id", "text__length", "state", "excluded", "seconds", "created")
+    fields = ("text_id", "text__length", "state", "excluded", "seconds")
     rows = own.order_by("pk", "votes__position")
     for annotator, pk, position, *values in rows.values_list(
         "annotator", "pk", "votes__position", *fields

@@ -1,42 +1,91 @@
 """The teacher's page of texts: adding them, and retiring a broken one."""
 
+from itertools import chain
+
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import action, back, study_view
-from annotator.errors import RefusalError
-from annotator.exchange.importing import import_texts
-from annotator.models import Flag, Study
+from annotator.dashboard.live import live_page, respond
+from annotator.exchange import uploads
+from annotator.exchange.planning import handed_out
+from annotator.models import Flag, Study, Task
+from annotator.studies.corpus import load_paragraphs
 from annotator.teaching import care
-from summarizer import CorpusError
-from summarizer.corpus.records import text_from_record
+from summarizer.corpus.limits import MAX_FILE_BYTES
+from summarizer.corpus.reading import ReadOptions, Source
+from summarizer.language.sentences import suspicious
 
 
 @study_view
-@require_http_methods(["GET", "POST"])
+@require_safe
 def texts_page(request: HttpRequest, study: Study) -> HttpResponse:
-    error = None
-    if request.method == "POST":
-        record = {key: request.POST.get(key, "").strip() for key in ("title", "genre", "text")}
-        try:
-            added = import_texts(name=study.name, texts=[text_from_record(record)])
-        except (RefusalError, CorpusError) as refusal:
-            error = refusal
-        else:
-            messages.success(request, _("Texts added: %(added)d.") % {"added": added.texts})
-            return redirect("texts", study.name)
     flagged = Exists(Flag.objects.filter(text=OuterRef("pk")))
     texts = study.all_texts.select_related("genre").prefetch_related("flags")
     page = Paginator(texts.order_by(flagged.desc(), "number"), 100).get_page(
         request.GET.get("page")
     )
-    context = {"study": study, "page": page, "error": error, "typed": request.POST}
-    return render(request, "teaching/texts.html", context)
+    ids = {text.pk for text in page}
+    frozen = handed_out(study.all_texts.filter(pk__in=ids)).values_list("pk", flat=True)
+    editable = load_paragraphs(ids - set(frozen))
+    rows = [
+        (
+            text,
+            text.pk in editable,
+            len(suspicious(list(chain(*editable.get(text.pk, []))), text.language)),
+        )
+        for text in page
+    ]
+    limits = {"most_bytes": MAX_FILE_BYTES, "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+    return render(
+        request, "teaching/texts.html", {"study": study, "page": page, "rows": rows, **limits}
+    )
+
+
+@study_view
+@action
+def add_texts(request: HttpRequest, study: Study) -> HttpResponse:
+    typed = {name: request.POST.get(name, "").strip() for name in ("title", "genre", "language")}
+    sources = [Source(file.name or "", file.read()) for file in request.FILES.getlist("files")]
+    # A browser sends only a file's own name, so the page's script sends a folder's paths.
+    paths = iter(request.POST.get("paths", "").splitlines())
+    sources += [
+        Source(next(paths, f.name or ""), f.read()) for f in request.FILES.getlist("folder")
+    ]
+    if (text := request.POST.get("text", "")).strip():
+        name = typed["title"] and typed["title"].replace("/", "／").replace("\\", "＼") + ".txt"
+        sources.append(Source(name, text.encode("utf-8-sig")))
+    options = ReadOptions(
+        language=typed["language"] or None,
+        genre=typed["genre"] or None,
+        one_sentence_per_line="lines" in request.POST,
+        skip_mismatches="skip" in request.POST,
+    )
+    return redirect("import", study.name, uploads.request_import(study, sources, options).pk)
+
+
+@live_page
+def import_page(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=task_id, kind=Task.Kind.IMPORT)
+    if task.state != Task.State.DONE:
+        return respond(request, "import", {"study": study, "task": task})
+    message = _("Texts added: %(texts)d. Ballots added: %(ballots)d. Already there: %(unchanged)d.")
+    messages.success(request, message % task.result)
+    return redirect("texts", study.name)
+
+
+@study_view
+@action
+def answer_import(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=task_id, kind=Task.Kind.IMPORT)
+    uploads.answer(task, request.POST.get("choice", ""))
+    return redirect("import", study.name, task.pk)
 
 
 @study_view

@@ -14,7 +14,7 @@ from summarizer.corpus.text import by_genre
 from summarizer.methods.trees import TreeModel
 
 
-def run_experiment(task: Task, report: Callable[[int], object]) -> tuple[int, dict[str, Any]]:
+def run_experiment(task: Task, report: Callable[[int], object]) -> dict[str, Any]:
     """Return the revision that was read, and the results with two trees for each genre."""
     with snapshot():
         revision = task.study.revision
@@ -34,4 +34,4 @@ def run_experiment(task: Task, report: Callable[[int], object]) -> tuple[int, di
         with suppress(summarizer.NothingToLearnError):
             models = (summarizer.train(members, method, **options) for method in ("bse", "mc"))
             trees[genre] = [asdict(cast(TreeModel, model).tree()) for model in models]
-    return revision, {"results": asdict(results), "trees": trees}
+    return {"revision": revision, "result": {"results": asdict(results), "trees": trees}}

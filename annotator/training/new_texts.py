@@ -39,10 +39,8 @@ def _trained(genre: Genre, study_key: str, revision: int, method: str) -> Traine
     return Trained([text for _, text in load_texts(genre.texts.all())], method)
 
 
-def summarize(task: Task) -> tuple[int, dict[str, Any]]:
-    """Return the revision that was read, and the text's scores."""
+def summarize(task: Task) -> dict[str, Any]:
     with snapshot():
         genre = task.study.genres.get(name=task.request["genre"])
-        revision = task.study.revision
         trained = _trained(genre, task.study.key, genre.revision, task.request["method"])
-    return revision, {"scores": trained.score(text_from_record(task.request["text"])).tolist()}
+    return {"result": {"scores": trained.score(text_from_record(task.request["text"])).tolist()}}

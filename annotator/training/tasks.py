@@ -1,4 +1,4 @@
-"""Claiming and running what researchers ask for: experiments, and summaries of new texts."""
+"""Claiming and running what researchers ask for: experiments, imports and summaries."""
 
 import logging
 import time
@@ -8,14 +8,22 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator.models import Task
+from annotator.errors import RefusalError
+from annotator.exchange.uploads import run_import
+from annotator.models import Task, Upload
 from annotator.training import jobs
 from annotator.training.experiments import run_experiment
 from annotator.training.new_texts import summarize
-from annotator.transactions import writing
+from annotator.transactions import delete_gradually, writing
 
 MAX_ATTEMPTS = 3
 CHECK_SECONDS = 0.2
+# Each reports its progress in percent, and returns the task's fields to store.
+RUNNERS: dict[str, Callable[[Task, Callable[[int], object]], dict[str, Any]]] = {
+    Task.Kind.EXPERIMENT: run_experiment,
+    Task.Kind.IMPORT: run_import,
+    Task.Kind.SUMMARY: lambda task, _: summarize(task),
+}
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +51,7 @@ def claim(worker: str, kind: Task.Kind) -> Task | None:
 
 
 def run(task: Task, give_way: Callable[[], object] = lambda: None) -> None:
-    """Run a claimed task. An experiment calls `give_way` several times a second."""
+    """Run a claimed task. A long one calls `give_way` several times a second."""
     ours = Task.objects.filter(pk=task.pk, claim=task.claim, state=Task.State.RUNNING)
     next_check = 0.0
 
@@ -62,15 +70,16 @@ def run(task: Task, give_way: Callable[[], object] = lambda: None) -> None:
             give_way()
             next_check = time.monotonic() + CHECK_SECONDS
 
+    outcome = {"state": Task.State.DONE, "percent": 100}
     try:
-        experiment = task.kind == Task.Kind.EXPERIMENT
-        revision, result = run_experiment(task, checkpoint) if experiment else summarize(task)
+        outcome |= RUNNERS[task.kind](task, checkpoint)
     except CancelledError:
-        pass
-    except ValueError as error:  # how the library refuses options and data
-        update(state=Task.State.FAILED, error=str(error)[:2000])
+        outcome = {"state": Task.State.CANCELLED}
+    except (ValueError, RefusalError) as error:  # the library refuses by ValueError
+        outcome = {"state": Task.State.FAILED, "error": str(error)[:5000]}
     except Exception as error:
         logger.exception("Failed: %s", task)
-        update(state=Task.State.FAILED, error=jobs.describe(error))
-    else:
-        update(state=Task.State.DONE, percent=100, revision=revision, result=result)
+        outcome = {"state": Task.State.FAILED, "error": jobs.describe(error)}
+    update(**outcome)
+    if outcome["state"] != Task.State.ASKING:
+        delete_gradually(Upload.objects.filter(task=task.pk), size=2)

@@ -30,14 +30,19 @@ class Worker:
         self._next_wake = self._next_renewal = 0.0
 
     def work(self) -> None:
-        """Do what is urgent for one shift, and then any experiment."""
+        """Do what is urgent for one shift, and then an import and an experiment, which give way."""
         self._busy = True
         try:
-            self._do_urgent()
+            self._do_all_but_experiments()
             if experiment := tasks.claim(self.name, Task.Kind.EXPERIMENT):
-                tasks.run(experiment, give_way=self._do_urgent)
+                tasks.run(experiment, give_way=self._do_all_but_experiments)
         finally:
             self._busy, self._next_wake = False, 0.0
+
+    def _do_all_but_experiments(self) -> None:
+        self._do_urgent()
+        if upload := tasks.claim(self.name, Task.Kind.IMPORT):
+            tasks.run(upload, give_way=self._do_urgent)
 
     def _do_urgent(self) -> None:
         """Summarize for someone who is waiting, and rebuild live rankings."""

@@ -45,7 +45,7 @@ class FlagIn(Schema):
     reason: Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")] = ""
 
 
-router = Router(auth=StudentToken())
+router = Router(auth=StudentToken(), tags=["Voting"])
 
 
 @contextmanager
@@ -64,6 +64,7 @@ def acting(request: StudentRequest) -> Iterator[Annotator]:
 
 @router.post("/join", auth=None)
 def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
+    """Become a student of a study, and get the first text. `token` is the bearer token."""
     with writing():
         study = study_with_code(body.code)
         annotator, token = joining.join(study, number=body.number, token=body.token)
@@ -72,12 +73,14 @@ def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
 
 @router.get("/next")
 def next_text(request: StudentRequest) -> dict[str, Any]:
+    """Get the text to vote on. Where `text` is null, `status` says why."""
     with acting(request) as annotator:
         return work.next_work(annotator)
 
 
 @router.post("/consent")
 def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
+    """Agree to or decline the wording that `consent` held."""
     with acting(request) as annotator:
         joining.record_consent(annotator, agreed=body.agree, wording=body.wording)
         return work.next_work(annotator)
@@ -85,6 +88,7 @@ def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
 
 @router.put("/ballots/{id:text_id}")
 def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[str, Any]:
+    """Vote, with positions from 0, and get the next text. Only a higher `version` replaces it."""
     with acting(request) as annotator:
         stored = ballots.cast(
             annotator=annotator, text_id=text_id, positions=body.positions, version=body.version
@@ -94,11 +98,13 @@ def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[st
 
 @router.get("/ballots/last")
 def last_ballot(request: StudentRequest) -> dict[str, Any]:
+    """Get the student's last ballot with its text, to correct it."""
     return work.last_ballot(request.auth)
 
 
 @router.put("/flags/{id:text_id}")
 def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
+    """Report a text as broken, and get another."""
     with acting(request) as annotator:
         leases.skip(annotator=annotator, text_id=text_id, reason=body.reason)
         return work.next_work(annotator)
@@ -106,4 +112,5 @@ def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
 
 @router.get("/comparison")
 def comparison(request: StudentRequest) -> list[dict[str, Any]]:
+    """Get the class's votes on the student's texts, if the closed study shows them."""
     return work.comparison(request.auth)

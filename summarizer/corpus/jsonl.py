@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from summarizer.corpus.reading import read_corpus as read_corpus
 from summarizer.corpus.records import record_from_text
 from summarizer.corpus.text import Text
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.test import Client
 
+from annotator.exchange.exporting import export
 from annotator.models import Lease
 from annotator.voting.joining import annotator_with_token
 
@@ -56,3 +57,7 @@ class Student:
 
 def let_leases_run_out():
     Lease.objects.update(held_until=F("held_until") - timedelta(days=400))
+
+
+def export_lines(study):
+    return b"".join(export(study)).decode().split("\n")[:-1]

@@ -52,7 +52,9 @@ def test_a_wrong_ballot_is_refused_and_stores_nothing(study, positions, cause):
     assert student.vote([0, 1]).status_code == 200
 
 
-@pytest.mark.parametrize("body", [b"", b"{", b"\xff", b"[]", b"[" * 100_000, b" " * 3_000_000])
+@pytest.mark.parametrize(
+    "body", [b"", b"{", b"\xff", b"[]", b"[" * 100_000, b" " * 30_000_000], ids=len
+)
 def test_a_body_that_is_no_ballot_is_refused(study, body):
     student = Student(study)
     response = student.client.put(f"/api/ballots/{student.text['id']}", body, "application/json")

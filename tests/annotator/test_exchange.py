@@ -6,11 +6,10 @@ import pytest
 from annotator.errors import RefusalError
 from annotator.exchange import importing
 from annotator.exchange.demo import open_demo
-from annotator.exchange.exporting import export_lines
 from annotator.exchange.importing import import_texts
 from annotator.models import Ballot, Genre, Sentence, Study, Text
 from summarizer.corpus.records import text_from_record
-from tests.annotator.students import Student
+from tests.annotator.students import Student, export_lines
 from tests.samples import make_text, voted_texts
 
 

@@ -5,12 +5,11 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.errors import RefusalError
-from annotator.exchange.exporting import export_lines
 from annotator.models import Annotator, Genre, Study
 from annotator.teaching import care
 from annotator.teaching.participation import credit_csv
 from annotator.teaching.roster import add_to_roster, parse_roster
-from tests.annotator.students import Student
+from tests.annotator.students import Student, export_lines
 from tests.samples import make_text
 
 

@@ -11,7 +11,9 @@ from django.urls import URLResolver, get_resolver
 
 from annotator.accounts import credentials
 from annotator.dashboard import requests
+from annotator.exchange.uploads import request_import
 from annotator.models import Ballot, Credential, Study
+from summarizer.corpus.reading import ReadOptions, Source
 from tests.annotator.students import Student
 from tests.samples import make_text
 
@@ -50,6 +52,11 @@ ROUTES = {
     "GET study/texts/": TEAM,
     "GET study/texts/<text_id>/": TEAM,
     "POST study/texts/<text_id>/retire/": TEAM,
+    "GET study/texts/<text_id>/sentences/": TEAM,
+    "POST study/texts/<text_id>/edit/": TEAM,
+    "POST study/imports/": TEAM,
+    "GET study/imports/<task_id>/": TEAM,
+    "POST study/imports/<task_id>/answer/": TEAM,
     "GET study/settings/": TEAM,
     "GET study/preview/": TEAM,
     "POST study/state/": TEAM,
@@ -63,6 +70,11 @@ ROUTES = {
     "POST study/students/<student_id>/change/": TEAM,
     "POST study/ballots/<ballot_id>/change/": TEAM,
     "GET api/": set(),
+    "GET api/docs": ANYONE,
+    "GET api/openapi.json": ANYONE,
+    "POST api/study/imports": TEAM,
+    "GET api/study/imports/<task_id>": TEAM,
+    "GET api/study/export": TEAM,
     "POST api/join": ANYONE,
     "GET api/next": STUDENTS,
     "POST api/consent": STUDENTS,
@@ -113,6 +125,7 @@ def world(study, make_study):
         "student_id": students["student"].annotator.pk,
         "ballot_id": Ballot.objects.get().pk,
         "index": 0,
+        "imports": request_import(study, [Source("", b"One.")], ReadOptions()).pk,
         "experiments": requests.request_experiment(study, {}).pk,
         "summaries": requests.request_summary(study, text=make_text(), genre="", method="mc").pk,
     }

@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 import pytest
 from django.contrib.auth.models import User
 
-from annotator.exchange.exporting import export_lines
 from annotator.models import Annotator, Ballot, Genre, Sentence, Study, Vote
 from annotator.teaching import care
 from annotator.teaching.participation import participants
 from annotator.teaching.roster import add_to_roster
-from tests.annotator.students import Student
+from tests.annotator.students import Student, export_lines
 from tests.samples import make_text
 
 

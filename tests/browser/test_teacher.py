@@ -1,3 +1,4 @@
+import docx
 import pytest
 from playwright.sync_api import expect
 
@@ -13,7 +14,8 @@ def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, subpath):
         teacher.get_by_label("Name a new study").fill("第1回 講義")
         teacher.get_by_role("button", name="Create").click()
         teacher.fill("#text", " ".join(make_text(12).sentences))
-        teacher.get_by_role("button", name="Add the text").click()
+        teacher.get_by_role("button", name="Add texts").click()
+        expect(teacher.get_by_role("status").filter(has_text="Texts added: 1.")).to_be_visible()
         teacher.get_by_role("button", name="Open and show the QR code").click()
 
         link = teacher.locator("#projector img").get_attribute("alt")
@@ -40,3 +42,43 @@ def test_a_preview_stores_nothing(site, teacher):
     expect(teacher.locator("#title")).to_have_text("Untitled text")
     assert site.run("export", "--study", "class") == before
     assert teacher.evaluate("localStorage.length") == 0
+
+
+def test_a_folder_goes_in_is_corrected_and_comes_out(site, teacher):
+    (site.folder / "class/essays").mkdir(parents=True)
+    document = docx.Document()
+    document.add_paragraph(
+        "A smile 😀 came first and then the rain began to fall on the quiet town."
+    )
+    document.save(site.folder / "class/essays/Rain.docx")
+    teacher.get_by_role("link", name="Texts").click()
+    teacher.locator("summary", has_text="Add texts").click()
+    teacher.set_input_files("#folder", site.folder / "class")
+    teacher.get_by_role("button", name="Add texts").click()
+    teacher.locator("tr", has_text="Rain").get_by_text("Check the split").click()
+    place = teacher.locator("#s0 p").evaluate("""(p) => {
+        const range = new Range(), at = p.textContent.indexOf("then");
+        range.setStart(p.firstChild, at + 1), range.setEnd(p.firstChild, at + 2);
+        const { x, y, height } = range.getBoundingClientRect();
+        return [x, y + height / 2];
+    }""")
+    teacher.mouse.click(*place)
+    expect(teacher.locator("#s0 p")).to_have_text("A smile 😀 came first and")
+
+    teacher.get_by_role("link", name="Overview").click()
+    teacher.get_by_label("Format").select_option("jsonl")
+    with teacher.expect_download() as download:
+        teacher.get_by_role("button", name="Export").click()
+    content = download.value.path().read_text("utf-8")
+    assert content == site.run("export", "--study", "class")
+    assert '"title": "Rain", "genre": "essays"' in content
+
+
+def test_the_apis_page_needs_no_other_host(site, teacher):
+    asked = []
+    teacher.on("request", lambda request: asked.append(request.url))
+    teacher.goto(f"{site.url}/api/docs")
+    expect(
+        teacher.get_by_text("Report a text as broken").or_(teacher.get_by_text("Put Ballot"))
+    ).to_be_visible()
+    assert all(url.startswith((site.url, "data:")) for url in asked)

@@ -65,7 +65,7 @@ def test_tree_and_match_print_their_counts(site, votes):
     ("arguments", "cause"),
     [
         ("summarize absent.txt", "absent.txt: No such file"),
-        ("summarize", "standard input: the text is empty"),
+        ("summarize", "is empty"),
         ("summarize --rate 10", "0.1 or 10%"),
         ("summarize --method mc", "give --study or --corpus"),
         ("summarize --method lunh", "Did you mean luhn"),

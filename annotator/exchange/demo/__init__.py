@@ -11,7 +11,7 @@ import numpy as np
 import summarizer
 from annotator.exchange.importing import import_texts
 from annotator.models import Study
-from annotator.studies.corpus import SIMULATED
+from summarizer.corpus.text import SIMULATED
 
 LANGUAGES = ("en", "ja")
 SIMULATED_BALLOTS = 5  # of the 7 that a text wants, which leaves room for a newcomer's

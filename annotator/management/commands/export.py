@@ -3,18 +3,36 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.exchange.exporting import export_lines
-from annotator.management import base
+from annotator.dashboard.report import summaries_as_text
+from annotator.errors import RefusalError
+from annotator.exchange.exporting import EXTENSIONS, SUMMARIES, export
+from annotator.management import arguments, base
 from annotator.studies.lookup import study_named
 
 
 class Command(base.Command):
-    help = "Write a study's texts and ballots as a corpus file."
+    help = "Write a study's texts and ballots, as they stand at one moment."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--study", required=True, metavar="NAME")
-        parser.add_argument("--format", type=str.lower, choices=["jsonl"], default="jsonl")
-        parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+        add = parser.add_argument
+        add("--study", required=True, metavar="NAME")
+        add("--format", type=str.lower, choices=EXTENSIONS, help="default: by --output, else jsonl")
+        add("--output", type=Path, metavar="FILE", help="default: standard output")
+        add("--genre", help="write only this genre")
+        add("--with-wording", action="store_true", help="put the texts themselves into a release")
+        add("--rate", type=arguments.rate, default=0.2, help="of the summaries (20%%)")
 
-    def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
-        self.write_to(output, map(str.encode, export_lines(study_named(study))))
+    def handle(self, *, output: Path | None, genre: str | None, **options: Any) -> None:
+        study = study_named(options["study"])
+        if genre and not study.genres.filter(name=genre).exists():
+            raise RefusalError(f'There is no genre "{genre}".')
+        suffix = output.suffix.lower() if output else ""
+        implied = next((name for name, ending in EXTENSIONS.items() if ending == suffix), "jsonl")
+        format = options["format"] or ("jsonl" if implied == SUMMARIES else implied)
+        if format == SUMMARIES:
+            self.rank(study)
+            chunks = (text.encode() for text in summaries_as_text(study, options["rate"], genre))
+            self.write_to(output, chunks)
+        else:
+            wording = options["with_wording"]
+            self.write_to(output, export(study, format, with_wording=wording, genre=genre))

@@ -1,4 +1,5 @@
 import json
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -6,10 +7,14 @@ from django.core.management.base import CommandParser
 from tqdm import tqdm
 
 from annotator.exchange.importing import import_texts
+from annotator.exchange.uploads import read_for
 from annotator.hosting.address import link
 from annotator.management import base
 from annotator.management.arguments import whole_number
-from summarizer import read_corpus
+from annotator.models import Study
+from annotator.studies.lookup import clean_name
+from summarizer.corpus.options import CHOICES
+from summarizer.corpus.reading import ReadOptions, sources_at
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
 
@@ -18,7 +23,7 @@ class Command(base.Command):
     help = "Add texts, with any ballots, to a study. A new study is open to students at once."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="JSON Lines")
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="files or folders")
         parser.add_argument("--study", required=True, metavar="NAME")
         parser.add_argument(
             "--ballots-per-text",
@@ -32,12 +37,24 @@ class Command(base.Command):
             metavar="S",
             help="how long a text is kept for the student who has it (a new study: 1800)",
         )
+        add = parser.add_argument_group("what the files do not say").add_argument
+        add("--language", help="a code such as en or ja; default: detected")
+        add("--genre", help="of texts that name none and lie in no folder")
+        add("--text-column", metavar="NAME")
+        add("--one-sentence-per-line", action="store_true")
+        add("--first-position", choices=CHOICES["first_position"], help="in a table of votes")
+        add("--same-id", choices=CHOICES["same_id"], help="for a file whose name another text has")
+        add("--skip-mismatches", action="store_true", help="between a release and your copies")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, files: list[Path], study: str, **options: Any) -> None:
-        texts = [text for file in files for text in read_corpus(file)]
+        reading = ReadOptions(**{field.name: options[field.name] for field in fields(ReadOptions)})
+        sources = (source for path in files for source in sources_at(path))
+        existing = Study.objects.filter(name=clean_name(study)).first()
+        with tqdm(desc="Reading", unit=" texts", delay=1, leave=False) as bar:
+            texts = read_for(existing, sources, reading, bar.update)
         settings = {name: options[name] for name in SETTINGS if options[name]}
-        with tqdm(total=len(texts), unit=" texts", delay=1, leave=False, disable=None) as bar:
+        with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
             result = import_texts(name=study, texts=texts, settings=settings, progress=bar.update)
         report = {
             "study": result.study.name,

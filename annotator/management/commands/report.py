@@ -4,12 +4,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils import translation
-from tqdm import tqdm
 
 from annotator.dashboard.report import render_report
 from annotator.management import base
 from annotator.studies.lookup import study_named
-from annotator.training.worker import catch_up
 
 
 class Command(base.Command):
@@ -22,6 +20,6 @@ class Command(base.Command):
 
     def handle(self, *, output: Path | None, language: str, **options: Any) -> None:
         study = study_named(options["study"])
-        list(tqdm(catch_up(study), "Ranking", unit=" folds", delay=1, leave=False))
+        self.rank(study)
         with translation.override(language):
             self.write_to(output, [render_report(study).encode()])

@@ -1,20 +1,18 @@
 import socket
 from argparse import ArgumentTypeError
-from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotator.accounts import credentials
-from annotator.errors import RefusalError
 from annotator.exchange.demo import open_demo
 from annotator.hosting.address import link, reachable_hosts, remember_address
+from annotator.hosting.folder import sole_user
 from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
-from annotator.transactions import file_lock
 
 
 def address(host: str) -> str:
@@ -40,12 +38,7 @@ class Command(base.Command):
         )
 
     def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(file_lock("serve", wait=False))
-            except BlockingIOError:
-                message = f"sumvote is already serving {settings.DATA_DIR}, at {link('home')}."
-                raise RefusalError(message) from None
+        with sole_user():
             check_port(host, port)
             if demo:
                 open_demo()

@@ -1,13 +1,14 @@
 import json
-from pathlib import Path
+import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
-from summarizer import Text, read_corpus, select
-from summarizer.corpus.plain import read_plain
+from summarizer import Text, select
+from summarizer.corpus.limits import MAX_FILE_BYTES
+from summarizer.corpus.reading import ReadOptions, Source, read_sources, sources_at
 from summarizer.corpus.text import by_genre
 from summarizer.methods import METHODS, UNTRAINED, default_method, method_options
 from summarizer.methods.base import Scores
@@ -22,9 +23,7 @@ class Command(base.AnalysisCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add(
-            "files", nargs="*", metavar="FILE", help="plain text or .jsonl; default: standard input"
-        )
+        add("files", nargs="*", metavar="FILE", help="as for import; default: standard input")
         arguments.add_source(parser, required=False)
         add("--method", type=arguments.method, help=", ".join(METHODS))
         size = parser.add_mutually_exclusive_group()
@@ -32,6 +31,7 @@ class Command(base.AnalysisCommand):
         size.add_argument("--count", type=arguments.whole_number(1), help="number of sentences")
         size.add_argument("--cutoff", type=float, help="every sentence that scores at least this")
         add("--language", help="a code such as en or ja; default: detected")
+        add("--text-column", metavar="NAME", help="in a table")
         add("--json", action="store_true", help="print every sentence with its score")
         add("--lambda", dest="lam", type=arguments.confidence, help="for mc: a number or auto (5)")
         arguments.add_training(parser)
@@ -46,7 +46,8 @@ class Command(base.AnalysisCommand):
             self.stderr.write(
                 f"Note: with no votes or abstracts to learn from, using {method}.", str
             )
-        texts = [text for name in files or ["-"] for text in _read(name, options["language"])]
+        reading = ReadOptions(language=options["language"], text_column=options["text_column"])
+        texts = [text for name in files or ["-"] for text in _read(name, reading)]
         size = {
             key: options[key] for key in ("rate", "count", "cutoff") if options[key] is not None
         }
@@ -91,10 +92,9 @@ class Command(base.AnalysisCommand):
                 self.stdout.write(line)
 
 
-def _read(name: str, language: str | None) -> list[Text]:
-    if Path(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return read_corpus(name)
-    return [read_plain(name, language)]
+def _read(name: str, options: ReadOptions) -> list[Text]:
+    piped = [Source("", sys.stdin.buffer.read(MAX_FILE_BYTES))] if name == "-" else None
+    return read_sources(piped or sources_at(name), options)
 
 
 def _training_options(method: str, options: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,99 @@
+"""Importing files: at once for a command, or through a worker for a page or the API.
+
+Uploads wait in the database, so that any worker can read them and the web process, which voting
+needs, parses nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+import summarizer
+from annotator.errors import RefusalError
+from annotator.exchange.importing import import_texts
+from annotator.models import Study, Task, Upload
+from annotator.studies.corpus import load_texts
+from annotator.transactions import batches, writing
+from summarizer.corpus.reading import AmbiguousError, ReadOptions, Source, read_sources
+
+PIECE_BYTES = 2**20  # of a file, written in one short transaction
+
+
+def read_for(
+    study: Study | None,
+    sources: Iterable[Source],
+    options: ReadOptions,
+    progress: Callable[[int], object],
+) -> list[summarizer.Text]:
+    """Read files, which may refer to the texts that a study already has."""
+    stored = {t.id: t for _row, t in load_texts(study.all_texts, excluded=True)} if study else {}
+    return read_sources(sources, options, known=stored.get, progress=progress)
+
+
+def request_import(study: Study, sources: list[Source], options: ReadOptions) -> Task:
+    if not sources:
+        raise RefusalError(_("Choose a file or paste a text."))
+    Task.forget_old()
+    request = {"names": [source.name for source in sources], "options": asdict(options)}
+    with writing():  # no worker takes it until all its pieces are there
+        task = study.tasks.create(kind=Task.Kind.IMPORT, request=request, state=Task.State.ASKING)
+    pieces = (
+        Upload(task=task, file=number, content=source.content[start : start + PIECE_BYTES])
+        for number, source in enumerate(sources)
+        for start in range(0, len(source.content), PIECE_BYTES)
+    )
+    largest = max(len(source.content) for source in sources)
+    for batch in batches(pieces, min(max(PIECE_BYTES // (largest + 1), 1), 200)):
+        with writing():
+            Upload.objects.bulk_create(batch)
+    return _start(task)
+
+
+def answer(task: Task, choice: str) -> Task:
+    """Go on with an import that asked a question."""
+    if task.state != Task.State.ASKING or not task.result or choice not in task.result["choices"]:
+        raise RefusalError(_("Choose one of the answers."))
+    task.request["options"][task.result["option"]] = choice
+    return _start(task)
+
+
+def _start(task: Task) -> Task:
+    task.state, task.result, task.error, task.attempts = Task.State.WAITING, None, "", 0
+    task.not_before = timezone.now()
+    with writing():
+        task.save()
+    return task
+
+
+def run_import(task: Task, report: Callable[[int], object]) -> dict[str, Any]:
+    """Import a task's files, and return what is to be stored of the outcome."""
+    pieces = defaultdict(list)
+    for file, content in task.uploads.order_by("pk").values_list("file", "content"):
+        pieces[file].append(content)
+    sources = [Source(name, b"".join(pieces[n])) for n, name in enumerate(task.request["names"])]
+    pieces.clear()
+    read = staged = 0
+
+    def reading(count: int) -> None:
+        nonlocal read
+        read += count
+        report(60 * read // (read + 2000))  # how many texts the files hold is not yet known
+
+    def staging(count: int) -> None:
+        nonlocal staged
+        staged += count
+        report(60 + 39 * staged // len(texts))
+
+    try:
+        texts = read_for(task.study, sources, ReadOptions(**task.request["options"]), reading)
+        added = import_texts(name=task.study.name, texts=texts, progress=staging)
+    except AmbiguousError as question:
+        asked = {"option": question.option, "choices": question.choices}
+        return {"state": Task.State.ASKING, "error": str(question), "result": asked}
+    return {
+        "result": {"texts": added.texts, "ballots": added.ballots, "unchanged": added.unchanged}
+    }

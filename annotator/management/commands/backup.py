@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.utils import timezone
+
+from annotator.hosting.backup import back_up
+from annotator.management import base
+
+
+class Command(base.Command):
+    help = "Write every study and account to one file, while the site runs or not."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        dated = Path(f"sumvote-{timezone.now():%Y%m%d-%H%M%S}.sqlite3")
+        parser.add_argument("--output", type=Path, default=dated, metavar="FILE")
+
+    def handle(self, *, output: Path, **_: Any) -> None:
+        back_up(output)
+        self.stdout.write(str(output))

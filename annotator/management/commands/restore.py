@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from annotator.hosting.backup import restore
+from annotator.management import base
+
+
+class Command(base.Command):
+    help = "Bring everything back from a backup. Stop the site first."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--overwrite", action="store_true", help="replace the data that is here"
+        )
+
+    def handle(self, *, file: Path, overwrite: bool, **_: Any) -> None:
+        restore(file, overwrite=overwrite)
+        self.stdout.write(f"Restored into {settings.DATA_DIR}.")
