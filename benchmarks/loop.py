@@ -1,4 +1,4 @@
-"""A class of 112 simulated students on ja-livedoor, through the commands and the API."""
+"""A class of 112 simulated students on ja-livedoor, voting at once over HTTP without pause."""
 
 import tempfile
 import time
@@ -30,16 +30,13 @@ def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         site, corpus = Site(Path(folder)), Path(folder, "texts.jsonl")
         write_corpus(japanese_texts(corpora, per_genre), corpus)
-        result = {"`import`, s": seconds(lambda: site.add_study("class", corpus))}
+        code = site.add_study("class", corpus)
         with site.serving():
             wait_for(lambda: site.is_current("class"))
-            code = site.add_study("class", corpus)
             voting = seconds(lambda: hold_class(site, code, 112))
-            result["Ballots a second, retraining on"] = 3 * per_genre * 7 / voting
+            rate = {"Ballots a second, retraining on": 3 * per_genre * 7 / voting}
             site.add_study("class", corpus, "--ballots-per-text", 8)
-            result |= _delays(site, code)
-        result["`export`, s"] = seconds(lambda: site.run("export", "--study", "class"))
-    return result
+            return rate | _delays(site, code)
 
 
 def _delays(site: Site, code: str) -> dict[str, float]:

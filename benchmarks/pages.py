@@ -38,7 +38,10 @@ def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
         site, corpus = Site(Path(folder)), Path(folder, "texts.jsonl")
         write_corpus(with_simulated_ballots(japanese_texts(corpora, per_genre)), corpus)
         result = {"`import`": seconds(lambda: site.add_study("class", corpus))}
-        result["`export`"] = seconds(lambda: site.run("export", "--study", "class"))
+        for name in ("jsonl", "xlsx", "votes-csv", "arff", "release"):
+            command = ["export", "--study", "class", "--format", name, "--output", f"{folder}/out"]
+            result[f"`export --format {name}`"] = seconds(partial(site.run, *command))
+        result["`backup`"] = seconds(partial(site.run, "backup", "--output", f"{folder}/out"))
         with site.serving():
             if per_genre == SIZES[0]:
                 wait_for(lambda: site.is_current("class"))
