@@ -3,6 +3,7 @@
 import fcntl
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,6 +12,8 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 Item = TypeVar("Item")
+
+_inside_write = ContextVar("inside_write", default=False)
 
 
 @contextmanager
@@ -23,17 +26,20 @@ def file_lock(name: str, *, wait: bool = True) -> Iterator[None]:
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """A write transaction. Keep it to about 50 ms: ballots wait behind it.
+    """A write transaction. Keep it to about 50 ms: ballots wait behind it. An inner one joins it.
 
     Writers queue on a file lock, which wakes them the moment it is free. SQLite's own lock makes
     them sleep and retry, and a busy writer can then keep the others out for seconds.
     """
-    if connection.in_atomic_block:
-        with transaction.atomic():
+    if _inside_write.get():
+        yield
+        return
+    with file_lock("write"), transaction.atomic():
+        token = _inside_write.set(True)
+        try:
             yield
-    else:
-        with file_lock("write"), transaction.atomic():
-            yield
+        finally:
+            _inside_write.reset(token)
 
 
 @contextmanager

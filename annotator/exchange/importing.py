@@ -21,7 +21,7 @@ from annotator.exchange.planning import (
     simulated_annotators,
 )
 from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
-from annotator.studies.counting import recount
+from annotator.studies.counting import mark_stale, recount
 from annotator.studies.lookup import clean_name
 from annotator.transactions import batches, delete_gradually, file_lock, snapshot, writing
 
@@ -172,7 +172,7 @@ def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
         if plan.texts or gaining:
             recount(Ballot.objects.filter(annotator__study=study, annotator__excluded=True))
-        study.genres.filter(name__in=changed).mark_stale()
+        mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))
         for setting, value in settings.items():
             setattr(study, setting, value)
         study.save(update_fields=settings)

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q, Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -102,18 +102,10 @@ class Study(models.Model):
         return picks, picks
 
 
-class GenreQuerySet(models.QuerySet["Genre"]):
-    def mark_stale(self) -> None:
-        """Call this in the transaction of whatever changes the genres' training input."""
-        self.update(revision=F("revision") + 1)
-
-
 class Genre(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="genres")
     name = models.CharField(max_length=200)
-    revision = models.PositiveBigIntegerField(default=0)
-
-    objects = GenreQuerySet.as_manager()
+    revision = models.PositiveBigIntegerField(default=0)  # rises with each change of its data
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="genre_name")]

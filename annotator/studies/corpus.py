@@ -1,21 +1,27 @@
 """Stored texts as the summarizer library knows them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
 import summarizer
-from annotator.models import Ballot, Sentence, Text
+from annotator import sql
+from annotator.models import Ballot, Text
 from annotator.transactions import batches
 from summarizer.corpus.text import EXCLUDED, SIMULATED
 
 
-def load_paragraphs(text_ids: Iterable[int]) -> dict[int, list[list[str]]]:
+def load_paragraphs(text_ids: Collection[int]) -> dict[int, list[list[str]]]:
     texts: dict[int, list[list[str]]] = defaultdict(list)
-    sentences = Sentence.objects.filter(text__in=text_ids).order_by("text_id", "position")
-    for text_id, paragraph, content in sentences.values_list("text_id", "paragraph", "content"):
+    listed = ", ".join(["%s"] * len(text_ids)) or "NULL"
+    sentences = sql.run(
+        "SELECT text_id, paragraph, content FROM annotator_sentence "
+        f"WHERE text_id IN ({listed}) ORDER BY text_id, position",
+        *text_ids,
+    )
+    for text_id, paragraph, content in sentences:
         paragraphs = texts[text_id]
         if paragraph == len(paragraphs):
             paragraphs.append([])

@@ -6,16 +6,23 @@ fills it; `Text.taken` counts both. Call these functions inside a write transact
 
 from collections import Counter
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from annotator.models import Ballot, Genre, Lease, Text
+from annotator import sql
+from annotator.models import Ballot, Lease
 
 State = Ballot.State
 
 
 def change_taken(text_id: int, change: int) -> None:
     if change:
-        Text.with_hidden.filter(pk=text_id).update(taken=F("taken") + change)
+        sql.run("UPDATE annotator_text SET taken = taken + %s WHERE id = %s", int(change), text_id)
+
+
+def mark_stale(*genre_ids: int) -> None:
+    """Call this in the transaction of whatever changes a genre's training input."""
+    for genre_id in genre_ids:
+        sql.run("UPDATE annotator_genre SET revision = revision + 1 WHERE id = %s", genre_id)
 
 
 def lapse(leases: QuerySet[Lease]) -> None:
@@ -38,4 +45,4 @@ def recount(ballots: QuerySet[Ballot]) -> None:
             change_taken(ballot.text_id, (state == State.COUNTED) - (ballot.state == State.COUNTED))
             Ballot.objects.filter(pk=ballot.pk).update(state=state)
             genres.add(ballot.text.genre_id)
-    Genre.objects.filter(pk__in=genres).mark_stale()
+    mark_stale(*genres)

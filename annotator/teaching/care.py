@@ -5,9 +5,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Genre, Study, Text
+from annotator.models import Annotator, Ballot, Study, Text
 from annotator.models.studies import new_join_code
-from annotator.studies.counting import lapse, recount
+from annotator.studies.counting import lapse, mark_stale, recount
 from annotator.transactions import delete_gradually, flush_log, writing
 
 
@@ -31,7 +31,7 @@ def replace_code(study: Study) -> None:
 def retire(text: Text, *, retired: bool) -> None:
     with writing():
         Text.with_hidden.filter(pk=text.pk).update(retired=retired)
-        Genre.objects.filter(pk=text.genre_id).mark_stale()
+        mark_stale(text.genre_id)
 
 
 def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:

@@ -17,12 +17,12 @@ from annotator.voting import ballots, joining, leases, work
 
 
 class StudentToken(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Annotator | None:
-        return joining.annotator_with_token(token)
+    def authenticate(self, request: HttpRequest, token: str) -> str | None:
+        return token if joining.is_student_token(token) else None
 
 
 class StudentRequest(HttpRequest):
-    auth: Annotator
+    auth: str  # the token
 
 
 class JoinIn(Schema):
@@ -52,14 +52,17 @@ router = Router(auth=StudentToken(), tags=["Voting"])
 def acting(request: StudentRequest) -> Iterator[Annotator]:
     """Open the request's one transaction, since the wait for the disk is its dearest part.
 
-    The student is read again inside it: the teacher may just have changed them or their study.
+    The student is read inside it: the teacher may just have changed them or their study.
     """
     with writing():
-        students = Annotator.objects.select_related("study")
-        annotator = students.filter(token_digest=request.auth.token_digest).first()
-        if annotator is None:
-            raise AuthenticationError
-        yield annotator
+        yield student(request)
+
+
+def student(request: StudentRequest) -> Annotator:
+    annotator = joining.annotator_with_token(request.auth)
+    if annotator is None:
+        raise AuthenticationError
+    return annotator
 
 
 @router.post("/join", auth=None)
@@ -99,7 +102,7 @@ def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[st
 @router.get("/ballots/last")
 def last_ballot(request: StudentRequest) -> dict[str, Any]:
     """Get the student's last ballot with its text, to correct it."""
-    return work.last_ballot(request.auth)
+    return work.last_ballot(student(request))
 
 
 @router.put("/flags/{id:text_id}")
@@ -113,4 +116,4 @@ def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
 @router.get("/comparison")
 def comparison(request: StudentRequest) -> list[dict[str, Any]]:
     """Get the class's votes on the student's texts, if the closed study shows them."""
-    return work.comparison(request.auth)
+    return work.comparison(student(request))

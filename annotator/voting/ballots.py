@@ -3,9 +3,10 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotator import sql
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Genre, Lease, Study, Text, Vote
-from annotator.studies.counting import change_taken
+from annotator.models import Annotator, Ballot, Lease, Study, Text
+from annotator.studies.counting import change_taken, mark_stale
 from annotator.transactions import writing
 from annotator.voting.joining import require_open
 from annotator.voting.leases import not_handed_out
@@ -19,23 +20,29 @@ def cast(
     Only a higher version replaces a ballot that is already there.
     """
     with writing():
-        if lease := annotator.leases.select_related("text").filter(text=text_id).first():
-            _check(annotator.study, lease.text, positions)
-            ballot = _fill(annotator, lease, version)
-        elif stored := annotator.ballots.select_related("text").filter(text=text_id).first():
-            ballot = stored
-            _check(annotator.study, ballot.text, positions)
-            if version <= ballot.version:  # a retry is answered even after the study has closed
-                return picks_of(ballot)
-            require_open(annotator.study)
-            ballot.version = version
-            ballot.save(update_fields=["version"])
-            ballot.votes.all().delete()
-        else:
+        lease = sql.first(Lease, "WHERE annotator_id = %s AND text_id = %s", annotator.pk, text_id)
+        stored = None if lease else annotator.ballots.filter(text=text_id).first()
+        text = sql.first(Text, "WHERE id = %s", text_id)
+        if not text or not (lease or stored):
             raise not_handed_out()
-        Vote.objects.bulk_create(Vote(ballot=ballot, position=position) for position in positions)
-        if ballot.state == Ballot.State.COUNTED:
-            Genre.objects.filter(pk=ballot.text.genre_id).mark_stale()
+        _check(annotator.study, text, positions)
+        if stored and version <= stored.version:  # answered even after the study has closed
+            return picks_of(stored)
+        require_open(annotator.study)
+        if stored:
+            ballot_id, state = stored.pk, stored.state
+            annotator.ballots.filter(pk=ballot_id).update(version=version)
+            stored.votes.all().delete()
+        elif lease:
+            ballot_id, state = _fill(annotator, lease, version), annotator.ballot_state
+        for position in positions:
+            sql.run(
+                "INSERT INTO annotator_vote (ballot_id, position) VALUES (%s, %s)",
+                ballot_id,
+                position,
+            )
+        if state == Ballot.State.COUNTED:
+            mark_stale(text.genre_id)
         return sorted(positions)
 
 
@@ -43,16 +50,19 @@ def picks_of(ballot: Ballot) -> list[int]:
     return sorted(vote.position for vote in ballot.votes.all())
 
 
-def _fill(annotator: Annotator, lease: Lease, version: int) -> Ballot:
-    """Turn a lease into a ballot, which takes over its place."""
-    require_open(annotator.study)
+def _fill(annotator: Annotator, lease: Lease, version: int) -> int:
+    """Turn a lease into a ballot, which takes over its place, and return the ballot's id."""
     state = annotator.ballot_state
-    seconds = (timezone.now() - lease.created).total_seconds()
     change_taken(lease.text_id, (state == Ballot.State.COUNTED) - (lease.held_until is not None))
-    lease.delete()
+    sql.run("DELETE FROM annotator_lease WHERE id = %s", lease.pk)
+    seconds = (timezone.now() - lease.created).total_seconds()
     return Ballot.objects.create(
-        annotator=annotator, text=lease.text, version=version, state=state, seconds=seconds
-    )
+        annotator_id=annotator.pk,
+        text_id=lease.text_id,
+        version=version,
+        state=state,
+        seconds=seconds,
+    ).pk
 
 
 def _check(study: Study, text: Text, positions: list[int]) -> None:

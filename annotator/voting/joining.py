@@ -5,6 +5,7 @@ from http import HTTPStatus
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotator import sql
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
 from annotator.studies.counting import lapse, recount
@@ -56,7 +57,14 @@ def _unclaimed(study: Study, number: str) -> Annotator:
 
 
 def annotator_with_token(token: str) -> Annotator | None:
-    return Annotator.objects.select_related("study").filter(token_digest=digest(token)).first()
+    annotator = sql.first(Annotator, "WHERE token_digest = %s", digest(token))
+    if annotator and (study := sql.first(Study, "WHERE id = %s", annotator.study_id)):
+        annotator.study = study
+    return annotator
+
+
+def is_student_token(token: str) -> bool:
+    return bool(sql.run("SELECT 1 FROM annotator_annotator WHERE token_digest = %s", digest(token)))
 
 
 def record_consent(annotator: Annotator, *, agreed: bool, wording: str) -> None:

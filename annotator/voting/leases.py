@@ -1,29 +1,38 @@
 """Handing out texts, so that each gets exactly its number of ballots."""
 
-from collections import Counter
 from datetime import timedelta
 from http import HTTPStatus
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotator import sql
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Flag, Lease, Text
 from annotator.studies.counting import change_taken, lapse
 from annotator.transactions import writing
+
+# The texts in use that an annotator has neither voted on nor flagged.
+UNSEEN = """
+    WHERE study_id = %s AND NOT staged AND NOT retired
+    AND NOT EXISTS (SELECT 1 FROM annotator_ballot WHERE annotator_id = %s AND text_id = this.id)
+    AND NOT EXISTS (SELECT 1 FROM annotator_flag WHERE annotator_id = %s AND text_id = this.id)
+"""
+ANY_NUMBER = 2**31 - 1
+EXPIRED = "SELECT 1 FROM annotator_lease WHERE study_id = %s AND held_until <= %s LIMIT 1"
 
 
 def next_text(annotator: Annotator) -> Text | None:
     """Return the text that the annotator holds, or lease the one most in need of a ballot."""
     study, now = annotator.study, timezone.now()
     with writing():
-        lease = annotator.leases.select_related("text").order_by("pk").last()
-        if lease and lease.held_until and lease.held_until > now and not lease.text.retired:
-            return lease.text
-        lapse(study.leases.filter(held_until__lte=now))
-        if lease:
+        lease = sql.first(Lease, "WHERE annotator_id = %s ORDER BY id DESC", annotator.pk)
+        if lease and lease.held_until:
+            if lease.held_until > now and not lease.text.retired:
+                return lease.text
             lapse(annotator.leases.all())
+        if sql.run(EXPIRED, study.pk, now):
+            lapse(study.leases.filter(held_until__lte=now))
         text = _choose(annotator, lease)
         if text is None:
             return None
@@ -32,9 +41,9 @@ def next_text(annotator: Annotator) -> Text | None:
         if lease:
             annotator.leases.filter(text=text).delete()
         Lease.objects.create(
-            study=study,
-            annotator=annotator,
-            text=text,
+            study_id=study.pk,
+            annotator_id=annotator.pk,
+            text_id=text.pk,
             held_until=now + timedelta(seconds=study.lease_seconds) if holds else None,
             created=lease.created if lease and lease.text_id == text.pk else now,
         )
@@ -44,28 +53,30 @@ def next_text(annotator: Annotator) -> Text | None:
 
 def _choose(annotator: Annotator, lapsed: Lease | None) -> Text | None:
     study = annotator.study
-    # Ordering by the turn within a genre makes the genres alternate.
-    unseen = _unseen(annotator).order_by("taken", "turn", "pk")
+
+    def first(places: int) -> Text | None:
+        """A student who comes back late goes on with the same text, if it has room."""
+        same = lapsed and _unseen(annotator, "taken < %s AND id = %s", places, lapsed.text_id)
+        # Ordering by the turn within a genre makes the genres alternate.
+        return same or _unseen(annotator, "taken < %s ORDER BY taken, turn, id", places)
+
     if lapsed and annotator.ballot_state != Ballot.State.COUNTED:
-        return _first(unseen, lapsed)  # they need no place to finish their text
-    if text := _first(unseen.filter(taken__lt=study.ballots_per_text), lapsed):
+        return first(ANY_NUMBER)  # they need no place to finish their text
+    if text := first(study.ballots_per_text):
         return text
     if study.texts_per_student and not may_free_up(annotator):
-        return _first(unseen, lapsed)  # homework, after the pool is full
+        return first(ANY_NUMBER)  # homework, after the pool is full
     return None
-
-
-def _first(texts: QuerySet[Text], lapsed: Lease | None) -> Text | None:
-    """A student who comes back late goes on with the same text, if it is among these."""
-    return (lapsed and texts.filter(pk=lapsed.text_id).first()) or texts.first()
 
 
 def may_free_up(annotator: Annotator) -> bool:
     """Whether a text that others hold would come to this annotator if their leases lapsed."""
-    study = annotator.study
-    held = Counter(study.leases.exclude(held_until=None).values_list("text_id", flat=True))
-    texts = _unseen(annotator).filter(pk__in=held).values_list("pk", "taken")
-    return any(taken - held[pk] < study.ballots_per_text for pk, taken in texts)
+    held = "FROM annotator_lease WHERE held_until IS NOT NULL AND"
+    condition = (
+        f"id IN (SELECT text_id {held} study_id = %s) "
+        f"AND taken - (SELECT COUNT(*) {held} text_id = this.id) < %s"
+    )
+    return bool(_unseen(annotator, condition, annotator.study_id, annotator.study.ballots_per_text))
 
 
 def skip(*, annotator: Annotator, text_id: int, reason: str) -> None:
@@ -84,7 +95,6 @@ def not_handed_out() -> RefusalError:
     return RefusalError(_("This text was not handed to you."), HTTPStatus.NOT_FOUND)
 
 
-def _unseen(annotator: Annotator) -> QuerySet[Text]:
-    voted = Ballot.objects.filter(annotator=annotator, text=OuterRef("pk"))
-    flagged = Flag.objects.filter(annotator=annotator, text=OuterRef("pk"))
-    return Text.objects.filter(~Exists(voted), ~Exists(flagged), study=annotator.study_id)
+def _unseen(annotator: Annotator, condition: str, *values: int) -> Text | None:
+    who = (annotator.study_id, annotator.pk, annotator.pk)
+    return sql.first(Text, f"{UNSEEN} AND {condition}", *who, *values)

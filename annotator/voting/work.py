@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotator import sql
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study, Text
 from annotator.studies.corpus import load_paragraphs, load_texts
@@ -17,8 +18,10 @@ from summarizer.votes import vote_counts
 
 def next_work(annotator: Annotator) -> dict[str, Any]:
     """Return the student's next text, or the reason that there is none."""
-    study, done = annotator.study, annotator.ballots.count()
-    text = None
+    study, text = annotator.study, None
+    ((done,),) = sql.run(
+        "SELECT COUNT(*) FROM annotator_ballot WHERE annotator_id = %s", annotator.pk
+    )
     if not study.is_open:
         status = study.status.value
     elif annotator.owes_consent:

@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 import summarizer
-from annotator.models import LIVE_METHODS, Genre, Job, Ranking
+from annotator.models import LIVE_METHODS, Job, Ranking
+from annotator.studies.counting import mark_stale
 from annotator.training import jobs, rankings
 from annotator.training.worker import Worker
 from tests.annotator.students import Student
@@ -162,7 +163,7 @@ def test_a_failing_job_is_shown_given_up_and_blocks_no_other(make_study, monkeyp
         ("good", 0, 1),
     }
     assert "ZeroDivisionError" in signed_in.get(f"/studies/{study.name}/").text
-    Genre.objects.mark_stale()
+    mark_stale(study.genres.get(name="bad").pk)
     assert jobs.due().filter(genre__name="bad").exists()
 
 

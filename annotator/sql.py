@@ -1,0 +1,48 @@
+"""Plain SQL, for the few queries that every ballot makes.
+
+Building a query with the ORM costs some thirty times what SQLite takes to answer one of these.
+Everything off a ballot's path uses the ORM.
+"""
+
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connections
+from django.db.models import Model
+
+Row = TypeVar("Row", bound=Model)
+
+
+def run(statement: str, *values: object) -> list[Any]:
+    """Run a statement, and return its rows if it has any."""
+    database = connections["default"]
+    adapt = database.ops.adapt_datetimefield_value
+    with database.cursor() as cursor:
+        cursor.execute(statement, [adapt(v) if isinstance(v, datetime) else v for v in values])  # type: ignore[misc]
+        return cursor.fetchall() if cursor.description else []
+
+
+def first(model: type[Row], clauses: str, *values: object) -> Row | None:
+    """Return the first of a model's rows under these clauses, in which its table is `this`."""
+    select, names, converters = _reader(model)
+    for found in run(f"{select} {clauses} LIMIT 1", *values):
+        row, database = list(found), connections["default"]
+        for index, convert, column in converters:
+            row[index] = convert(row[index], column, database)
+        return model.from_db("default", names, row)
+    return None
+
+
+@cache
+def _reader(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+    """Work out once how a model is selected, and how the ORM would convert its columns."""
+    database, table = connections["default"], model._meta.db_table
+    columns: list[Any] = [field.get_col(table) for field in model._meta.concrete_fields]
+    listed = ", ".join(f'this."{column.target.column}"' for column in columns)
+    converters = [
+        (index, convert, column)
+        for index, column in enumerate(columns)
+        for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
+    ]
+    return f"SELECT {listed} FROM {table} this", [c.target.attname for c in columns], converters
