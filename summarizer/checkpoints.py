@@ -9,7 +9,7 @@ _hook: ContextVar[Callable[[], object]] = ContextVar("checkpoint", default=lambd
 
 @contextmanager
 def at_checkpoints(hook: Callable[[], object]) -> Iterator[None]:
-    """Call `hook` in this thread between blocks of trees. It may raise to stop the training."""
+    """Call `hook` in this thread between the steps of training. It may raise to stop it."""
     token = _hook.set(hook)
     try:
         yield

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.checkpoints import checkpoint
 from summarizer.corpus.text import Text
 from summarizer.language.words import analyze
 from summarizer.votes import labels, voted
@@ -57,6 +58,7 @@ class Features:
 
 
 def _word_counts(text: Text) -> Counter[str]:
+    checkpoint()  # finding the words of thousands of texts takes many seconds
     return Counter([word for s in text.sentences for word in analyze(s, text.language).words])
 
 

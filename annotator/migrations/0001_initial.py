@@ -506,7 +506,7 @@ class Migration(migrations.Migration):
                 ("fold", models.PositiveSmallIntegerField()),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("due_since", models.DateTimeField(null=True)),
-                ("seconds", models.FloatField(default=1)),
+                ("seconds", models.FloatField()),
                 ("claim", models.CharField(blank=True, max_length=32)),
                 ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
                 ("attempts", models.PositiveIntegerField(default=0)),

@@ -42,7 +42,7 @@ class Job(models.Model):
     fold = models.PositiveSmallIntegerField()
     revision = models.PositiveBigIntegerField(default=0)  # the last one completed
     due_since = models.DateTimeField(null=True)
-    seconds = models.FloatField(default=1)  # that the last run took; at first a guess
+    seconds = models.FloatField()  # that the last run took; at first a guess
 
     claim = models.CharField(max_length=32, blank=True)  # the worker that is running it
     not_before = models.DateTimeField(default=timezone.now)  # a claim's end, or a retry's time

@@ -1,12 +1,13 @@
 """Which jobs are due, and which worker has each. The database alone decides both."""
 
+import math
 from datetime import timedelta
 from itertools import product
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Task
+from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Task, Text
 from annotator.transactions import writing
 
 CLAIM = timedelta(seconds=15)  # a live worker keeps renewing it
@@ -16,22 +17,35 @@ MAX_ATTEMPTS = 5  # after which a job waits for the genre to change
 
 
 def plan() -> None:
-    """Give new genres their jobs."""
+    """Give new genres their jobs, with a first guess at how long each takes."""
     for method in LIVE_METHODS:
         if genres := list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method)):
-            folds = product(genres, range(FOLDS))
-            jobs = [Job(genre=genre, method=method, fold=fold) for genre, fold in folds]
+            sizes = dict(
+                Text.objects.filter(genre__in=genres).values_list("genre").annotate(Sum("length"))
+            )
+            jobs = [
+                Job(
+                    genre=genre,
+                    method=method,
+                    fold=fold,
+                    seconds=0.1 + sizes.get(genre.pk, 0) / 4000,
+                )
+                for genre, fold in product(genres, range(FOLDS))
+            ]
             with writing():
                 Job.objects.bulk_create(jobs, ignore_conflicts=True)
 
 
-def due() -> QuerySet[Job]:
+def due(longest: float = math.inf) -> QuerySet[Job]:
+    """Return the due jobs that are expected to take at most `longest` seconds."""
     revision = F("genre__revision")
     worth_trying = Q(attempts__lt=MAX_ATTEMPTS) | Q(attempted_revision__lt=revision)
-    return Job.objects.filter(worth_trying, revision__lt=revision, not_before__lte=timezone.now())
+    return Job.objects.filter(
+        worth_trying, seconds__lte=longest, revision__lt=revision, not_before__lte=timezone.now()
+    )
 
 
-def claim(worker: str) -> Job | None:
+def claim(worker: str, longest: float = math.inf) -> Job | None:
     """Take the job that has waited longest for its size.
 
     Quick jobs go first, so a large genre cannot hold up a small one, yet every job's turn comes.
@@ -43,7 +57,7 @@ def claim(worker: str) -> Job | None:
         def urgency(job: Job) -> timedelta:
             return (now - (job.due_since or now) + HEAD_START) / job.seconds
 
-        job = max(due().select_related("genre"), key=urgency, default=None)
+        job = max(due(longest).select_related("genre"), key=urgency, default=None)
         if job:
             if job.claim:
                 job.error = DIED

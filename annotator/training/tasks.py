@@ -32,6 +32,19 @@ class CancelledError(Exception):
     pass
 
 
+def throttled(seconds: float, action: Callable[[], object]) -> Callable[[], None]:
+    """Return a function that does the action if that long has passed since it last did."""
+    when = time.monotonic() + seconds
+
+    def maybe() -> None:
+        nonlocal when
+        if time.monotonic() >= when:
+            action()
+            when = time.monotonic() + seconds
+
+    return maybe
+
+
 def due() -> QuerySet[Task]:
     """Return the tasks that are waiting, or whose worker has died."""
     return Task.objects.filter(state__in=Task.UNFINISHED, not_before__lte=timezone.now())
@@ -53,22 +66,23 @@ def claim(worker: str, kind: Task.Kind) -> Task | None:
 def run(task: Task, give_way: Callable[[], object] = lambda: None) -> None:
     """Run a claimed task. A long one calls `give_way` several times a second."""
     ours = Task.objects.filter(pk=task.pk, claim=task.claim, state=Task.State.RUNNING)
-    next_check = 0.0
 
     def update(**fields: Any) -> None:
         with writing():
             ours.update(**fields)
 
+    def look_up() -> None:
+        if not ours.exists():
+            raise CancelledError
+        give_way()
+
+    look_up_if_due = throttled(CHECK_SECONDS, look_up)
+
     def checkpoint(percent: int) -> None:
-        nonlocal next_check
-        if time.monotonic() >= next_check:
-            if percent != task.percent:
-                task.percent = percent
-                update(percent=percent)
-            if not ours.exists():
-                raise CancelledError
-            give_way()
-            next_check = time.monotonic() + CHECK_SECONDS
+        if percent != task.percent:
+            task.percent = percent
+            update(percent=percent)
+        look_up_if_due()
 
     outcome = {"state": Task.State.DONE, "percent": 100}
     try:

@@ -5,19 +5,24 @@ sends a message that carries nothing, so one that is lost, doubled or late does 
 """
 
 import logging
+import math
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from django.db import connection
 from django.db.models import F
 
 from annotator.models import Heartbeat, Job, Study, Task
 from annotator.training import jobs, rankings, tasks
+from annotator.training.tasks import throttled
+from summarizer.checkpoints import at_checkpoints
 
 SWEEP_SECONDS = 0.2
 RESEND_SECONDS = 2  # after which a message that nobody took is presumed lost
+QUICK_SECONDS = 1.0  # a job that takes longer gives way, this often, to those that do not
 SHIFT_SECONDS = 2  # after which a task starts no new job, so that the worker can stop
 
 logger = logging.getLogger(__name__)
@@ -44,14 +49,18 @@ class Worker:
         if upload := tasks.claim(self.name, Task.Kind.IMPORT):
             tasks.run(upload, give_way=self._do_urgent)
 
-    def _do_urgent(self) -> None:
+    def _do_urgent(self, *, only_quick: bool = False) -> None:
         """Summarize for someone who is waiting, and rebuild live rankings."""
-        end = time.monotonic() + SHIFT_SECONDS
+        end, longest = time.monotonic() + SHIFT_SECONDS, QUICK_SECONDS if only_quick else math.inf
         while time.monotonic() < end:
             if summary := tasks.claim(self.name, Task.Kind.SUMMARY):
                 tasks.run(summary)
-            elif jobs.due().exists() and (job := jobs.claim(self.name)):
-                run_job(job)
+            elif jobs.due(longest).exists() and (job := jobs.claim(self.name, longest)):
+                quick = partial(self._do_urgent, only_quick=True)
+                with at_checkpoints(
+                    (lambda: None) if only_quick else throttled(QUICK_SECONDS, quick)
+                ):
+                    run_job(job)
             else:
                 return
 

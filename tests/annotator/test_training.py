@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from datetime import timedelta
 from unittest.mock import Mock
@@ -8,7 +9,7 @@ from django.utils import timezone
 import summarizer
 from annotator.models import LIVE_METHODS, Job, Ranking
 from annotator.studies.counting import mark_stale
-from annotator.training import jobs, rankings
+from annotator.training import jobs, rankings, worker
 from annotator.training.worker import Worker
 from tests.annotator.students import Student
 from tests.samples import make_text, voted_texts
@@ -149,6 +150,28 @@ def test_a_quick_job_goes_before_a_slow_one_that_has_waited_longer(study):
     assert jobs.claim("worker") == quick
 
 
+def test_a_long_job_gives_way_to_a_small_studys(make_study, monkeypatch):
+    make_study(TEXTS, "large")
+    catch_up()
+    Job.objects.update(seconds=60)
+    slow = Job.objects.earliest("pk")
+    Job.objects.filter(pk=slow.pk).update(revision=0)
+    rebuild, finished = rankings.rebuild, []
+
+    def rebuild_while_a_small_study_arrives(job):
+        if job == slow:
+            make_study(name="small")
+            jobs.plan()
+            time.sleep(worker.QUICK_SECONDS)
+        revision = rebuild(job)
+        finished.append(job)
+        return revision
+
+    monkeypatch.setattr(rankings, "rebuild", rebuild_while_a_small_study_arrives)
+    catch_up()
+    assert finished.index(slow) == 10
+
+
 def test_a_failing_job_is_shown_given_up_and_blocks_no_other(make_study, monkeypatch, signed_in):
     study = make_study([make_text(seed=1, genre="bad"), make_text(seed=2, genre="good")])
     rebuild = rankings.rebuild
@@ -168,9 +191,9 @@ def test_a_failing_job_is_shown_given_up_and_blocks_no_other(make_study, monkeyp
 
 
 def test_the_sweep_wakes_a_worker_only_when_something_is_due(study):
-    worker, wake = Worker(), Mock()
-    worker.sweep(wake)
-    worker.sweep(wake)
+    idle, wake = Worker(), Mock()
+    idle.sweep(wake)
+    idle.sweep(wake)
     assert wake.call_count == 1
     catch_up()
     Worker().sweep(wake)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from summarizer.checkpoints import checkpoint
 from summarizer.methods.crowd.grams import GRAMS, Integers
 from summarizer.methods.crowd.table import Floats, Table
 
@@ -117,6 +118,7 @@ def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) 
     for _ in range(MAX_STEPS):
         if (error <= enough).all():
             break
+        checkpoint()
         image = apply(direction)
         step = (error > enough) * error / dot(direction, image)
         solution += step * direction

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from summarizer.checkpoints import checkpoint
 from summarizer.corpus.text import Text
 from summarizer.methods.crowd.features import measure, paragraph_sizes
 from summarizer.methods.crowd.grams import GRAMS, Integers, find_grams
@@ -56,6 +57,7 @@ def make_table(texts: Sequence[Text]) -> Table:
     features, counts = [], []
     grams = array("i")  # grows in place, where joining a list would hold every gram twice
     for text in texts:
+        checkpoint()
         found = find_grams([*text.sentences, text.title])
         columns = measure(text, found)
         features.append(np.array(list(columns.values()), np.float32).T)
