@@ -32,6 +32,8 @@ def home(request: HttpRequest) -> HttpResponse:
 @live_page
 def study_page(request: HttpRequest, study: Study) -> HttpResponse:
     genres, order = genre_results(study), request.GET.get("order", "")
+    if not genres:
+        return redirect("texts", study.name)
     listed = listing.list_texts(study, genres, request.GET.get("search", ""), order)
     context = {
         **progress(study, genres),

@@ -117,7 +117,10 @@ def test_pages_hold_up_with_next_to_nothing(make_study, signed_in, ballots, quer
         paths.pop()
         study.texts.all().delete()
     for path in [*paths, "/studies/class/report.html"]:
-        assert signed_in.get(path, query_params=dict(parse_qsl(query, True))).status_code == 200
+        assert (
+            signed_in.get(path, query_params=dict(parse_qsl(query, True)), follow=True).status_code
+            == 200
+        )
 
 
 def test_texts_are_searched_and_sorted(make_study, signed_in):
