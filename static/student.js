@@ -36,7 +36,7 @@ export class Student {
 
   become(token) {
     if (token && token === this.recall("token")) return;
-    for (const name of ["draft", "unsent", "claim"]) this.remember(name, null);
+    for (const name of ["draft", "correction", "unsent", "claim"]) this.remember(name, null);
     this.remember("token", token);
   }
 
@@ -49,10 +49,14 @@ export class Student {
     return token;
   }
 
+  isKnown(token, onRetry) {
+    return this.request("GET", "next", undefined, onRetry, token).then(Boolean, () => false);
+  }
+
   // Tries until the server answers. Every request is safe to repeat.
-  async request(method, path, body, onRetry) {
+  async request(method, path, body, onRetry, token = this.recall("token")) {
     for (let pause = 500; ; pause = Math.min(2 * pause, 8000)) {
-      const answer = await this.#attempt(method, path, body).catch(() => null);
+      const answer = await this.#attempt(method, path, body, token).catch(() => null);
       if (answer?.status === 200) return answer.content;
       if (answer && answer.status < 500 && answer.status !== 429) throw new Refusal(answer.status, answer.content);
       onRetry();
@@ -63,8 +67,7 @@ export class Student {
     }
   }
 
-  async #attempt(method, path, body) {
-    const token = this.recall("token");
+  async #attempt(method, path, body, token) {
     const response = await fetch(this.api + path, {
       method,
       headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },

@@ -7,14 +7,19 @@ import { $, fill } from "./words.js";
 const words = $("voting").dataset;
 const student = new (words.preview ? Rehearsal : Student)(words);
 const prose = new Prose($("prose"), () => {
-  if (!version) student.remember("draft", { id: text.id, positions: prose.picks });
+  student.remember(slot(version), { text, positions: prose.picks, version });
   say("");
   count();
 });
 let text = null;
 let version = 0; // above 0 while a ballot is being corrected
+let code = words.code; // used once, so that an erased student's open tab does not join again
 let busy = false;
 let timer;
+
+// Where unsent picks are kept: a correction's apart from the current text's.
+const slot = (version) => (version ? "correction" : "draft");
+const WAITS = { waiting: 2000, draft: 2000, finished: 15000, closed: 15000 }; // until asking again
 
 function say(message, problem = false) {
   $("message").textContent = message;
@@ -28,7 +33,7 @@ function show(name) {
   if (name !== "voting") text = null;
   $("report").hidden = !text || version > 0 || !!words.preview;
   count();
-  if (name === "waiting" || name === "draft") timer = setTimeout(resume, 2000 + 3000 * Math.random());
+  if (WAITS[name] && !words.preview) timer = setTimeout(resume, WAITS[name] * (1 + 1.5 * Math.random()));
   if (!fresh) return;
   screen.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -59,6 +64,7 @@ function showText(next, positions, nextVersion) {
 async function present(work) {
   const token = student.recall("token");
   if (token) {
+    code = "";
     history.replaceState(null, "", words.home); // this address outlasts the join code
     document.querySelector('[name="next"]').value = words.home;
     $("personal").value = `${location.href}#${token}`;
@@ -66,12 +72,15 @@ async function present(work) {
     student.remember("progress", [work.status, work.text?.id]); // other tabs follow this
   }
   $("identity").hidden = !token;
-  $("correct").hidden = !work.done || !["voting", "waiting", "finished"].includes(work.status);
+  const canVote = ["voting", "waiting", "finished"].includes(work.status);
+  $("correct").hidden = !work.done || !canVote;
   $("instructions").textContent = work.instructions || words.task;
   $("turn").textContent = work.target ? fill(words.turn, { turn: work.done + 1, target: work.target }) : "";
   $("wording").textContent = work.consent;
-  const draft = student.recall("draft");
-  if (work.text) showText(work.text, draft?.id === work.text.id ? draft.positions : [], 0);
+  // Picks outlast their lease, since a late ballot still counts.
+  const kept = canVote && (student.recall("correction") ?? student.recall("draft"));
+  if (kept?.positions?.length) showText(kept.text.id === work.text?.id ? work.text : kept.text, kept.positions, kept.version);
+  else if (work.text) showText(work.text, [], 0);
   else show(work.status);
   $("legend").hidden = !work.can_compare;
   const compared = work.can_compare ? await ask("GET", "comparison") : [];
@@ -105,6 +114,8 @@ const exclusively = (task) => async (event) => {
 async function recover(refusal) {
   const lost = student.recall("unsent");
   student.remember("unsent", null);
+  // Picks are kept only where the ballot may yet be taken: after consent, or a reopening.
+  if (lost && ![403, 409].includes(refusal.status)) student.remember(slot(lost.version), null);
   if (refusal.status === 401) {
     student.become(null); // the teacher reset the number, or erased the student
     $("identity").hidden = $("correct").hidden = true;
@@ -115,9 +126,9 @@ async function recover(refusal) {
 }
 
 async function join(number = "") {
-  if (!words.code && !words.preview) return show("outside");
+  if (!code && !words.preview) return show("outside");
   try {
-    const work = await ask("POST", "join", { code: words.code, number, token: student.claim() });
+    const work = await ask("POST", "join", { code, number, token: student.claim() });
     student.become(work.token);
     await present(work);
   } catch (error) {
@@ -136,7 +147,7 @@ async function load() {
 async function deliver({ id, ...ballot }) {
   say(words.sending);
   const work = await ask("PUT", `ballots/${id}`, ballot, words.unsent);
-  student.remember("unsent", null);
+  for (const name of ["unsent", slot(ballot.version)]) student.remember(name, null);
   await present(work);
   const same = String(work.stored) === String(ballot.positions);
   say(same ? fill(words.saved, work) : words.kept, !same);
@@ -152,7 +163,10 @@ const answerConsent = (agree) =>
   exclusively(async () => present(await ask("POST", "consent", { agree, wording: $("wording").textContent })));
 
 $("send").onclick = send;
-$("cancel").onclick = resume;
+$("cancel").onclick = exclusively(() => {
+  student.remember("correction", null);
+  return load();
+});
 $("agree").onclick = answerConsent(true);
 $("decline").onclick = answerConsent(false);
 $("claim").onsubmit = exclusively(() => join($("number").value));
@@ -164,6 +178,7 @@ $("correct").onclick = exclusively(async () => {
   showText(last.text, last.positions, last.version + 1);
 });
 $("skip").onsubmit = exclusively(async () => {
+  student.remember("draft", null);
   await present(await ask("PUT", `flags/${text.id}`, { reason: $("reason").value }));
   $("skip").reset();
   $("report").open = false;
@@ -178,9 +193,14 @@ document.addEventListener("keydown", (event) => {
 });
 addEventListener("storage", ({ key }) => key === `${student.prefix}progress` && !version && resume());
 
-function start() {
-  if (/^#[0-9a-f]{40}$/.test(location.hash)) student.become(location.hash.slice(1)); // a personal link
-  resume();
-}
+document.addEventListener("visibilitychange", () => !document.hidden && !text && student.recall("token") && resume());
+
+// A personal link takes this device over only if the server knows it.
+const start = exclusively(async () => {
+  const linked = /^#([0-9a-f]{40})$/.exec(location.hash)?.[1];
+  if (linked && (await student.isKnown(linked, () => say(words.offline, true)))) student.become(linked);
+  else if (linked) say(words.deadLink, true);
+  await load();
+});
 addEventListener("hashchange", start);
 start();

@@ -39,9 +39,9 @@ def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
     else:
         context["panels"] = dov_panels(genres, view)
     if voted:
-        focus = next((g for g in voted if str(g.id) == request.GET.get("genre")), voted[0])
-        context |= _close_up(request, focus, LAMBDAS[step])
-        context["differences"] = _differences(voted, focus, view)
+        focus = next((g for g in genres if str(g.id) == request.GET.get("genre")), voted[0])
+        context |= _close_up(request, focus, LAMBDAS[step]) if focus.has_votes else {}
+        context["differences"] = _differences(voted, focus if focus.has_votes else voted[0], view)
     return respond(
         request, "dov", context, {"differences": lambda: context["differences"]} if voted else {}
     )

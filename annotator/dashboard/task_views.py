@@ -85,7 +85,9 @@ def _posted_text(request: HttpRequest, study: Study) -> summarizer.Text:
     if key := request.POST.get("key"):
         for _row, text in load_texts(study.texts.filter(key=key)):
             return text
-    return text_from_record({"text": request.POST.get("text", "")})
+    if not request.POST.get("text", "").strip():
+        raise RefusalError(_("Choose a file or paste a text."))
+    return text_from_record({"text": request.POST["text"]})
 
 
 @live_page

@@ -50,13 +50,20 @@ def exclude_person(annotator: Annotator, *, excluded: bool) -> None:
         recount(Ballot.objects.filter(annotator=annotator.pk))
 
 
-def reset_claim(annotator: Annotator) -> None:
-    """Let a student number be claimed again. Its ballots stay, with the consent that they have."""
+def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
+    """Let a student number be claimed again.
+
+    For the same person on a new device it keeps its ballots and consent. Otherwise those stay
+    with whoever took the number, who is excluded, and the number starts afresh.
+    """
     with writing():
         lapse(annotator.leases.all())
-        students = Annotator.objects.filter(pk=annotator.pk).exclude(number="")
-        students.update(token_digest=None)
-        students.filter(ballots=None).update(consented=None, consent_time=None, consent_wording="")
+        claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number="")
+        if claimant.update(token_digest=None) and not same_person:
+            listed = claimant.values("study_id", "number", "number_key", "name").get()
+            claimant.update(number="", number_key="", name="")
+            exclude_person(annotator, excluded=True)
+            Annotator.objects.create(is_student=True, **listed)
 
 
 def withdraw(annotator: Annotator) -> None:

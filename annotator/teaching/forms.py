@@ -1,5 +1,6 @@
 """A study's settings."""
 
+from datetime import datetime
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -101,6 +102,12 @@ class SettingsForm(NameForm):
         zone = self.data.get("time_zone")
         with timezone.override(zone if zone in ZONES else "UTC"):
             super().full_clean()
+
+    def clean_closes_at(self) -> datetime | None:
+        time: datetime | None = self.cleaned_data["closes_at"]
+        if time and not 2000 <= time.year < 9000:
+            raise forms.ValidationError(_("Check the year."))
+        return time
 
     def clean(self) -> None:
         values = super().clean() or {}

@@ -31,6 +31,8 @@ class BallotRecord:
 
     @property
     def picks_top(self) -> bool:
+        if self.state == Ballot.State.PRIVATE:  # the flag would give the picks away
+            return False
         return 0 < len(self.positions) == self.positions[-1] + 1 < self.length
 
 

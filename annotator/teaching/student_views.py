@@ -68,9 +68,10 @@ def change_student(request: HttpRequest, study: Study, student_id: int) -> HttpR
     match request.POST.get("change"):
         case "exclude" | "include" as change:
             care.exclude_person(annotator, excluded=change == "exclude")
-        case "reset":
-            care.reset_claim(annotator)
+        case "reset" | "reassign" as change:
+            care.reset_claim(annotator, same_person=change == "reset")
             messages.success(request, _("The number can be claimed again."))
+            return redirect("students", study.name)
         case "withdraw":
             if "sure" not in request.POST:
                 raise RefusalError(_("Tick the box to confirm."))

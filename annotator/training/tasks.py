@@ -38,9 +38,10 @@ def throttled(seconds: float, action: Callable[[], object]) -> Callable[[], None
 
     def maybe() -> None:
         nonlocal when
-        if time.monotonic() >= when:
+        if (start := time.monotonic()) >= when:
             action()
-            when = time.monotonic() + seconds
+            # After a long action the caller gets up to a second, so that it is never starved.
+            when = time.monotonic() + max(seconds, min(time.monotonic() - start, 1))
 
     return maybe
 

@@ -1,5 +1,7 @@
 """Checking and storing a ballot."""
 
+from http import HTTPStatus
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,6 +31,8 @@ def cast(
         if stored and version <= stored.version:  # answered even after the study has closed
             return picks_of(stored)
         require_open(annotator.study)
+        if annotator.owes_consent:  # the teacher added the consent text while they were reading
+            raise RefusalError(_("Please answer this question first."), HTTPStatus.CONFLICT)
         if stored:
             ballot_id, state = stored.pk, stored.state
             annotator.ballots.filter(pk=ballot_id).update(version=version)

@@ -1,5 +1,6 @@
 """Handing out texts, so that each gets exactly its number of ballots."""
 
+from collections import Counter
 from datetime import timedelta
 from http import HTTPStatus
 
@@ -63,10 +64,33 @@ def _choose(annotator: Annotator, lapsed: Lease | None) -> Text | None:
     if lapsed and annotator.ballot_state != Ballot.State.COUNTED:
         return first(ANY_NUMBER)  # they need no place to finish their text
     if text := first(study.ballots_per_text):
-        return text
+        return _hardest_to_fill(annotator, text) if study.texts_per_student and not lapsed else text
     if study.texts_per_student and not may_free_up(annotator):
         return first(ANY_NUMBER)  # homework, after the pool is full
     return None
+
+
+def _hardest_to_fill(annotator: Annotator, first: Text) -> Text:
+    """Of the texts as short of ballots as this one, take the one that most students with homework
+    left have already had. Left until last, it might have nobody to go to."""
+    study, limit = annotator.study, annotator.study.texts_per_student or 0
+    who = (study.pk, annotator.pk, annotator.pk)
+    ties = f"SELECT id FROM annotator_text this {UNSEEN} AND taken = %s ORDER BY turn, id LIMIT 20"
+    ids = [text_id for (text_id,) in sql.run(ties, *who, first.taken)]
+    if not first.taken or len(ids) == 1:
+        return first
+    handed = (Ballot.objects.all(), Lease.objects.exclude(held_until=None))
+    had = [
+        pair
+        for rows in handed
+        for pair in rows.filter(text__in=ids, annotator__is_student=True).values_list(
+            "text", "annotator"
+        )
+    ]
+    theirs = (rows.filter(annotator__in={student for _text, student in had}) for rows in handed)
+    counts = Counter(s for rows in theirs for s in rows.values_list("annotator", flat=True))
+    blocked = Counter(text_id for text_id, student in had if counts[student] < limit)
+    return Text.objects.get(pk=max(ids, key=blocked.__getitem__))
 
 
 def may_free_up(annotator: Annotator) -> bool:

@@ -12,10 +12,20 @@ from summarizer.tables import as_csv
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
-# After Okabe and Ito's colour-blind-safe set, kept readable on white and on black.
-COLOURS = ("#2f7fc1", "#d55e00", "#009e73", "#cc79a7", "#c99400", "#56b4e9", "#8a8a8a")
+# After Okabe and Ito's colour-blind-safe set, with three more; markers differ as well.
+COLOURS = (
+    "#2f7fc1",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#c99400",
+    "#56b4e9",
+    "#8c6d4f",
+    "#8a5fd6",
+    "#7a9a01",
+)
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
-GREY = COLOURS[-1]
+GREY = "#8a8a8a"  # for reference lines
 
 
 def label(text: str) -> str:

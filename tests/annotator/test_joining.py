@@ -5,9 +5,9 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Genre, Study
+from annotator.models import Annotator, Ballot, Genre, Study
 from annotator.teaching import care
-from annotator.teaching.participation import credit_csv
+from annotator.teaching.participation import credit_csv, participants
 from annotator.teaching.roster import add_to_roster, parse_roster
 from tests.annotator.students import Student, export_lines
 from tests.samples import make_text
@@ -23,10 +23,32 @@ def test_a_number_is_claimed_once_until_the_teacher_resets_it(study):
     first = Student(study, number=" Ｂ２７ー００１")
     first.vote()
     assert join(study, number="B27001").status_code == 409
-    care.reset_claim(first.annotator)
+    care.reset_claim(first.annotator, same_person=True)
     assert first.next().status_code == 401
     assert Student(study, number="b27-001").answer["done"] == 1
     assert "b27" not in "".join(export_lines(study)).replace(study.annotators.first().key, "")
+
+
+def test_a_number_that_someone_else_took_starts_afresh(make_study):
+    study = make_study(consent_text="May we?")
+    add_to_roster(study, "1001 Name")
+    impostor = Student(study, number="1001")
+    impostor.consent(True)
+    impostor.vote()
+    care.reset_claim(impostor.annotator, same_person=False)
+    rightful = Student(study, number="1001")
+    assert (rightful.answer["status"], rightful.annotator.name) == ("consent", "Name")
+    assert rightful.client.get("/api/ballots/last").status_code == 404
+    assert Ballot.objects.get().state == "excluded"
+
+
+def test_no_ballot_is_taken_while_consent_is_owed(study):
+    student = Student(study)
+    text = student.text
+    Study.objects.update(consent_text="May we?")
+    assert student.vote().status_code == 409
+    student.next()
+    assert student.consent(True).json()["text"] == text
 
 
 def test_joining_again_with_the_same_token_is_the_same_student(study, make_study):
@@ -51,14 +73,28 @@ def test_a_roster_is_read_as_people_paste_it(pasted):
     assert list(parse_roster(pasted).values()) == [("A1001", "One"), ("A1002", "Two")]
 
 
-@pytest.mark.parametrize("pasted", ["1001, 1002, 1003", "Student number\n1001\n1002\n1003"])
+def test_names_may_hold_spaces():
+    pasted = "氏名　学籍番号\n山田　太郎　A23001\nMary Ann Lee A23002"
+    assert list(parse_roster(pasted).values()) == [
+        ("A23001", "山田 太郎"),
+        ("A23002", "Mary Ann Lee"),
+    ]
+
+
+@pytest.mark.parametrize("pasted", ["999, 1002, 1003", "Student number\n999\n1002\n1003"])
 def test_a_roster_may_be_numbers_alone(pasted):
-    assert list(parse_roster(pasted)) == ["1001", "1002", "1003"]
+    assert list(parse_roster(pasted)) == ["999", "1002", "1003"]
 
 
 @pytest.mark.parametrize(
     ("pasted", "cause"),
-    [(" \n", "one student number"), ("11,One\n11,Two", "Two students"), ("ID,Name\n,One", "One")],
+    [
+        (" \n", "one student number"),
+        ("11,One\n11,Two", "Two students"),
+        ("1-11\n11-1", "Two students"),
+        ("11 One\nTwo\n13 Three", "Two"),
+        ("ID,Name\n,One", "One"),
+    ],
 )
 def test_a_faulty_roster_is_refused(pasted, cause):
     with pytest.raises(RefusalError, match=cause):
@@ -84,17 +120,18 @@ def test_consent_comes_first_and_is_stored_with_its_wording(make_study):
 
 
 def test_a_student_who_declines_earns_credit_and_enters_nothing_else(make_study, staff):
-    study = make_study(consent_text="May we?", ballots_per_text=1, texts_per_student=2)
+    study = make_study(consent_text="May we?", ballots_per_text=1, texts_per_student=3)
     before = list(export_lines(study)), staff.get("/api/studies/class/dov").json()
     student = Student(study)
     student.consent(False)
-    assert len(student.finish()) == 2
+    assert len(student.finish()) == 3
+    assert not participants([student.annotator])[0].always_top
     for excluded in (True, False):
         care.exclude_person(student.annotator, excluded=excluded)
     assert (list(export_lines(study)), staff.get("/api/studies/class/dov").json()) == before
     assert {text.taken for text in study.texts.all()} == {0}
     assert Genre.objects.get().revision == 1
-    assert f"{student.annotator.key},,2,2," in credit_csv(study)
+    assert f"{student.annotator.key},,3,3," in credit_csv(study)
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,14 @@ def test_homework_goes_on_after_the_pool_is_full_and_stops_at_the_limit(make_stu
     assert ballot_counts(study) == [2, 2, 2]
 
 
+def test_homework_that_just_fits_fills_every_text(make_study):
+    study = make_study(ballots_per_text=2, texts_per_student=2)
+    students = [Student(study) for _ in range(3)]
+    for student in students * 2:
+        student.vote()
+    assert ballot_counts(study) == [2, 2, 2]
+
+
 def test_homework_waits_while_places_are_only_leased(make_study):
     study = make_study([make_text()], ballots_per_text=1, texts_per_student=1)
     first, second = Student(study), Student(study)

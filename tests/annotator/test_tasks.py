@@ -45,7 +45,7 @@ def test_a_wrong_experiment_is_not_started(study, signed_in, wrong):
 def test_live_rankings_go_first_and_a_cancelled_experiment_stops(study, monkeypatch):
     list(catch_up(study))
     task = requests.request_experiment(study, {"methods": ["mc"], "draws": 100_000})
-    monkeypatch.setattr(tasks, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(tasks, "throttled", lambda seconds, action: action)
     worker, calls = Worker(), []
 
     def give_way():

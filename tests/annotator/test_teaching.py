@@ -59,6 +59,7 @@ def test_the_first_students_ballot_freezes_the_quota(make_study, save):
         {"ballots_per_text": 10**20},
         {"time_zone": "../etc"},
         {"name": "a/b"},
+        {"closes_at": "9999-12-31T23:59", "time_zone": "America/New_York"},
     ],
 )
 def test_wrong_settings_save_nothing(study, save, wrong):

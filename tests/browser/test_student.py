@@ -55,6 +55,37 @@ def test_two_tabs_and_another_device_are_one_student(site, link, open_page):
     assert ballots_on_first_text(site) == [[0, 1]]
 
 
+def test_a_dead_personal_link_leaves_this_device_as_it_was(link, open_page):
+    page = open_page(link)
+    vote(page, 0, 1)
+    personal = page.input_value("#personal")
+    page.goto(f"{page.url}#{'0' * 40}")
+    expect(page.locator("#message")).to_contain_text("no longer works")
+    assert page.input_value("#personal") == personal
+
+
+def test_picks_outlast_their_lease_and_an_erased_student_stays_out(site, teacher, open_page):
+    write_corpus([make_text(title="Only")], site.folder / "one.jsonl")
+    options = ("--ballots-per-text", 1, "--lease-seconds", 1)
+    link = f"{site.url}/join/{site.add_study('one', site.folder / 'one.jsonl', *options)}"
+    slow = open_page(link)
+    pick(slow, 4, 5)
+    vote(open_page(link), 0, 1)
+    slow.reload()
+    vote(slow)
+    assert ballots_on_first_text(site, "one") == [[0, 1], [4, 5]]
+
+    slow.goto(link)
+    expect(slow.locator("#correct")).to_be_visible()
+    teacher.goto(f"{site.url}/studies/one/students/")
+    teacher.get_by_role("link", name=slow.locator("#student").text_content()).click()
+    teacher.check("#sure")
+    teacher.get_by_role("button", name="Erase").click()
+    expect(teacher.get_by_text("is erased")).to_be_visible()
+    slow.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(slow.get_by_text("no longer known")).to_be_visible()
+
+
 def test_the_last_ballot_can_be_corrected_and_a_text_skipped(site, link, open_page):
     page = open_page(link, phone=True)
     vote(page, 0, 1)
