@@ -41,11 +41,3 @@ def test_the_catalogue_holds_every_string_of_the_interface(tmp_path):
     command = [sys.executable, "-m", "django", "makemessages", "--locale", "ja"]
     subprocess.run(command, cwd=tmp_path, check=True, env={"PATH": Path(which("xgettext")).parent})
     assert {m.id for m in messages(tmp_path)} == {m.id for m in messages(settings.CODE_DIR)}
-
-
-def test_the_web_process_imports_nothing_heavy(site):
-    script = "import sys, annotator.wsgi, annotator.urls; print(*sys.modules)"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", script], env=site.environment, text=True
-    )
-    assert not {"numba", "sklearn", "scipy", "celery"} & set(loaded.split())

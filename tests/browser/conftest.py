@@ -18,7 +18,9 @@ def browser():
     if path is None:
         pytest.skip("needs Chromium on PATH, or its path in CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        # A browser trusts 127.0.0.1 as it does HTTPS. Under this name it sees a classroom's HTTP.
+        arguments = ["--disable-quic", "--host-resolver-rules=MAP classroom.test 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
 @pytest.fixture

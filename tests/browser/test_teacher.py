@@ -8,7 +8,7 @@ from tests.samples import make_text
 
 @pytest.mark.parametrize("subpath", ["", "/courses/vote"])
 def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, subpath):
-    site.environment["SUMVOTE_PUBLIC_URL"] = site.url + subpath
+    address = site.environment["SUMVOTE_PUBLIC_URL"] = f"http://classroom.test:{site.port}{subpath}"
     with site.serving():
         teacher = open_page(site.run("signin").strip())
         teacher.get_by_label("Name a new study").fill("第1回 講義")
@@ -19,7 +19,8 @@ def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, subpath):
         teacher.get_by_role("button", name="Open and show the QR code").click()
 
         link = teacher.locator("#projector img").get_attribute("alt")
-        assert link.startswith(f"{site.url}{subpath}/join/")
+        assert link.startswith(f"{address}/join/")
+        assert not teacher.evaluate("isSecureContext")
         vote(open_page(link, phone=True), 0, 3)
         expect(teacher.locator("#ballots")).to_contain_text("1 of 7 ballots")
         assert ballots_on_first_text(site, "第1回 講義") == [[0, 3]]

@@ -86,3 +86,22 @@ import os; os._exit(0)  # closing the database would tidy up by itself
     site.run("shell", "--command", script)
     stored = b"".join(file.read_bytes() for file in (site.folder / "data").glob("*sqlite3*"))
     assert (b"Leaving" in stored, b"Staying" in stored) == (False, True)
+
+
+def test_the_web_process_loads_neither_numba_nor_scikit_learn(site):
+    script = """
+import sys
+from django.test import Client
+import annotator.wsgi
+from annotator.accounts.credentials import administrator
+from annotator.exchange.demo import open_demo
+open_demo()
+client = Client(headers={"Host": "localhost"})
+client.force_login(administrator())
+for path in ["", "distribution/", "texts/1/?shade=luhn&sentence=1", "experiments/", "report.html"]:
+    assert client.get("/studies/demo-en/" + path).status_code == 200
+print(*sys.modules)
+"""
+    site.run("token")
+    loaded = set(site.run("shell", "--command", script).split())
+    assert loaded & {"summarizer", "numba", "sklearn", "celery"} == {"summarizer"}
