@@ -1,13 +1,14 @@
 """Finding the paragraphs of plain text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import regex
 
 BLANK_LINES = regex.compile(r"\n\n+")
 ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
 WRAP_WIDTHS = range(30, 161)  # the columns at which editors and mailers wrap
+NEWSPAPER_WIDTHS = range(20, 30)  # 10 to 14 Japanese characters
 INDENT = "\u3000"
 WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
@@ -24,14 +25,20 @@ def split_paragraphs(prose: str) -> Iterator[list[str]]:
     """Yield each paragraph's lines, with hard-wrapped lines joined again.
 
     Blank lines, full-width indents and a column's marks part paragraphs. In a text that has no
-    blank lines, every line break does.
+    blank lines, or has them only around a title or a footer, every line break does.
     """
-    blocks = _blocks(prose)
-    if width := _wrap_width(blocks):
-        blocks = [_unwrap(lines, width) for lines in blocks]
-    for lines in blocks if len(blocks) > 1 else ([line] for line in blocks[0]):
+    blocks = rejoin_wrapped(_blocks(prose))
+    if (body := _only_body(blocks)) is not None:
+        blocks[body : body + 1] = [[line] for line in blocks[body]]
+    for lines in blocks:
         for paragraph in _part_at_indents(lines):
             yield from _part_at_column_marks(paragraph)
+
+
+def rejoin_wrapped(blocks: list[list[str]]) -> list[list[str]]:
+    """Join each block's lines where the text was hard-wrapped. No line may be blank."""
+    width = _wrap_width(blocks)
+    return [_unwrap(lines, width) for lines in blocks] if width else blocks
 
 
 def listed_paragraphs(prose: str) -> Iterator[list[str]]:
@@ -58,6 +65,16 @@ def ends_sentence(line: str) -> bool:
 def _blocks(prose: str) -> list[list[str]]:
     lines = "\n".join(map(str.rstrip, prose.splitlines())).strip("\n")
     return [block.split("\n") if block else [] for block in BLANK_LINES.split(lines)]
+
+
+def _only_body(blocks: list[list[str]]) -> int | None:
+    """Find the one block that is the text, if the others are no more than a title or a footer."""
+    sizes = [sum(map(_width, lines)) for lines in blocks]
+    body = sizes.index(max(sizes))
+    others = [line for lines in blocks[:body] + blocks[body + 1 :] for line in lines]
+    longest_sentence = min(80, sizes[body] // 4)
+    short = (_width(line) <= (longest_sentence if ends_sentence(line) else 100) for line in others)
+    return body if len(others) <= 5 and all(short) else None
 
 
 def _part_at_indents(lines: list[str]) -> Iterator[list[str]]:
@@ -96,13 +113,19 @@ def _wrap_width(blocks: list[list[str]]) -> int:
     """Return the column at which the text was wrapped, or 0 if it was not."""
     widths = sorted(_width(line) for lines in blocks for line in lines)
     width = widths[len(widths) * 9 // 10] if widths else 0  # a long URL may stick out
-    if width not in WRAP_WIDTHS:
+    narrow = width in NEWSPAPER_WIDTHS and any(map(UNSPACED.search, chain.from_iterable(blocks)))
+    if width not in WRAP_WIDTHS and not narrow:
         return 0
     pairs = [pair for lines in blocks for pair in pairwise(lines)]
     full = [line for line, following in pairs if _is_full(line, following, width)]
     broken = sum(not ends_sentence(line) for line in full)
-    finished = any(ends_sentence(line) for lines in blocks for line in lines)
-    return width if finished and 2 * broken > len(full) and 2 * len(full) >= len(pairs) else 0
+    finished = any(
+        ends_sentence(line) or COLUMN_BREAK.search(line) for line in chain.from_iterable(blocks)
+    )
+    # Lines of just one length settle a tie.
+    even = len(set(map(len, full))) == 1 and all(map(UNSPACED.search, full))
+    wrapped = 2 * broken + even > len(full) and 2 * len(full) >= len(pairs)
+    return width if finished and wrapped else 0
 
 
 def _unwrap(lines: list[str], width: int) -> list[str]:

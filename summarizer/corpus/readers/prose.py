@@ -14,8 +14,10 @@ from summarizer.corpus.records import language_of, within_limit
 from summarizer.language.sentences import split_lazily
 
 # Aozora Bunko's notation, which plain text uses for ruby: 漢字《かんじ》, or ｜漢字《かんじ》.
+# Titles of works stand in the same brackets, as in 代表作《ゲルニカ》, so katakana needs the bar.
 READING = r"《[\p{Hiragana}\p{Katakana}ー・゛゜ ]{1,60}》"
-RUBY = regex.compile(rf"[｜|]([^｜|《\n]{{1,40}}){READING}|(?<=[\p{{Han}}々〆ヶ]){READING}")
+HIRAGANA = r"《\p{Hiragana}[\p{Hiragana}ー・゛゜ ]{0,59}》"
+RUBY = regex.compile(rf"[｜|]([^｜|《\n]{{1,40}}){READING}|(?<=[\p{{Han}}々〆ヶ]){HIRAGANA}")
 
 
 class Block(NamedTuple):

@@ -5,6 +5,8 @@ The XML is walked here because python-docx's `text` drops words under ruby and t
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 from zipfile import ZipFile
 
@@ -14,6 +16,7 @@ from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PROSE_BYTES, MAX_SENTENCES, check_count, check_size
 from summarizer.corpus.readers.prose import Block, blocks_record
 from summarizer.corpus.text import CorpusError
+from summarizer.language.paragraphs import rejoin_wrapped
 
 Element = Any  # lxml has no types of its own
 
@@ -33,11 +36,31 @@ def read_word(file: File, context: Context) -> Iterator[Record]:
     check_count(int(document.xpath("count(//*[local-name()='p'])")), 2 * MAX_SENTENCES, "lines")
     styled = document.find(".//{*}pStyle") is not None
     headings = _heading_styles(_part(archive, "styles", Allowance()) if styled else None)
-    blocks = (
+    paragraphs = list(_paragraphs(document))
+    blocks = [
         Block(_text(paragraph), _value(paragraph, "pPr/pStyle") in headings or _outlined(paragraph))
-        for paragraph in _paragraphs(document)
-    )
+        for paragraph in paragraphs
+    ]
+    if not context.options.one_sentence_per_line:
+        blocks = list(_rejoined(blocks, paragraphs))
     yield blocks_record(file, blocks, context.options)
+
+
+def _rejoined(blocks: list[Block], paragraphs: list[Element]) -> Iterator[Block]:
+    """Undo the wrapping of pasted text, of which Word makes each line a paragraph."""
+    marked = zip(blocks, map(_could_be_line, blocks, paragraphs), strict=True)
+    runs = [(plain, [block for block, _ in run]) for plain, run in groupby(marked, itemgetter(1))]
+    lines = [[block.text.rstrip() for block in run] for plain, run in runs if plain]
+    joined = iter(rejoin_wrapped(lines))
+    for plain, run in runs:
+        yield from map(Block, next(joined)) if plain else run
+
+
+def _could_be_line(block: Block, paragraph: Element) -> bool:
+    style = _value(paragraph, "pPr/pStyle")
+    listed = paragraph.find("{*}pPr/{*}numPr") is not None or style.startswith("List")
+    apart = block.is_heading or listed or _name(paragraph.getparent()) == "tc"
+    return bool(block.text.strip()) and "\n" not in block.text and not apart
 
 
 def _part(archive: ZipFile, name: str, allowance: Allowance) -> Element:
