@@ -4,16 +4,29 @@ import chardet
 
 from summarizer.corpus.text import CorpusError
 
+# Among all that chardet knows, a rare one wins on a file with little Japanese. So do
+# GB18030, Big5 and CP949, which must therefore be named.
+ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 euc-jp iso-2022-jp cp1252 "
+    "cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874"
+).split()
 
-def decode(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+
+def decode(content: bytes, encoding: str | None = None) -> str:
+    encoding = (
+        encoding
+        or chardet.detect(
+            content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS
+        )["encoding"]
+    )
     if encoding is None:
         raise CorpusError("this is not a text file, or it is damaged; save it again as UTF-8 text")
     try:
-        return content.decode(encoding)
+        return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         raise CorpusError(
-            f"the file is damaged, or mixes encodings ({error}); save it again as UTF-8"
+            f"the file is damaged, mixes encodings, or is not {encoding} ({error}); "
+            "save it again as UTF-8"
         ) from error
 
 

@@ -16,6 +16,7 @@ class Context:
     options: ReadOptions
     faults: Faults = field(default_factory=Faults)
     allowance: Allowance = field(default_factory=Allowance)
+    headers: dict[str, None] = field(default_factory=dict)  # of every table and record, in order
 
 
 class Record(NamedTuple):
@@ -34,6 +35,7 @@ class Vote(NamedTuple):
     sentence: str  # the wording, if the table gives it
     excluded: bool
     simulated: bool
+    title: str = ""  # if the table gives it
 
 
 class Withheld(NamedTuple):

@@ -9,16 +9,27 @@ from summarizer.corpus.faults import AmbiguousError, Faults
 from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
-from summarizer.corpus.text import DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 
 Known = Callable[[str], Text | None]
 
 
-def settle_ids(found: Iterable[Found], known: Known, context: Context) -> dict[str, Text]:
+def settle_ids(
+    found: Iterable[Found], known: Known, stored: Iterable[Text], context: Context
+) -> dict[str, Text]:
+    found = list(found)
+    taken = {item.text.id for item in found}
+    namesakes = defaultdict(list)
+    for text in stored:
+        if text.id not in taken:
+            namesakes[text.id.rpartition("/")[2]].append(text)
     settled: dict[str, Found] = {}
     for item in found:
         with context.faults.at(item.place):
-            first, text = settled.get(item.text.id), item.text
+            text = item.text
+            if item.loose_id and text.id.rpartition("/")[2] == text.title:
+                text = _as_stored(text, namesakes[text.title], known, context.options.same_id)
+            first = settled.get(text.id)
             if item.loose_id and not (first and first.file == item.file):
                 text = replace(text, id=_own_id(text, first, known, context.options.same_id))
                 first = settled.get(text.id)
@@ -28,6 +39,21 @@ def settle_ids(found: Iterable[Found], known: Known, context: Context) -> dict[s
                 place = first.place.rpartition(", ")[2] if first.file == item.file else first.place
                 raise CorpusError(f'{place} already holds the text "{text.id}"')
     return {key: item.text for key, item in settled.items()}
+
+
+def _as_stored(text: Text, namesakes: list[Text], known: Known, same_id: str | None) -> Text:
+    """Give a file the id that it got when it was imported with its folder, or without it."""
+    rivals = [rival for rival in namesakes if ("/" in rival.id) != ("/" in text.id)]
+    if not rivals or known(text.id):
+        return text
+    wording = fingerprint(*text.sentences)
+    same = [rival for rival in rivals if fingerprint(*rival.sentences) == wording]
+    if not same and (len(rivals) > 1 or same_id == "add"):
+        return text
+    rival = (same or rivals)[0]
+    namesakes.remove(rival)
+    genre = rival.genre if text.genre == DEFAULT_GENRE else text.genre
+    return replace(text, id=rival.id, genre=genre)
 
 
 def _own_id(text: Text, first: Found | None, known: Known, same_id: str | None) -> str:
@@ -50,32 +76,70 @@ def _own_id(text: Text, first: Found | None, known: Known, same_id: str | None) 
     )
 
 
-def add_votes(texts: dict[str, Text], votes: Iterable[Vote], known: Known, faults: Faults) -> None:
-    titled = defaultdict(list)
-    for text in texts.values():
-        titled[text.title].append(text)
-    by_text = defaultdict(list)
+def add_votes(
+    texts: dict[str, Text],
+    votes: Iterable[Vote],
+    known: Known,
+    stored: Iterable[Text],
+    faults: Faults,
+) -> None:
+    imported, others = _by_title(texts.values()), _by_title(t for t in stored if t.id not in texts)
+    by_name = defaultdict(list)
     for vote in votes:
-        by_text[vote.text].append(vote)
-    for name, cast in by_text.items():
+        by_name[vote.text, vote.title].append(vote)
+    by_id: dict[str, list[Vote]] = defaultdict(list)
+    for (name, title), cast in by_name.items():
         with faults.at(cast[0].place):
-            matches = [texts.get(name) or known(name)]
-            candidates = [text for text in matches if text] or titled[name]
-            if len(candidates) != 1:
-                raise CorpusError(
-                    f'no text has the id "{name}"; import the texts first, or with their votes'
-                )
-            text = texts.get(candidates[0].id, candidates[0])
-            texts[text.id] = _with_votes(text, cast, faults)
+            titled = imported[squeezed(name)] or others[squeezed(name)]
+            text = _text_named(name, title, texts.get(name) or known(name), titled)
+            texts.setdefault(text.id, text)
+            by_id[text.id] += cast
+    for key, cast in by_id.items():
+        texts[key] = _with_votes(texts[key], cast, faults)
+
+
+def _by_title(texts: Iterable[Text]) -> dict[str, list[Text]]:
+    titled = defaultdict(list)
+    for text in texts:
+        titled[squeezed(text.title)].append(text)
+    return titled
+
+
+def _text_named(name: str, title: str, by_id: Text | None, titled: list[Text]) -> Text:
+    if by_id and not (name == title and titled):
+        if by_id.title and squeezed(title) not in ("", squeezed(name), squeezed(by_id.title)):
+            raise CorpusError(
+                f'the text with the id "{name}" has the title "{by_id.title[:40]}", '
+                f'not "{title[:40]}"'
+            )
+        return by_id
+    if len(titled) > 1:
+        raise CorpusError(f'several texts have the title "{name}"; name each by its "text_id"')
+    if not titled:
+        raise CorpusError(
+            f'no text has the id "{name}", or that title; '
+            "import the texts first, or with their votes"
+        )
+    return titled[0]
 
 
 def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
     sentences = text.sentences
     picks: dict[str, set[int]] = defaultdict(set)
     firsts: dict[str, Vote] = {}
+    listed: set[str] = set()  # those with a row that is a whole ballot
     for vote in votes:
         with faults.at(vote.place):
-            picks[vote.annotator].update(_positions(vote, sentences))
+            positions = _positions(vote, sentences)
+            if len(positions) > 1:
+                listed.add(vote.annotator)
+            earlier = firsts.get(vote.annotator)
+            if earlier and vote.annotator in listed and picks[vote.annotator] != set(positions):
+                raise CorpusError(
+                    f'"{vote.annotator}" already has a ballot on "{text.id}" in {earlier.place}; '
+                    "keep one of the rows"
+                )
+            picks[vote.annotator].update(positions)
             if firsts.setdefault(vote.annotator, vote).excluded != vote.excluded:
                 raise CorpusError(f'only part of the ballot of "{vote.annotator}" is excluded')
     held, ballots = text.all_ballots, dict(text.ballots)

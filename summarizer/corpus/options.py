@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from summarizer.corpus.faults import AmbiguousError
+from summarizer.corpus.text import CorpusError
 
 CHOICES = {"first_position": ("0", "1"), "same_id": ("replace", "add")}
 
@@ -13,11 +14,21 @@ class ReadOptions:
     genre: str | None = None  # of texts that name none and lie in no folder
     text_column: str | None = None
     one_sentence_per_line: bool = False
-    first_position: str | None = None  # the number of a text's first sentence, in a table of votes
+    first_position: str | int | None = None  # of a text's first sentence, in a table of votes
     same_id: str | None = None  # for a file or row whose id another text has
     skip_mismatches: bool = False  # leave out a release's texts that have no matching copy
+    encoding: str | None = None  # of plain files; detected otherwise
 
     def __post_init__(self) -> None:
+        if isinstance(self.first_position, int):
+            object.__setattr__(self, "first_position", str(self.first_position))
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise CorpusError(
+                f'the encoding "{self.encoding}" is not known; '
+                "give one such as utf-8, cp932, euc-jp or cp1252"
+            ) from None
         for option, choices in CHOICES.items():
             if (value := getattr(self, option)) and value not in choices:
                 message = f'{option} must be {" or ".join(choices)}, not "{value}"'

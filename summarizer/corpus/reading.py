@@ -1,6 +1,6 @@
 """Reading texts and ballots from files of any kind: all of them, or none."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -10,6 +10,7 @@ from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.files import File, file_of, files_in
 from summarizer.corpus.merging import Known, add_votes, settle_ids
 from summarizer.corpus.options import ReadOptions
+from summarizer.corpus.readers.columns import ask_for_text, fold
 from summarizer.corpus.readers.kinds import reader_for
 from summarizer.corpus.readers.release import without_release_extras
 from summarizer.corpus.records import DEFAULTS, text_from_record
@@ -30,11 +31,13 @@ def read_sources(
     options: ReadOptions = DEFAULTS,
     *,
     known: Known = lambda _: None,
+    stored: Collection[Text] = (),
     progress: Callable[[int], object] = lambda _: None,
 ) -> list[Text]:
     """Read every source. Raises CorpusError, naming the file and row of each fault.
 
-    `known` looks up a text that the study has, by id. `progress` is told 1 for each text read.
+    `known` looks up a text that the study has, by id. `stored` holds them all, for those that are
+    named in another way. `progress` is told 1 for each text read.
     """
     context = Context(options)
     found: list[Found] = []
@@ -53,10 +56,15 @@ def read_sources(
             else:
                 withheld.append(entry)
     context.faults.check()
+    column = options.text_column
+    if column and context.headers and fold(column) not in map(fold, context.headers):
+        question = ask_for_text(list(context.headers))
+        message = f'no column is named "{column}"; {question}'
+        raise AmbiguousError(message, question.option, question.choices)
     if withheld:
-        found = restore(withheld, found, known, options.skip_mismatches)
-    texts = settle_ids(found, known, context)
-    add_votes(texts, votes, known, context.faults)
+        found = restore(withheld, found, known, stored, options.skip_mismatches)
+    texts = settle_ids(found, known, stored, context)
+    add_votes(texts, votes, known, stored, context.faults)
     context.faults.check()
     if not texts:
         raise CorpusError("There are no texts to read: the folder or ZIP is empty.")

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 from typing import Any
 
@@ -19,20 +19,23 @@ LOOK_AHEAD = 5000
 VAIN_SEARCHES = 10
 
 
-def restore(withheld: list[Withheld], copies: list[Found], known: Known, skip: bool) -> list[Found]:
+def restore(
+    withheld: list[Withheld], copies: list[Found], known: Known, stored: Iterable[Text], skip: bool
+) -> list[Found]:
     """Return the release's texts. Raises CorpusError, naming every mismatch, unless `skip`."""
     holders = defaultdict(list)
     for number, copy in enumerate(copies):
         text = copy.text
         for wording in {text.id, text.title, "".join(text.sentences), *text.sentences} - {""}:
             holders[fingerprint(wording)].append(number)
+    hashed = {fingerprint(text.id): text for text in stored}  # the release may hide an id
     restored, mismatches, used = [], [], set()
     for place, fields in withheld:
         try:
             numbers = _candidates(fields, holders)
             offered = [copies[number] for number in numbers]
-            if not offered and (stored := known(fields["id"])):
-                offered = [Found("the study", stored, -1)]
+            if not offered and (own := known(fields["id"]) or hashed.get(fields["id_hash"])):
+                offered = [Found("the study", own, -1)]
             used.update(numbers[:1])
             chosen, text = _restore_from_any(fields, offered)
             used.update(numbers[chosen : chosen + 1])

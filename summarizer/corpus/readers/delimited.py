@@ -22,7 +22,10 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 
 def read_delimited(file: File, context: Context) -> Iterator[Entry]:
-    content, text_column = decode(file.read()), context.options.text_column
+    content, text_column = (
+        decode(file.read(), context.options.encoding),
+        context.options.text_column,
+    )
     # csv.Sniffer counts characters, and so is misled by the commas of prose.
     usual_first = ",;\t" if file.extension == ".csv" else "\t,;"
     separator = max(usual_first, key=lambda mark: _fit(content[:SAMPLE], mark, text_column))

@@ -9,7 +9,7 @@ from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, check_count
-from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles
+from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles, fold
 from summarizer.corpus.text import CorpusError
 
 # Not splitlines(), which also breaks at separators that JSON allows inside a string.
@@ -17,10 +17,13 @@ LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
 def read_json(file: File, context: Context) -> Iterator[Record]:
-    for where, entry in _entries(decode(file.read()), one_value=file.extension == ".json"):
+    encoding, one_value = context.options.encoding, file.extension == ".json"
+    for where, entry in _entries(decode(file.read(), encoding), one_value=one_value):
         place = f"{file.place}, {where}"
         with context.faults.at(place):
             value = parse_json(entry) if isinstance(entry, str) else entry
+            if context.options.text_column and isinstance(value, dict):
+                context.headers.update(dict.fromkeys(value))
             yield Record(place, _with_our_keys(value, context.options.text_column))
 
 
@@ -75,9 +78,19 @@ def _has_content(record: dict[str, Any]) -> bool:
 
 def _with_our_keys(value: object, text_column: str | None) -> object:
     """Rename the keys of another program's record, as a table's headers would be."""
-    if not isinstance(value, dict) or _has_content(value):
+    if not isinstance(value, dict):
         return value
     keys = list(value)
+    if _has_content(value):
+        chosen = next((key for key in keys if text_column and fold(key) == fold(text_column)), None)
+        if chosen is None or fold(chosen) in ("text", "paragraphs"):
+            return value
+        displaced = {
+            key: f"{key} {number}"
+            for number, key in enumerate(keys, 1)
+            if fold(key) in ("text", "paragraphs")
+        }
+        return {(displaced | {chosen: "text"}).get(key, key): item for key, item in value.items()}
     roles = find_roles(keys, text_column)
     if "text" not in roles:
         named = {keys[index] for index in roles.values()}

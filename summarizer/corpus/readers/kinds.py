@@ -19,7 +19,7 @@ Reader = Callable[[File, Context], Iterator[Entry]]
 
 
 def _read_text(file: File, context: Context) -> Iterator[Entry]:
-    content = decode(file.read(MAX_PROSE_BYTES, "a text file"))
+    content = decode(file.read(MAX_PROSE_BYTES, "a text file"), context.options.encoding)
     if is_tabbed_table(content):  # Excel's "Unicode Text" is a table named .txt
         yield from read_delimited(file, context)
     elif content.startswith('{"'):

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import Any
 
 from summarizer.corpus.entries import Context, Entry, Record
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_SENTENCES, check_count
-from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text
+from summarizer.corpus.limits import MAX_NAME, MAX_SENTENCES, check_count
+from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, fold, role_of
 from summarizer.corpus.readers.json_records import parse_json
 from summarizer.corpus.readers.prose import prose_record
 from summarizer.corpus.readers.table import Row, Table, whole_number
@@ -16,6 +17,7 @@ from summarizer.corpus.readers.votes import holds_votes, read_votes
 from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
+TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})
 
 
 def is_understood(table: Table) -> bool:
@@ -25,11 +27,36 @@ def is_understood(table: Table) -> bool:
 def read_table(table: Table, file: File, context: Context) -> Iterator[Entry]:
     if not is_understood(table):
         raise ask_for_text(table.headers)
+    context.headers.update(dict.fromkeys(table.headers))
     if holds_votes(table):
         return read_votes(table, context)
+    if "sentence" in table.roles and not table.exported:
+        table = _with_grouping(replace(table, rows=list(table.rows)), context.options.text_column)
     if "text" in table.roles and not table.exported:
         return _by_text(table, context)
     return _by_sentence(table, file, context)
+
+
+def _with_grouping(table: Table, text_column: str | None) -> Table:
+    """Tell by their cells the columns that name texts from those that number sentences."""
+    roles = dict(table.roles)
+    if "text" in roles:
+        names = [table.cell(row, "text") for row in table.rows]
+        header = fold(table.header("text"))
+        repeats = len(set(names)) < len(names) or "" in names
+        could_name = header in TEXT_OR_NAME and header != fold(text_column or "")
+        if not (could_name and repeats and max(map(len, names)) <= MAX_NAME):
+            return table
+        column = roles.pop("text")
+        roles.setdefault("title" if "id" in roles else "id", column)
+    ids = [table.cell(row, "id") for row in table.rows]
+    if table.has_vague_id and len(ids) > 1 and all(ids):
+        shuffled = "position" in roles and len(set(ids)) < len(ids)
+        if not shuffled and all(one != other for one, other in pairwise(ids)):
+            column = roles.pop("id")
+            if all(map(str.isdecimal, ids)):
+                roles.setdefault("position", column)
+    return replace(table, roles=roles)
 
 
 def _by_text(table: Table, context: Context) -> Iterator[Record]:
@@ -51,6 +78,8 @@ def _by_text(table: Table, context: Context) -> Iterator[Record]:
                     fields[key] = parse_json(cell)
                 else:
                     fields[f"{key} {column + 1}"] = cell  # a count, say
+            if "id" in fields:
+                fields["id"] = table.id_prefix + fields["id"]
             yield Record(row.place, fields, loose_id="id" in fields)
 
 
@@ -69,12 +98,44 @@ def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]
                 if cell := table.cell(row, role):
                     whole_number(cell, f"the {role}")
             texts[name].append(row)
+    of_sheet = {"id": f"{file.path.stem}/{table.sheet}"[-MAX_NAME:], "title": table.sheet}
     for name, rows in texts.items():
         if rows:
             with context.faults.at(rows[0].place):
+                if not table.exported:
+                    _check_one_text(table, rows)
                 fields = _text_fields(table, _in_order(table, rows))
+                if "id" in fields:
+                    fields["id"] = table.id_prefix + fields["id"]
+                if table.sheet and not name:
+                    fields = of_sheet | fields
                 loose = "id" in fields and not table.exported
                 yield Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
+
+
+def _check_one_text(table: Table, rows: list[Row]) -> None:
+    """Refuse rows that seem to be of several texts."""
+    advice = 'head the column that tells the texts apart "text_id"'
+    if len({table.cell(row, "title") for row in rows} - {""}) > 1:
+        raise CorpusError(f'rows with one "{table.header("id")}" have several titles; {advice}')
+    for at, header in enumerate(table.headers if "id" not in table.roles else []):
+        if role_of(header) not in ("", "id", "genre") or not table.at(rows[0], at):
+            continue
+        runs = [cell for cell, _ in groupby(filter(None, (table.at(row, at) for row in rows)))]
+        if 1 < len(runs) == len(set(runs)) < len(rows):
+            raise CorpusError(f'"{header[:40]}" may part several texts; {advice}, or remove it')
+    places = [
+        tuple(table.cell(row, role) for role in ("position", "paragraph", "heading"))
+        for row in rows
+        if table.cell(row, "position")
+    ]
+    # A paragraph's number may stand on its first row only.
+    merged = "paragraph" in table.roles and not all(paragraph for _, paragraph, _ in places)
+    if len(set(places)) < len(places) and not merged:
+        raise CorpusError(
+            f'"{table.header("position")}" repeats within one text; {advice}, '
+            'or the one that numbers the paragraphs "paragraph"'
+        )
 
 
 def _in_order(table: Table, rows: list[Row]) -> list[Row]:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, check_count
-from summarizer.corpus.readers.columns import find_roles
+from summarizer.corpus.readers.columns import VAGUE_IDS, find_roles, fold
 from summarizer.corpus.records import WHOLE
 from summarizer.corpus.text import CorpusError
 from summarizer.language.paragraphs import ends_sentence
@@ -27,6 +27,15 @@ class Table:
     roles: dict[str, int]
     rows: Iterable[Row]
     exported: bool  # by sumvote, so that its cells are exact and its formulas guarded
+    sheet: str = ""  # its name, if the workbook has other tables
+    id_prefix: str = ""  # for ids that another sheet uses too
+
+    @property
+    def has_vague_id(self) -> bool:
+        return "id" in self.roles and fold(self.header("id")) in VAGUE_IDS
+
+    def header(self, role: str) -> str:
+        return self.headers[self.roles[role]]
 
     def cell(self, row: Row, role: str) -> str:
         return self.at(row, self.roles[role]) if role in self.roles else ""

@@ -1,21 +1,28 @@
 """Tables with a row for each vote."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from summarizer.corpus.entries import Context, Vote
 from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
-from summarizer.corpus.readers.columns import fold
+from summarizer.corpus.readers.columns import fold, role_of
 from summarizer.corpus.readers.table import Row, Table, whole_number
 from summarizer.corpus.text import CorpusError
 
 YES = frozenset("1 1.0 true yes y x ○ 〇 ◯ ✓ はい".split())
 NO = frozenset(["", *"0 0.0 false no n × いいえ".split()])
-NUMBERS = re.compile(r"\[?[\d\s,;、.-]*\]?")
-# Not at a comma before a lone 0, which is how much of Europe writes 2.0.
-BETWEEN_NUMBERS = re.compile(r"[\s;、\[\]]+|,(?!0+$)")
+NUMBERS = re.compile(r"\[?[\d\s,，;；、.-]*\]?")
+BETWEEN_NUMBERS = re.compile(r"[\s,;、\[\]]+")
+DECIMAL_COMMA = re.compile(r"\d+,0+")  # how much of Europe writes 2.0
+# Columns that say nothing of which sentences a ballot picks.
+ASIDES = frozenset(
+    "order seconds time timestamp date comment comments note notes reason class group age grade "
+    "row index column1 unnamed0 順番 秒 時間 時刻 日時 日付 タイムスタンプ コメント 備考 理由 "
+    "クラス 組 学年 年齢 出席番号".split()
+)
 
 
 def holds_votes(table: Table) -> bool:
@@ -24,16 +31,20 @@ def holds_votes(table: Table) -> bool:
 
 
 def read_votes(table: Table, context: Context) -> Iterator[Vote]:
-    naming = next((role for role in ("id", "title", "text") if role in table.roles), None)
-    if naming is None:
-        raise CorpusError('a table of votes needs a column "text_id", to say which text each is on')
     rows = list(table.rows)
-    numbering = _numbering(table, rows)
+    naming, numbering = _naming(table, rows), _numbering(table, rows)
+    columns = [at for at, name in enumerate(table.headers) if role_of(name) == "position"]
+    if numbering == "sentence":
+        columns = [table.roles[numbering]]
+    if not table.exported:
+        _check_other_columns(table, rows, naming, numbering)
+    decimal = _has_decimal_commas(table, rows, naming, columns)
     numbered: list[tuple[Vote, bool]] = []
     for row in rows:
         with context.faults.at(row.place):
             picked = "picked" not in table.roles or _flag(table, row, "picked")
-            numbered.append((_vote(table, row, naming, numbering), picked))
+            positions = _positions([table.at(row, at) for at in columns], decimal)
+            numbered.append((_vote(table, row, naming, numbering, positions), picked))
     seen = {position for vote, _ in numbered for position in vote.positions}
     first = _first_position(table, numbering, seen, context.options.first_position)
     for vote, picked in numbered:
@@ -41,6 +52,68 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
             yield vote._replace(positions=[position - first for position in vote.positions])
         else:
             yield vote._replace(positions=[], sentence="")
+
+
+def _naming(table: Table, rows: list[Row]) -> str:
+    """Name the role of the column that says which text a vote is on."""
+    roles = [role for role in ("id", "title", "text") if role in table.roles]
+    if not roles:
+        raise CorpusError('a table of votes needs a column "text_id", to say which text each is on')
+    ids = [table.cell(row, "id") for row in rows]
+    if table.has_vague_id and all(map(str.isdecimal, ids)) and len(set(ids)) == len(ids):
+        if len(roles) > 1:
+            return roles[1]
+        if len(ids) > 1:
+            raise CorpusError(
+                f'"{table.header("id")}" may number the rows or the texts; '
+                'head the column that names each vote\'s text "text_id"'
+            )
+    return roles[0]
+
+
+def _check_other_columns(table: Table, rows: list[Row], naming: str, numbering: str) -> None:
+    """Refuse a column that is not read, if it may change what a ballot picks."""
+    ballots = [(table.cell(row, naming), table.cell(row, "annotator")) for row in rows]
+    worded = numbering != "sentence" and all(table.cell(row, "sentence") for row in rows)
+    for at, header in enumerate(table.headers):
+        role, cells = role_of(header), [table.at(row, at).lower() for row in rows]
+        if role == "paragraph" and any(cells) and not worded:
+            raise CorpusError(
+                f'with a column "{header}", positions may count within each paragraph; '
+                "number the sentences through the whole text, and remove that column"
+            )
+        if at in table.roles.values() or role in ("id", "position") or fold(header) in ASIDES:
+            continue
+        marks = any(cells) and all(c in YES or c in NO or NUMBERS.fullmatch(c) for c in cells)
+        varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
+        if varies or (marks and role in ("", "picked")):
+            raise CorpusError(
+                f'the column "{header[:40]}" is not understood, and may change the votes; head it '
+                '"picked" if it marks the picks with 1 and 0, or "position2" if it holds a '
+                "further pick, or else remove it"
+            )
+
+
+def _has_decimal_commas(table: Table, rows: list[Row], naming: str, columns: list[int]) -> bool:
+    """Whether "2,0" is the number 2, and not a list of two picks."""
+    cells = [cell for row in rows for at in columns if (cell := table.at(row, at))]
+    if not cells or not all(map(DECIMAL_COMMA.fullmatch, cells)):
+        return False
+    if fold(header := table.headers[columns[0]]) == "positions":
+        return False
+    ballots = {(table.cell(row, naming), table.cell(row, "annotator")) for row in rows}
+    if len(ballots) < len(cells) or any(c == "0,0" or c.endswith(",00") for c in cells):
+        return True
+    raise CorpusError(
+        f'"{cells[0]}" under "{header}" may be one number or two; '
+        'write whole numbers, or head a column of lists "positions"'
+    )
+
+
+def _positions(cells: list[str], decimal: bool) -> list[int]:
+    listed = unicodedata.normalize("NFKC", " ".join(cells))
+    numbers = listed.split() if decimal else filter(None, BETWEEN_NUMBERS.split(listed))
+    return [whole_number(number, "the position") for number in numbers]
 
 
 def _numbering(table: Table, rows: list[Row]) -> str:
@@ -51,38 +124,38 @@ def _numbering(table: Table, rows: list[Row]) -> str:
     return "sentence" if all(map(NUMBERS.fullmatch, cells)) else ""
 
 
-def _vote(table: Table, row: Row, naming: str, numbering: str) -> Vote:
+def _vote(table: Table, row: Row, naming: str, numbering: str, positions: list[int]) -> Vote:
     table.check_width(row)
     text, annotator = table.cell(row, naming), table.cell(row, "annotator")
     if not text or not (annotator or table.exported):
         raise CorpusError("a vote needs both its text and its annotator")
     if len(annotator) > MAX_NAME or "\0" in annotator:
         raise CorpusError(f"an annotator's id must be text of at most {MAX_NAME} characters")
-    numbers = filter(None, BETWEEN_NUMBERS.split(table.cell(row, numbering)))
     return Vote(
         row.place,
         text,
         annotator,
-        [whole_number(number, "the position") for number in numbers],
+        positions,
         "" if numbering == "sentence" else table.cell(row, "sentence"),
         _flag(table, row, "excluded"),
         _flag(table, row, "simulated"),
+        table.cell(row, "title"),
     )
 
 
 def _flag(table: Table, row: Row, role: str) -> bool:
     cell = table.cell(row, role).strip().lower()
     if cell not in YES and cell not in NO:
-        raise CorpusError(f'"{table.headers[table.roles[role]]}" must be 1 or 0, not "{cell[:40]}"')
+        raise CorpusError(f'"{table.header(role)}" must be 1 or 0, not "{cell[:40]}"')
     return cell in YES
 
 
-def _first_position(table: Table, numbering: str, seen: set[int], given: str | None) -> int:
+def _first_position(table: Table, numbering: str, seen: set[int], given: str | int | None) -> int:
     if table.exported or not seen:
         return 0
     if given:
         return int(given)
-    header = table.headers[table.roles[numbering]]
+    header = table.header(numbering)
     if 0 in seen or fold(header) in ("position", "positions"):
         return 0
     question = f'does "{header}" count the sentences from 0 or from 1?'

@@ -20,7 +20,8 @@ from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PACKING, MB
 from summarizer.corpus.readers.rows import is_understood, read_table
-from summarizer.corpus.readers.table import BARE, filled_rows, find_table
+from summarizer.corpus.readers.table import BARE, Table, filled_rows, find_table
+from summarizer.corpus.readers.votes import holds_votes
 from summarizer.corpus.text import CorpusError
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
@@ -42,13 +43,30 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
         place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
         rows = filled_rows(_grid(sheet, cells), place)
         if table := find_table(rows, context.options.text_column):
-            tables.append(table)
-    # Beside a table, a sheet without known headers is notes. A sheet with the same ones goes on.
+            tables.append(replace(table, sheet=sheet.title))
+    # Beside a table, a sheet without known headers is notes.
     understood = [table for table in tables if is_understood(table) and table.headers != BARE]
-    for _, run in groupby(understood or tables, lambda table: table.headers):
+    for _, run in groupby(_told_apart(understood or tables), lambda t: (t.headers, t.sheet)):
         parts = list(run)
         whole = replace(parts[0], rows=chain.from_iterable(part.rows for part in parts))
         yield from read_table(whole, file, context)
+
+
+def _told_apart(tables: list[Table]) -> list[Table]:
+    """Keep the name of each sheet that stands alone. One without goes on from the one before."""
+    alone = [len(tables) > 1 and not _goes_on(table) for table in tables]
+    tables = [
+        replace(table, rows=list(table.rows)) if is_alone else replace(table, sheet="")
+        for table, is_alone in zip(tables, alone, strict=True)
+    ]
+    ids = [{t.cell(row, "id") for row in t.rows} - {""} for t in tables if t.sheet]
+    if len(set(chain.from_iterable(ids))) == sum(map(len, ids)):
+        return tables
+    return [replace(t, id_prefix=f"{t.sheet}/") if t.sheet else t for t in tables]
+
+
+def _goes_on(table: Table) -> bool:
+    return table.exported or holds_votes(table) or ("id" in table.roles and not table.has_vague_id)
 
 
 def _check_parts(content: bytes, allowance: Allowance) -> None:

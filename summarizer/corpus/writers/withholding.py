@@ -1,5 +1,6 @@
 """What a release says of a text in place of its wording."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,10 @@ CITATION_KEYS = frozenset(
 )
 LONGEST_CITATION = 1000
 QUOTED = 12  # a sentence's first characters, which no citation holds by chance
+# Ids that cannot be wording: a hash, or a serial number such as 17, a1, doc_17 or P05-1013.
+SERIAL = re.compile(
+    r"(text-)?(?=.*[0-9])[0-9a-f-]{8,}|(text|doc|article|[a-z]{0,2})[0-9_.-]*", re.IGNORECASE
+)
 
 
 def citation(text: Text) -> dict[str, Any]:
@@ -31,8 +36,9 @@ def citation(text: Text) -> dict[str, Any]:
 
 
 def with_public_id(text: Text) -> Text:
-    """Hide an id that was made from the title, as a file's is."""
-    if text.title and text.id.rpartition("/")[2].startswith(text.title[:50]):
+    """Hide an id that could be wording, as a file's name or a slug is."""
+    name = text.id.removeprefix(f"{text.genre}/")
+    if not SERIAL.fullmatch(name) or (text.title and name.startswith(text.title[:50])):
         return replace(text, id=f"text-{fingerprint(text.id)}")
     return text
 

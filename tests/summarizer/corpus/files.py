@@ -11,7 +11,8 @@ from summarizer.corpus.writing import FORMATS, Export
 
 def read(files, known=(), **options):
     sources = [Source(n, c.encode() if isinstance(c, str) else c) for n, c in files.items()]
-    return read_sources(sources, ReadOptions(**options), known={t.id: t for t in known}.get)
+    by_id = {text.id: text for text in known}
+    return read_sources(sources, ReadOptions(**options), known=by_id.get, stored=known)
 
 
 def written(name, texts, **fields):

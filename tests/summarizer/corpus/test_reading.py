@@ -163,3 +163,79 @@ def test_heavy_libraries_wait_until_they_are_needed():
     code = "import sys, summarizer.corpus.writing, summarizer.corpus.reading; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "sklearn", "scipy", "openpyxl", "docx", "markdown_it"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "prose"),
+    [
+        ("cp932", "He said “hello” to the mayor. It’s a fine day in the town."),
+        ("cp932", "The council met on Monday. " * 30 + "“No,” she said."),
+        ("euc-jp", "text_id,annotator,position\na,山田,0\na,高橋,1"),
+        ("cp1251", "Городской совет отклонил проект новой библиотеки."),
+        ("cp1256", "رفض مجلس المدينة مشروع المكتبة الجديدة. السكان غير راضين."),
+    ],
+)
+def test_little_japanese_and_other_scripts_are_detected(encoding, prose):
+    assert read({"a.txt": prose.encode(encoding)}) == read({"a.txt": prose})
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "big5", "cp932"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", "林。"), ("a.md", "林。"), ("a.csv", "text\n林。"), ("a.json", '["林。"]')],
+)
+def test_a_given_encoding_is_used(encoding, name, content):
+    assert read({name: content.encode(encoding)}, encoding=encoding) == read({name: content})
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(CorpusError, match=f'"{encoding}" is not known'):
+        read({"a.txt": PROSE}, encoding=encoding)
+
+
+def test_a_works_title_is_not_ruby():
+    (text,) = read({"a.txt": "代表作《ゲルニカ》を｜倫敦《ロンドン》で観《み》た。"})
+    assert text.sentences == ["代表作《ゲルニカ》を倫敦で観た。"]
+
+
+def test_markdown_loses_its_emphasis_and_footnotes():
+    source = "**重要です。**次は**「引用」**だ[^a]。式は2*3だ。\n\n"
+    source += "[^a]: 注だ。\n\n    続きだ。\n\n終わりだ。"
+    (text,) = read({"a.md": source})
+    assert text.sentences == ["重要です。", "次は「引用」だ。", "式は2*3だ。", "終わりだ。"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("news/a.txt", "a.txt"), ("a.txt", "news/a.txt")])
+def test_a_file_is_one_text_with_or_without_its_folder(first, second):
+    stored = read({first: PROSE})
+    (text,) = read({second: PROSE}, stored)
+    assert (text.id, text.genre) == (stored[0].id, "news")
+    with pytest.raises(AmbiguousError, match="another text"):
+        read({second: "別の文章だ。"}, stored)
+    assert read({second: "別の文章だ。"}, stored, same_id="add")[0].id != stored[0].id
+
+
+NEWS = (
+    "　政府は十日、新しい経済対策をまとめた。物価の上昇に対応するため、低所得の世帯に給付金を配る。"
+)
+COLUMN = (
+    "春が来て、町の公園では桜が咲いたという話▼多くの人が集まって花見を楽しんでいたようだ▼"
+    "昔の人も同じように花を見上げたのだろうか"
+)
+
+
+@pytest.mark.parametrize(("prose", "width"), [(NEWS, 12), (NEWS, 13), (NEWS, 20), (COLUMN, 20)])
+def test_narrow_wrapping_is_undone_in_text_and_word(prose, width):
+    lines = [prose[at : at + width] for at in range(0, len(prose), width)]
+    document = docx.Document()
+    for line in lines:
+        document.add_paragraph(line)
+    clean = read({"a.txt": prose})
+    assert read({"a.txt": "\n".join(lines)}) == read({"a.docx": saved(document)}) == clean
+
+
+@pytest.mark.parametrize(("before", "after"), [("Title\n\n", ""), ("", "\n\nThe Daily")])
+def test_a_title_or_footer_does_not_join_the_paragraphs(before, after):
+    (text,) = read({"a.txt": f"{before}Para one\nPara two\nPara three{after}"}, language="en")
+    assert list(map(len, text.paragraphs)) == [1, 1, 1, 1]

@@ -68,3 +68,17 @@ def test_each_mismatch_is_named_and_can_be_skipped():
 def test_a_changed_release_is_refused():
     with pytest.raises(CorpusError, match=r"votes\.csv is missing or changed"):
         read({"r.zip": zipped(members(TEXTS) | {"votes.csv": b"x"}), **COPIES})
+
+
+@pytest.mark.parametrize(
+    "name", ["news/春の嵐で交通が乱れる", "Council-rejects-library", "Apollo-11"]
+)
+def test_an_id_that_could_be_wording_is_hidden(name):
+    text = replace(TEXTS[0], id=name, title="Changed")
+    assert name.removeprefix("news/") not in b"".join(members([text]).values()).decode()
+    assert read(members([text]), [text]) == [text]
+
+
+@pytest.mark.parametrize("name", ["17", "a1", "news/doc-17", "P05-1013", "0a1b2c3d4e5f"])
+def test_a_serial_id_is_released(name):
+    assert f'"{name}"'.encode() in members([replace(TEXTS[0], id=name)])["votes.csv"]

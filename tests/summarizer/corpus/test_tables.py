@@ -91,3 +91,103 @@ def test_an_unclear_first_position_is_asked_for():
 def test_a_faulty_vote_is_named(row, message):
     with pytest.raises(CorpusError, match=f"v.csv, row 2: .*{message}"):
         read({"v.csv": f"text_id,annotator,position,sentence\n{row}"}, [TEXT])
+
+
+OTHER = make_text(4, id="1", title="Snow")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(
+            f"text_id,annotator,position,{flag}\na,x,0,1\na,x,1,0\na,x,2,1\na,x,3,0"
+            for flag in ["is_selected", "votes", "重要"]
+        ),
+        "記事ID,学籍番号,文番号,文番号2,文番号3\na,x,0,2,",
+        "記事ID,学籍番号,文番号1,文番号2\na,x,0,2",
+        "text_id,annotator,position,position\na,x,0,2",
+        "No,title,student,position\n1,Rain,x,0\n2,Rain,x,2",
+        "No,text_id,title,student,position,timestamp\n1,a,Rain,x,0,9:00\n2,a,,x,2,9:01",
+        'text_id,annotator,positions\na,x,"2,0"',
+        "text_id,annotator,文番号\na,x,０，２",
+        "text_id;annotator;position\na;x;2,0\na;x;0,0",
+    ],
+)
+def test_a_ballot_is_read_however_it_is_laid_out(table):
+    (text,) = read({"v.csv": table}, [TEXT, OTHER])
+    assert (text.id, text.ballots) == ("a", {"x": [0, 2]})
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("text_id,annotator,position,keep\na,x,0,1\na,x,1,0", '"keep" is not understood'),
+        ("text_id,annotator,position,verdict\na,x,0,in\na,x,1,out", '"verdict"'),
+        ("text_id,annotator,position,second\na,x,0,2", '"second"'),
+        ("text_id,annotator,paragraph,position\na,x,1,0", '"paragraph"'),
+        ("No,annotator,position\n1,x,0\n2,x,1", '"No" may number the rows'),
+        ("text_id,title,annotator,position\na,Snow,x,0", 'has the title "Rain", not "Snow"'),
+        ('text_id,annotator,position\na,x,"2,0"', "one number or two"),
+        ('text_id,annotator,positions\na,x,"0,1"\na,x,"2,3"', "row 3: .* in v.csv, row 2"),
+        ('text_id,annotator,positions\na,x,"0,1"\na,x,3', "already has a ballot"),
+    ],
+)
+def test_unclear_votes_are_refused_with_the_cause(table, message):
+    with pytest.raises(CorpusError, match=message):
+        read({"v.csv": table}, [TEXT, OTHER])
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_first_position_may_be_a_number(first):
+    (text,) = read({"v.csv": "text_id,voter,文番号\na,x,1"}, [TEXT], first_position=first)
+    assert text.ballots == {"x": [1 - first]}
+
+
+def by_sentence(header, *starts):
+    sentences = ["One.", "Two.", "Un.", "Deux."]
+    return {"s.csv": "\n".join([f"{header},sentence", *map("{},{}".format, starts, sentences)])}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        by_sentence("No,title", "1,A", "2,A", "3,B", "4,B"),
+        by_sentence("No,title", "1,A", "2,A", "1,B", "2,B"),
+        by_sentence("doc,position", "1,0", "1,1", "2,0", "2,1"),
+        *(by_sentence(name, 1, 1, 2, 2) for name in ["article_no", "article", "No"]),
+        {"s.xlsx": workbook([["文"], ["One."], ["Two."]], [["文"], ["Un."], ["Deux."]])},
+        {
+            "s.xlsx": workbook(
+                [["No", "text"], [1, "One. Two."]], [["No", "text"], [1, "Un. Deux."]]
+            )
+        },
+    ],
+)
+def test_rows_are_grouped_into_their_texts(files):
+    texts = read(files, language="en")
+    assert [text.sentences for text in texts] == [["One.", "Two."], ["Un.", "Deux."]]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (by_sentence("story", 1, 1, 2, 2), '"story" may part'),
+        (by_sentence("title,date", "A,1/1", "A,1/1", "A,1/2", "A,1/2"), '"date" may part'),
+        (by_sentence("position", 0, 1, 0, 1), '"position" repeats'),
+        (by_sentence("text_id,title", "1,A", "1,A", "1,B", "1,B"), "several titles"),
+    ],
+)
+def test_rows_of_several_texts_are_never_merged(files, message):
+    with pytest.raises(CorpusError, match=message):
+        read(files)
+
+
+def test_the_text_column_outranks_a_key_named_text():
+    (text,) = read({"a.json": '[{"text": "Teaser.", "body": "Whole."}]'}, text_column="body")
+    assert (text.sentences, text.extra) == (["Whole."], {"text 1": "Teaser."})
+
+
+@pytest.mark.parametrize("files", [{"a.csv": CLEAN}, {"a.jsonl": '{"text": "One."}'}])
+def test_a_text_column_that_is_missing_is_named(files):
+    with pytest.raises(AmbiguousError, match='no column is named "essay"'):
+        read(files, text_column="essay")
