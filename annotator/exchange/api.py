@@ -25,6 +25,7 @@ class ImportIn(Schema):
     text: str = ""
     language: str | None = None
     genre: str | None = None
+    encoding: str | None = None
     text_column: str | None = None
     one_sentence_per_line: bool = False
     first_position: Literal["0", "1"] | None = None
@@ -40,12 +41,13 @@ def start_import(
     files: File[list[UploadedFile] | None] = None,
 ) -> Status[dict[str, Any]]:
     """Have a worker import files, or pasted `text`. A new name makes a study, open at once."""
+    reading = ReadOptions(**options.model_dump(exclude={"text"}))
     sources = [Source(file.name or "", file.read()) for file in files or []]
-    sources += [Source("", options.text.encode("utf-8-sig"))] * bool(options.text)
+    if options.text:
+        sources.append(uploads.pasted(options.text, "", reading))
     if sources:
         with writing():
             Study.objects.get_or_create(name=clean_name(name), defaults={"owner": user_of(request)})
-    reading = ReadOptions(**options.model_dump(exclude={"text"}))
     task = uploads.request_import(study_for(request, clean_name(name)), sources, reading)
     return Status(202, {"id": task.pk, "state": task.state})
 

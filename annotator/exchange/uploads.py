@@ -31,7 +31,17 @@ def read_for(
 ) -> list[summarizer.Text]:
     """Read files, which may refer to the texts that a study already has."""
     stored = {t.id: t for _row, t in load_texts(study.all_texts, excluded=True)} if study else {}
-    return read_sources(sources, options, known=stored.get, progress=progress)
+    return read_sources(
+        sources, options, known=stored.get, stored=stored.values(), progress=progress
+    )
+
+
+def pasted(text: str, title: str, options: ReadOptions) -> Source:
+    """Make a file of pasted text, with a byte-order mark so that its encoding is not guessed."""
+    if options.encoding:
+        raise RefusalError(_("An encoding is for files. Add the pasted text by itself."))
+    name = title and title.replace("/", "／").replace("\\", "＼") + ".txt"
+    return Source(name, text.encode("utf-8-sig"))
 
 
 def request_import(study: Study, sources: list[Source], options: ReadOptions) -> Task:

@@ -51,22 +51,25 @@ def texts_page(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view
 @action
 def add_texts(request: HttpRequest, study: Study) -> HttpResponse:
-    typed = {name: request.POST.get(name, "").strip() for name in ("title", "genre", "language")}
+    typed = {
+        name: request.POST.get(name, "").strip()
+        for name in ("title", "genre", "language", "encoding")
+    }
     sources = [Source(file.name or "", file.read()) for file in request.FILES.getlist("files")]
     # A browser sends only a file's own name, so the page's script sends a folder's paths.
     paths = iter(request.POST.get("paths", "").splitlines())
     sources += [
         Source(next(paths, f.name or ""), f.read()) for f in request.FILES.getlist("folder")
     ]
-    if (text := request.POST.get("text", "")).strip():
-        name = typed["title"] and typed["title"].replace("/", "／").replace("\\", "＼") + ".txt"
-        sources.append(Source(name, text.encode("utf-8-sig")))
     options = ReadOptions(
         language=typed["language"] or None,
         genre=typed["genre"] or None,
+        encoding=typed["encoding"] or None,
         one_sentence_per_line="lines" in request.POST,
         skip_mismatches="skip" in request.POST,
     )
+    if (text := request.POST.get("text", "")).strip():
+        sources.append(uploads.pasted(text, typed["title"], options))
     return redirect("import", study.name, uploads.request_import(study, sources, options).pk)
 
 

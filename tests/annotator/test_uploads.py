@@ -7,10 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.exchange.exporting import export
 from annotator.exchange.importing import import_texts
+from annotator.exchange.uploads import read_for
 from annotator.models import Ballot, Study, Upload
 from annotator.teaching import care
 from annotator.training.worker import Worker
-from summarizer.corpus.reading import Source, read_sources
+from summarizer.corpus.reading import ReadOptions, Source, read_sources
 from tests.annotator.students import Student, export_lines
 from tests.samples import make_text, voted_texts
 
@@ -30,6 +31,15 @@ def test_the_api_imports_once_and_keeps_no_upload(staff):
     (text,) = map(json.loads, export_lines(Study.objects.get()))
     assert (text["title"], text["language"], len(text["paragraphs"][0])) == ("記事", "ja", 3)
     assert not Upload.objects.exists()
+
+
+def test_a_named_encoding_is_used_and_a_text_is_known_under_another_path(staff):
+    content = "图书馆今天开门。很多人来了。".encode("gb18030")
+    assert upload(staff, {"a.txt": content}, encoding="gb18030")["texts"] == 1
+    assert "图书馆" in export_lines(Study.objects.get())[0]
+    moved = [Source("news/a.txt", content)]
+    texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), lambda _: None)
+    assert import_texts(name="new", texts=texts).study.texts.count() == 1
 
 
 def test_a_fault_is_named_and_imports_nothing(staff):

@@ -40,6 +40,7 @@ class Command(base.Command):
         add = parser.add_argument_group("what the files do not say").add_argument
         add("--language", help="a code such as en or ja; default: detected")
         add("--genre", help="of texts that name none and lie in no folder")
+        add("--encoding", help="of plain files, such as cp932 or gb18030; default: detected")
         add("--text-column", metavar="NAME")
         add("--one-sentence-per-line", action="store_true")
         add("--first-position", choices=CHOICES["first_position"], help="in a table of votes")

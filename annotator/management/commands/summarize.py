@@ -31,6 +31,7 @@ class Command(base.AnalysisCommand):
         size.add_argument("--count", type=arguments.whole_number(1), help="number of sentences")
         size.add_argument("--cutoff", type=float, help="every sentence that scores at least this")
         add("--language", help="a code such as en or ja; default: detected")
+        add("--encoding", help="such as cp932 or gb18030; default: detected")
         add("--text-column", metavar="NAME", help="in a table")
         add("--json", action="store_true", help="print every sentence with its score")
         add("--lambda", dest="lam", type=arguments.confidence, help="for mc: a number or auto (5)")
@@ -46,7 +47,7 @@ class Command(base.AnalysisCommand):
             self.stderr.write(
                 f"Note: with no votes or abstracts to learn from, using {method}.", str
             )
-        reading = ReadOptions(language=options["language"], text_column=options["text_column"])
+        reading = ReadOptions(**{n: options[n] for n in ("language", "encoding", "text_column")})
         texts = [text for name in files or ["-"] for text in _read(name, reading)]
         size = {
             key: options[key] for key in ("rate", "count", "cutoff") if options[key] is not None
