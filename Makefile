@@ -14,13 +14,13 @@ run: install
 	@exec $(BIN)/sumvote serve --demo --host $(HOST) --port $(PORT)
 
 test: install .venv/dev-installed
-	$(BIN)/pytest --corpora $(CORPORA)
+	$(BIN)/pytest --corpora=$(CORPORA)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: install
 	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(ONLY)
