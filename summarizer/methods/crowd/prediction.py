@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from joblib import cpu_count
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.tree import ExtraTreeRegressor
 
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
@@ -31,10 +31,30 @@ MIN_MIX = 0.05  # above 0, so that a text's sentences never all tie
 WORTH = 3  # a share of five ballots tells about as much as this many independent votes
 
 
+class Forest:
+    """Extra trees. scikit-learn's own forest resets the process's warning filters for each tree,
+    which is not safe while several are grown in threads."""
+
+    def __init__(self, rows: Floats, shares: Scores, weights: Scores, seed: int) -> None:
+        seeds = np.random.RandomState(seed).randint(2**31 - 1, size=TREES)
+        rows = np.ascontiguousarray(rows, np.float32)
+        self.trees = [
+            ExtraTreeRegressor(min_samples_leaf=LEAF, max_features=1 / 3, random_state=own).fit(
+                rows, shares, weights, check_input=False
+            )
+            for own in seeds
+        ]
+
+    def predict(self, rows: Floats) -> Scores:
+        rows = np.ascontiguousarray(rows, np.float32)
+        total = sum(tree.predict(rows, check_input=False) for tree in self.trees)
+        return np.asarray(total / TREES, np.float64)
+
+
 @dataclass(frozen=True)
 class Predictor:
     ridge: Ridge
-    forests: Sequence[ExtraTreesRegressor]
+    forests: Sequence[Forest]
     mix: Scores
     curve: Curve
 
@@ -59,11 +79,9 @@ def fit_predictor(
     rows = _tree_rows(table, parts)
     trees = np.empty(len(rows))
 
-    def grow(fold: int, rng: np.random.Generator) -> ExtraTreesRegressor:
+    def grow(fold: int, rng: np.random.Generator) -> Forest:
         sample = rng.permutation(np.flatnonzero(used[:, fold]))[:MAX_ROWS]
-        forest = ExtraTreesRegressor(
-            TREES, min_samples_leaf=LEAF, max_features=1 / 3, random_state=rng.integers(2**32)
-        ).fit(rows[sample], shares[sample], weights[sample])
+        forest = Forest(rows[sample], shares[sample], weights[sample], int(rng.integers(2**32)))
         trees[folds == fold] = forest.predict(rows[folds == fold])
         return forest
 
