@@ -1,9 +1,12 @@
 """Finding the paragraphs of plain text."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 
 import regex
+
+Measure = Callable[[str], int]  # of a line, in columns
 
 BLANK_LINES = regex.compile(r"\n\n+")
 ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
@@ -11,6 +14,7 @@ WRAP_WIDTHS = range(30, 161)  # the columns at which editors and mailers wrap
 NEWSPAPER_WIDTHS = range(20, 30)  # 10 to 14 Japanese characters
 INDENT = "\u3000"
 WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
+WIDE_IN_JAPANESE = regex.compile(r"\p{East_Asian_Width=A}")  # such as … ■ “ ”
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
 # Newspaper columns run on, and end each paragraph with a mark. The same marks are also a minus
 # sign (▲3.5%), a move in shogi (▲7六歩), a row of ornaments, or the name of a button (▼を押す).
@@ -37,8 +41,9 @@ def split_paragraphs(prose: str) -> Iterator[list[str]]:
 
 def rejoin_wrapped(blocks: list[list[str]]) -> list[list[str]]:
     """Join each block's lines where the text was hard-wrapped. No line may be blank."""
-    width = _wrap_width(blocks)
-    return [_unwrap(lines, width) for lines in blocks] if width else blocks
+    measure = _columns_at_two_each if _wrapped_by_count(blocks) else _width
+    width = _wrap_width(blocks, measure)
+    return [_unwrap(lines, width, measure) for lines in blocks] if width else blocks
 
 
 def listed_paragraphs(prose: str) -> Iterator[list[str]]:
@@ -100,24 +105,38 @@ def _part_at_column_marks(lines: list[str]) -> Iterator[list[str]]:
 def _width(line: str) -> int:
     if line.isascii() or len(line) >= WRAP_WIDTHS.stop:
         return len(line)
-    return len(line) + sum(map(len, WIDE.findall(line)))
+    wide = sum(map(len, WIDE.findall(line)))
+    return len(line) + wide + (len(WIDE_IN_JAPANESE.findall(line)) if wide else 0)
 
 
-def _is_full(line: str, following: str, width: int) -> bool:
+def _columns_at_two_each(line: str) -> int:
+    return 2 * len(line)
+
+
+def _wrapped_by_count(blocks: list[list[str]]) -> bool:
+    """Whether Japanese lines break after a number of characters, however wide these are."""
+    inner = [line for lines in blocks for line in lines[:-1]]
+    if not any(map(UNSPACED.search, inner)):
+        return False
+    by_count, by_width = (max(Counter(map(size, inner)).values()) for size in (len, _width))
+    return by_count > by_width and 2 * by_count > len(inner)
+
+
+def _is_full(line: str, following: str, width: int, measure: Measure) -> bool:
     """Whether the next word would hardly have fitted on this line."""
     word = min(len(following.split(maxsplit=1)[0]), 12) if " " in line else 1
-    return _width(line) + 1 + word > 0.9 * width
+    return measure(line) + 1 + word > 0.9 * width
 
 
-def _wrap_width(blocks: list[list[str]]) -> int:
+def _wrap_width(blocks: list[list[str]], measure: Measure) -> int:
     """Return the column at which the text was wrapped, or 0 if it was not."""
-    widths = sorted(_width(line) for lines in blocks for line in lines)
+    widths = sorted(measure(line) for lines in blocks for line in lines)
     width = widths[len(widths) * 9 // 10] if widths else 0  # a long URL may stick out
     narrow = width in NEWSPAPER_WIDTHS and any(map(UNSPACED.search, chain.from_iterable(blocks)))
     if width not in WRAP_WIDTHS and not narrow:
         return 0
     pairs = [pair for lines in blocks for pair in pairwise(lines)]
-    full = [line for line, following in pairs if _is_full(line, following, width)]
+    full = [line for line, following in pairs if _is_full(line, following, width, measure)]
     broken = sum(not ends_sentence(line) for line in full)
     finished = any(
         ends_sentence(line) or COLUMN_BREAK.search(line) for line in chain.from_iterable(blocks)
@@ -128,11 +147,11 @@ def _wrap_width(blocks: list[list[str]]) -> int:
     return width if finished and wrapped else 0
 
 
-def _unwrap(lines: list[str], width: int) -> list[str]:
+def _unwrap(lines: list[str], width: int, measure: Measure) -> list[str]:
     joined = [[line] for line in lines[:1]]
     for line, following in pairwise(lines):
         indented = following[0] == INDENT or (following[0].isspace() and ends_sentence(line))
-        if indented or not _is_full(line, following, width):
+        if indented or not _is_full(line, following, width, measure):
             joined.append([following])
         else:
             joined[-1].append(following)

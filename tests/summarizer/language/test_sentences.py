@@ -120,3 +120,12 @@ def test_boundary_f1(corpus, name, goal):
             shared += len(found & wanted)
             total += len(found) + len(wanted)
     assert 2 * shared / total >= goal
+
+
+@pytest.mark.parametrize("count", [13, 20, 35])
+def test_japanese_with_much_ascii_is_rejoined_when_wrapped_by_characters(count):
+    sentences = ["新しいBluetoothKeyboardは来月から店頭に並ぶ。", "価格は12800円になるという。"] * 4
+    prose = "".join(sentences)
+    wrapped = "\n".join(prose[start : start + count] for start in range(0, len(prose), count))
+    (paragraph,) = split_text(wrapped, "ja")
+    assert [sentence.replace(" ", "") for sentence in paragraph] == sentences
