@@ -6,6 +6,8 @@ from fractions import Fraction
 
 Rate = float | Fraction
 
+DEFAULT_RATE = 0.2
+
 
 def summary_length(sentences: int, rate: Rate) -> int:
     """Return `rate` of the sentences, rounded up."""

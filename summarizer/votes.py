@@ -31,6 +31,11 @@ def voted(texts: Iterable[Text]) -> list[Text]:
     return [text for text in texts if text.ballots]
 
 
+def has_votes(texts: Iterable[Text]) -> bool:
+    """Whether any ballot picks anything. An imported one may be empty."""
+    return any(any(text.ballots.values()) for text in texts)
+
+
 def dov(texts: Iterable[Text]) -> NDArray[np.int64]:
     """Count the votes at each position, up to the end of the longest text."""
     counts = [vote_counts(text) for text in texts]

@@ -14,6 +14,7 @@ from annotator.dashboard.texts import listed_texts, ranking_of, text_in
 from annotator.models import Task
 from annotator.transactions import snapshot
 from summarizer.corpus.records import text_from_record
+from summarizer.summary import DEFAULT_RATE
 
 router = Router(auth=STAFF, tags=["Results"])
 
@@ -74,7 +75,10 @@ def request_summary(request: HttpRequest, name: str, body: SummaryIn) -> Status[
 
 @router.get("/{name}/summaries/{id:task_id}")
 def summary(
-    request: HttpRequest, name: str, task_id: int, rate: Annotated[float, Field(gt=0, le=1)] = 0.2
+    request: HttpRequest,
+    name: str,
+    task_id: int,
+    rate: Annotated[float, Field(gt=0, le=1)] = DEFAULT_RATE,
 ) -> dict[str, Any]:
     """Get a summary once its `state` is done."""
     task = get_object_or_404(study_for(request, name).tasks, pk=task_id, kind=Task.Kind.SUMMARY)

@@ -43,7 +43,7 @@ def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
         context |= _close_up(request, focus, LAMBDAS[step]) if focus.has_votes else {}
         context["differences"] = _differences(voted, focus if focus.has_votes else voted[0], view)
     return respond(
-        request, "dov", context, {"differences": lambda: context["differences"]} if voted else {}
+        request, "dov", context, {"differences": context["differences"]} if voted else {}
     )
 
 

@@ -49,14 +49,18 @@ def respond(
     request: HttpRequest,
     template: str,
     context: dict[str, Any],
-    tables: Mapping[str, Callable[[], Table]] | None = None,
+    tables: Mapping[str, Table | Callable[[], Table]] | None = None,
 ) -> HttpResponse:
-    """Render a page, or the one of its tables that ?download=NAME.csv or NAME.tex asks for."""
+    """Render a page, or the one of its tables that ?download=NAME.csv or NAME.tex asks for.
+
+    A table that the page itself does not need may be given as a function that makes it.
+    """
     if wanted := request.GET.get("download"):
         name, _, extension = wanted.rpartition(".")
         if not tables or name not in tables or extension not in ("csv", "tex"):
             raise Http404
-        table = tables[name]()
+        given = tables[name]
+        table = given if isinstance(given, Table) else given()
         content = table.csv() if extension == "csv" else table.latex()
         return download(f"{context['study'].name}-{wanted}", content)
     return render(request, f"dashboard/{template}.html", {"trouble": worker_trouble(), **context})

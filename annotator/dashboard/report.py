@@ -1,7 +1,6 @@
 """A study's results as one HTML file that opens offline."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
@@ -21,7 +20,7 @@ from summarizer import __version__
 from summarizer.distribution import View
 from summarizer.figures import dov_figure
 from summarizer.figures.parts import Figure
-from summarizer.summary import Rate
+from summarizer.summary import DEFAULT_RATE, Rate
 from summarizer.tables import one_line
 
 
@@ -37,7 +36,7 @@ def render_report(study: Study) -> str:
         finished = study.tasks.filter(kind=Task.Kind.EXPERIMENT, state=Task.State.DONE)
         latest = finished.order_by("pk").last()
         experiment = latest and lay_out(latest)
-        texts = list(_all_summaries(study, Fraction(DEFAULT_PERCENT, 100)))
+        texts = list(_all_summaries(study, DEFAULT_RATE))
     context = {
         "study": study,
         "language": get_language(),

@@ -1,7 +1,6 @@
 """The pages that put the workers to a task: experiments, and summaries of new texts."""
 
 from fractions import Fraction
-from functools import partial
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
@@ -49,9 +48,7 @@ def experiment_page(request: HttpRequest, study: Study, task_id: int) -> HttpRes
             n: table for section in shown["sections"] for n, table in section["tables"].items()
         }
     context = {"study": study, "task": task, "experiment": shown}
-    return respond(
-        request, "experiment", context, {n: partial(tables.__getitem__, n) for n in tables}
-    )
+    return respond(request, "experiment", context, tables)
 
 
 @study_view
@@ -108,4 +105,4 @@ def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespon
         "prose": shaded(text, scores),
         "ranking": table,
     }
-    return respond(request, "summary", context, {"ranking": lambda: table})
+    return respond(request, "summary", context, {"ranking": table})

@@ -21,7 +21,7 @@ class RankingResult:
 
 def listed_texts(study: Study) -> QuerySet[Any]:
     counted = Count("ballots", filter=Q(ballots__state=Ballot.State.COUNTED))
-    return study.texts.select_related("genre").annotate(ballot_count=counted).order_by("number")
+    return study.texts.annotate(ballot_count=counted).order_by("number")
 
 
 def text_in(study: Study, text_id: int) -> Text:

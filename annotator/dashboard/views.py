@@ -45,7 +45,7 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
     }
     tables = {
         "texts": lambda: listing.texts_table(listed),
-        "agreement": lambda: context["agreement"],
+        "agreement": context["agreement"],
     }
     return respond(request, "study", context, tables)
 

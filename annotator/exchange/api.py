@@ -1,6 +1,5 @@
 """The endpoints that take corpora in and give them out."""
 
-from http import HTTPStatus
 from typing import Any, Literal
 
 from django.http import HttpRequest, StreamingHttpResponse
@@ -13,7 +12,7 @@ from annotator.errors import RefusalError
 from annotator.exchange import uploads
 from annotator.exchange.exporting import EXTENSIONS, export_apart
 from annotator.models import Study, Task
-from annotator.studies.lookup import clean_name
+from annotator.studies.lookup import check_genre, clean_name
 from annotator.transactions import writing
 from summarizer.corpus.reading import ReadOptions, Source
 from summarizer.corpus.writing import FORMATS
@@ -73,8 +72,7 @@ def export(
     study = study_for(request, name)
     if format not in EXTENSIONS:
         raise RefusalError(f"The formats are {', '.join(EXTENSIONS)}.")
-    if genre and not study.genres.filter(name=genre).exists():
-        raise RefusalError(f'There is no genre "{genre}".', HTTPStatus.NOT_FOUND)
+    check_genre(study, genre)
     kind = FORMATS[format].media_type if format in FORMATS else "text/plain; charset=utf-8"
     chunks = export_apart(study, format, with_wording=with_wording, genre=genre)
     file = f"{study.name}-{format.partition('-')[0]}{EXTENSIONS[format]}"

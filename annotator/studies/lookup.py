@@ -28,6 +28,12 @@ def study_named(name: str) -> Study:
     raise RefusalError(f'There is no study named "{name}".{hint}', HTTPStatus.NOT_FOUND)
 
 
+def check_genre(study: Study, genre: str | None) -> None:
+    """Refuse a genre that is named but that the study lacks."""
+    if genre and not study.genres.filter(name=genre).exists():
+        raise RefusalError(f'There is no genre "{genre}".', HTTPStatus.NOT_FOUND)
+
+
 def as_typed(code: str) -> str:
     """Reduce a code or a student number to what is the same however it is typed."""
     # The long-vowel mark is what a Japanese keyboard gives for a hyphen.

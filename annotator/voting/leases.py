@@ -73,11 +73,13 @@ def _choose(annotator: Annotator, lapsed: Lease | None) -> Text | None:
 def _hardest_to_fill(annotator: Annotator, first: Text) -> Text:
     """Of the texts as short of ballots as this one, take the one that most students with homework
     left have already had. Left until last, it might have nobody to go to."""
+    if not first.taken:
+        return first
     study, limit = annotator.study, annotator.study.texts_per_student or 0
     who = (study.pk, annotator.pk, annotator.pk)
     ties = f"SELECT id FROM annotator_text this {UNSEEN} AND taken = %s ORDER BY turn, id LIMIT 20"
     ids = [text_id for (text_id,) in sql.run(ties, *who, first.taken)]
-    if not first.taken or len(ids) == 1:
+    if len(ids) == 1:
         return first
     handed = (Ballot.objects.all(), Lease.objects.exclude(held_until=None))
     had = [

@@ -8,6 +8,7 @@ from typing import Any
 
 from summarizer.corpus.text import Text
 from summarizer.methods.base import Model
+from summarizer.votes import has_votes
 
 METHODS = ("lead", "luhn", "kupiec", "bse", "bagged", "bic", "mc", "crowd")
 UNTRAINED = ("lead", "luhn")
@@ -42,6 +43,6 @@ def method_options(method: str) -> dict[str, Any]:
 
 def default_method(texts: Sequence[Text]) -> str:
     """Name the best method that these texts can train."""
-    if any(any(text.ballots.values()) for text in texts):
+    if has_votes(texts):
         return "crowd"
     return "kupiec" if any(text.abstract for text in texts) else "luhn"

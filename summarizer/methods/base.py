@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.corpus.text import Text
+from summarizer.votes import has_votes, voted
 
 Scores = NDArray[np.float64]
 
@@ -32,7 +33,7 @@ class Model(ABC):
 
 def require_votes(texts: Iterable[Text]) -> list[Text]:
     """Return the texts that have ballots, of which at least one must pick something."""
-    training = [text for text in texts if text.ballots]
-    if not any(ballot for text in training for ballot in text.ballots.values()):
+    training = voted(texts)
+    if not has_votes(training):
         raise NothingToLearnError("None of the training texts has votes.")
     return training

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.dashboard.report import summaries_as_text
-from annotator.errors import RefusalError
 from annotator.exchange.exporting import EXTENSIONS, SUMMARIES, export
 from annotator.management import arguments, base
-from annotator.studies.lookup import study_named
+from annotator.studies.lookup import check_genre, study_named
+from summarizer.summary import DEFAULT_RATE
 
 
 class Command(base.Command):
@@ -20,12 +20,11 @@ class Command(base.Command):
         add("--output", type=Path, metavar="FILE", help="default: standard output")
         add("--genre", help="write only this genre")
         add("--with-wording", action="store_true", help="put the texts themselves into a release")
-        add("--rate", type=arguments.rate, default=0.2, help="of the summaries (20%%)")
+        add("--rate", type=arguments.rate, default=DEFAULT_RATE, help="of the summaries (20%%)")
 
     def handle(self, *, output: Path | None, genre: str | None, **options: Any) -> None:
         study = study_named(options["study"])
-        if genre and not study.genres.filter(name=genre).exists():
-            raise RefusalError(f'There is no genre "{genre}".')
+        check_genre(study, genre)
         suffix = output.suffix.lower() if output else ""
         implied = next((name for name, ending in EXTENSIONS.items() if ending == suffix), "jsonl")
         format = options["format"] or ("jsonl" if implied == SUMMARIES else implied)

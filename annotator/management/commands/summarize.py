@@ -12,10 +12,9 @@ from summarizer.corpus.reading import ReadOptions, Source, read_sources, sources
 from summarizer.corpus.text import by_genre
 from summarizer.methods import METHODS, UNTRAINED, default_method, method_options
 from summarizer.methods.base import Scores
+from summarizer.summary import DEFAULT_RATE
 from summarizer.tables import one_line
 from summarizer.unseen import score_unseen
-
-DEFAULT_RATE = 0.2
 
 
 class Command(base.AnalysisCommand):

@@ -17,7 +17,7 @@ from summarizer.methods.kupiec.bayes import NaiveBayes
 from summarizer.methods.kupiec.cues import Cues, learn_phrases
 from summarizer.methods.kupiec.features import SIZES, feature_rows
 from summarizer.methods.options import check_count, check_flag, check_phrases
-from summarizer.votes import labels
+from summarizer.votes import has_votes, labels
 
 SOURCES = ("auto", "votes", "abstracts")
 
@@ -72,7 +72,7 @@ def train(
 
 
 def _available_source(texts: Sequence[Text]) -> str:
-    if any(any(text.ballots.values()) for text in texts):
+    if has_votes(texts):
         return "votes"
     if any(text.abstract for text in texts):
         return "abstracts"
