@@ -8,6 +8,7 @@ from annotator.dashboard.api import router as dashboard
 from annotator.errors import RefusalError
 from annotator.exchange.api import router as exchange
 from annotator.teaching.api import router as teaching
+from annotator.training.api import router as training
 from annotator.voting.api import router as voting
 from summarizer import CorpusError, __version__
 
@@ -24,6 +25,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),  # the validator is another host
 )
 api.add_router("", voting)
+api.add_router("", training)
 api.add_router("/studies", dashboard)
 api.add_router("/studies", exchange)
 api.add_router("/studies", teaching)

@@ -1,36 +1,42 @@
-"""Django's settings. What an administrator may change comes from SUMVOTE_* variables."""
+"""Django's settings. What an administrator may change is read in `environment`."""
 
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import environ
 from django.utils.functional import lazy
-from platformdirs import user_data_dir
 
-env = environ.Env()
+from annotator import environment
 
 CODE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env.str("SUMVOTE_DATA", "") or user_data_dir("sumvote")).expanduser().resolve()
+DATA_DIR = environment.data_folder()
+DATABASES = {"default": environment.database(DATA_DIR)}
+REDIS_URL = environment.redis_url()
 
 DEBUG = False
 # Read on first use, so that a command which needs no data folder makes none.
-SECRET_KEY = lazy(cache((DATA_DIR / "secret").read_text), str)()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SUMVOTE_HOSTS", default=[])]
+_stored_secret = lazy(cache(partial(environment.stored_secret, DATA_DIR)), str)
+SECRET_KEY = environment.given_secret() or _stored_secret()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.further_hosts()]
 
-_public = urlsplit(env.str("SUMVOTE_PUBLIC_URL", "").strip())
+_public = environment.public_url()
 PUBLIC_ORIGIN = _public.netloc and f"{_public.scheme}://{_public.netloc.lower()}"
 SUBPATH = _public.path.rstrip("/")
-if any(_public):
-    if _public.scheme not in ("http", "https") or not _public.hostname or any(_public[3:]):
-        raise SystemExit("SUMVOTE_PUBLIC_URL must be an address such as https://example.org/vote.")
+if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
     FORCE_SCRIPT_NAME = SUBPATH or None
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = SUBPATH or "/"
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SECURE_SSL_HOST = _public.netloc
+SECURE_HSTS_SECONDS = 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SILENCED_SYSTEM_CHECKS = [
+    # These advise HSTS for subdomains and for good. The host may be a whole university's.
+    "security.W005",
+    "security.W021",
+    "axes.W006",  # advises throttling by address
+]
 
 INSTALLED_APPS = [
     "annotator",
@@ -51,7 +57,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "annotator.middleware.DatabaseFaults",
 ]
 # An upload stays in memory: as temporary files, a large folder would use up the open files allowed.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 105_000_000  # wsgi.py refuses a larger request
@@ -59,24 +67,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # without its files; a pasted text may
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 ROOT_URLCONF = "annotator.urls"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "sumvote.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction fails at once if another wrote since it first read.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            # A commit returns once it is on disk. macOS needs fullfsync for that.
-            # What is deleted, such as a participant who withdrew, is overwritten.
-            "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
-                "PRAGMA secure_delete=ON"
-            ),
-        },
-    }
-}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # A checkout keeps these two folders at its top; a wheel carries them inside the package.
@@ -123,7 +113,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # Throttled by account and never by address, since a whole campus may share one.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]  # which advises the address
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True

@@ -1,58 +1,111 @@
-"""The two kinds of transaction: a short write, and a read that blocks nobody."""
+"""Locks and the two kinds of transaction: a short write, and a read that blocks nobody.
+
+This is where SQLite and PostgreSQL differ. On both, writers take turns, so what a write transaction
+has read stays true until it commits.
+"""
 
 import fcntl
+import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
+
+from annotator import sql
 
 Item = TypeVar("Item")
 
 _inside_write = ContextVar("inside_write", default=False)
 
+# A writer whose machine hangs or vanishes is cut off, so that it cannot stop the voting.
+TAKE_TURN = """
+    SELECT set_config('idle_in_transaction_session_timeout', '10s', true), pg_advisory_xact_lock(%s)
+"""
+
+
+def uses_sqlite() -> bool:
+    return bool(settings.DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3")
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database is unreachable, full or too busy, so that a later try may succeed."""
+    if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        return False  # a faulty statement, which SQLite reports under the same class
+    return isinstance(error, OperationalError | InterfaceError)
+
 
 @contextmanager
 def file_lock(name: str, *, wait: bool = True) -> Iterator[None]:
     """Exclude the other threads and processes that use this data folder. Dying releases it."""
-    with (settings.DATA_DIR / f"{name}.lock").open("ab", buffering=0) as file:
+    with open(f"{settings.DATA_DIR}/{name}.lock", "ab", buffering=0) as file:  # noqa: PTH123
         fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """A write transaction. Keep it to about 50 ms: ballots wait behind it. An inner one joins it.
+def site_lock(name: str) -> Iterator[None]:
+    """Exclude the others that use this database, on whichever machine. Dying releases it."""
+    if uses_sqlite():
+        with file_lock(name):
+            yield
+        return
+    sql.run("SELECT pg_advisory_lock(%s)", _lock_number(name))
+    try:
+        yield
+    finally:
+        with suppress(OperationalError, InterfaceError):  # it went with the connection
+            sql.run("SELECT pg_advisory_unlock(%s)", _lock_number(name))
 
-    Writers queue on a file lock, which wakes them the moment it is free. SQLite's own lock makes
-    them sleep and retry, and a busy writer can then keep the others out for seconds.
-    """
+
+def _lock_number(name: str) -> int:
+    return zlib.crc32(f"sumvote {name}".encode())
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A write transaction. Keep it to about 50 ms, as ballots wait for it. An inner one joins."""
     if _inside_write.get():
         yield
         return
-    with file_lock("write"), transaction.atomic():
-        token = _inside_write.set(True)
-        try:
-            yield
-        finally:
-            _inside_write.reset(token)
+    token = _inside_write.set(True)
+    try:
+        if uses_sqlite():
+            # A file lock wakes the next writer the moment it is free. SQLite's own makes writers
+            # sleep and retry, and a busy one can then keep the others out for seconds.
+            with file_lock("write"), transaction.atomic():
+                yield
+        else:
+            with transaction.atomic():
+                sql.run(TAKE_TURN, _lock_number("write"))
+                yield
+    finally:
+        _inside_write.reset(token)
 
 
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read the database as it stands at the first query, without taking the write lock."""
     database: Any = connection
-    database.ensure_connection()
-    mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
-    try:
+    if database.in_atomic_block:
+        yield
+    elif uses_sqlite():
+        database.ensure_connection()
+        mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.transaction_mode = mode
+    else:
         with transaction.atomic():
+            sql.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield
-    finally:
-        database.transaction_mode = mode
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -66,12 +119,12 @@ def flush_log() -> None:
 
     It gives up at once if an export is reading. The log is then reused as voting goes on.
     """
-    if not connection.in_atomic_block:
-        with file_lock("write"), connection.cursor() as cursor:
-            (timeout,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-            cursor.execute("PRAGMA busy_timeout=50")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            cursor.execute(f"PRAGMA busy_timeout={timeout}")
+    if uses_sqlite() and not connection.in_atomic_block:
+        with file_lock("write"):
+            ((timeout,),) = sql.run("PRAGMA busy_timeout")
+            sql.run("PRAGMA busy_timeout=50")
+            sql.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            sql.run(f"PRAGMA busy_timeout={timeout}")
 
 
 def delete_gradually(rows: QuerySet[Any], size: int = 50) -> None:

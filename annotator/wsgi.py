@@ -5,8 +5,11 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from annotator.hosting.lifeline import end_with_supervisor
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 site = get_wsgi_application()
+end_with_supervisor()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -16,4 +19,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         return [b'{"detail": "A request can hold 100 MB. Send the files in parts."}']
     if settings.SUBPATH and f"{environ['PATH_INFO']}/".startswith(f"{settings.SUBPATH}/"):
         environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(settings.SUBPATH)
+    # The proxy holds the certificate. One that does not name the scheme must not cause a loop.
+    if settings.SECURE_SSL_REDIRECT and environ.get("HTTP_X_FORWARDED_PROTO") != "http":
+        environ["wsgi.url_scheme"] = "https"
     return site(environ, start_response)

@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.samples import japanese_texts
-from benchmarks.site import Site, Student, wait_for
+from benchmarks.site import Site, Student
 from benchmarks.tables import header, row
+from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 
 STUDENTS, SECONDS = 50, 15

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.samples import japanese_texts
-from benchmarks.site import Site, Student, hold_class, wait_for
+from benchmarks.site import Site, Student, hold_class
 from benchmarks.tables import header, row
+from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 
 

@@ -8,8 +8,9 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from benchmarks.loop import seconds
 from benchmarks.samples import japanese_texts, with_simulated_ballots
-from benchmarks.site import Site, wait_for
+from benchmarks.site import Site
 from benchmarks.tables import header, row
+from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 
 SIZES = (25, 3334)  # texts in each of three genres

@@ -4,33 +4,38 @@ import json
 import os
 import random
 import signal
-import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
+from benchmarks.services import Services, free_port
+from benchmarks.waiting import wait_for
+
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
-Result = TypeVar("Result")
 
 
 class Site:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.environment = {**os.environ, "SUMVOTE_DATA": str(folder / "data")}
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port: int = probe.getsockname()[1]
+    def __init__(self, folder: Path, services: Services | None = None) -> None:
+        """Without services it uses SQLite. It never uses the caller's own database."""
+        self.folder, self.port = folder, free_port()
+        self.command = [sys.executable, str(MANAGE)]
+        self.environment = {
+            **{name: value for name, value in os.environ.items() if "SUMVOTE_" not in name},
+            **(services.for_new_site() if services else {"DATABASE_URL": "", "REDIS_URL": ""}),
+            "SUMVOTE_DATA": str(folder / "data"),
+        }
         self.url = f"http://127.0.0.1:{self.port}"
 
     def attempt(self, *arguments: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        command = [sys.executable, str(MANAGE), *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         return subprocess.run(
             command, env=self.environment, input=stdin, capture_output=True, encoding="utf-8"
         )
@@ -48,21 +53,31 @@ class Site:
         return str(imported["join_code"])
 
     @contextmanager
-    def serving(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
-        command = [sys.executable, str(MANAGE), "serve", "--port", str(self.port), *options]
-        with (self.folder / "serve.log").open("wb") as log:
-            server = subprocess.Popen(
-                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+    def running(self, command: str, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+        """Run a command in a process group of its own, which is killed after the block."""
+        with (self.folder / f"{command}.log").open("wb") as log:
+            process = subprocess.Popen(
+                [*self.command, command, *options],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    @contextmanager
+    def serving(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+        with self.running("serve", *options, "--port", str(self.port)) as server:
             wait_for(lambda: "sign-in" in self.log or server.poll() is not None)
             if server.poll() is not None:
                 raise RuntimeError(self.log)
             yield server
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(server.pid, signal.SIGKILL)
-            server.wait()
 
     @property
     def log(self) -> str:
@@ -72,13 +87,21 @@ class Site:
     def token(self) -> str:
         return self.run("token").strip()
 
-    def results(self, study: str, path: str) -> Any:
+    def get(self, path: str) -> Any:
+        """Ask the API as the administrator."""
         with closing(Client(self.port, self.token)) as client:
-            return client.request("GET", f"/api/studies/{quote(study)}/{path}")
+            return client.request("GET", f"/api/{path}")
+
+    def results(self, study: str, path: str) -> Any:
+        return self.get(f"studies/{quote(study)}/{path}")
 
     def is_current(self, study: str, method: str | None = None) -> bool:
         stale = {name for genre in self.results(study, "dov").values() for name in genre["stale"]}
         return method not in stale if method else not stale
+
+
+class AnswerError(Exception):
+    """The status, the request and the content of an answer other than 200."""
 
 
 class Client(HTTPConnection):
@@ -92,7 +115,7 @@ class Client(HTTPConnection):
         response = self.getresponse()
         content = response.read()
         if response.status != 200:
-            raise RuntimeError(f"{method} {path} answered {response.status}: {content[:300]!r}")
+            raise AnswerError(response.status, f"{method} {path}", content[:300])
         return json.loads(content)
 
 
@@ -111,6 +134,7 @@ class Student:
         self.client, self.rng = Client(site.port), random.Random(seed)
         joined = self.client.request("POST", "/api/join", {"code": code})
         self.client.token, self.text = joined["token"], joined["text"]
+        self.name: str = joined["student"]
         self.sent: dict[int, list[int]] = {}
 
     def wait(self) -> bool:
@@ -139,12 +163,3 @@ def hold_class(site: Site, code: str, size: int) -> list[Student]:
 
     with ThreadPoolExecutor(size) as pool:
         return list(pool.map(attend, range(size)))
-
-
-def wait_for(condition: Callable[[], Result], seconds: float = 90) -> Result:
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"still not so after {seconds} s")
-        time.sleep(0.03)
-    return result

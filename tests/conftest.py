@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from benchmarks.site import Site
 from summarizer import read_corpus
+from tests.settings import SERVICES, WANTS_POSTGRESQL
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -13,6 +14,16 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--corpora", type=Path, default=Path("../shared/corpora"), metavar="FOLDER")
     parser.addoption("--fail-on-skip", action="store_true")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the tests that are marked for the other database's run."""
+    other = "sqlite" if WANTS_POSTGRESQL else "postgresql"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+    if WANTS_POSTGRESQL and not SERVICES:
+        for item in items:
+            item.add_marker(pytest.mark.skip("needs PostgreSQL's initdb and redis-server"))
 
 
 def pytest_sessionfinish(session):
@@ -37,5 +48,10 @@ def corpus(corpora):
 
 @pytest.fixture
 def site(tmp_path):
-    """The real commands and servers, on a data folder of their own."""
-    return Site(tmp_path)
+    """The real commands and servers, on a data folder and a database of their own."""
+    return Site(tmp_path, SERVICES)
+
+
+@pytest.fixture
+def services():
+    return SERVICES

@@ -33,11 +33,12 @@ def voting_now(study: Study) -> QuerySet[Annotator]:
 
 
 def worker_trouble() -> str:
-    """Say why no worker is running, or nothing if one is."""
-    beat = Heartbeat.objects.first() or Heartbeat()
-    if beat.is_alive:
-        return ""
-    if beat.exit_status is None:
+    """Say why no worker is working, or nothing if one is."""
+    beats = list(Heartbeat.objects.order_by("seen"))
+    if alive := [beat for beat in beats if beat.is_alive]:
+        cut_off = all(beat.trouble for beat in alive)
+        return _("The workers cannot reach their broker. Their log shows why.") if cut_off else ""
+    if not beats or (beat := beats[-1]).exit_status is None:
         return _("No worker is answering. It may be starting, or it was never started.")
     if beat.exit_status < 0:
         message = _("The worker was killed by signal %(number)d, as happens when memory runs out.")

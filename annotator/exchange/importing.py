@@ -23,7 +23,7 @@ from annotator.exchange.planning import (
 from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
 from annotator.studies.counting import mark_stale, recount
 from annotator.studies.lookup import clean_name
-from annotator.transactions import batches, delete_gradually, file_lock, snapshot, writing
+from annotator.transactions import batches, delete_gradually, site_lock, snapshot, writing
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
@@ -46,7 +46,7 @@ def import_texts(
 ) -> Imported:
     """Import into the study of this name, which is made if need be, and apply the settings."""
     simulated = any(simulated_annotators(text) for text in texts)
-    with file_lock("import"):
+    with site_lock("import"):
         with writing():
             study, created = Study.objects.get_or_create(name=clean_name(name))
             if not study.all_texts.exists():  # its first texts decide what kind of study it is

@@ -1,18 +1,24 @@
-"""A backup is a copy of the database in one SQLite file. It holds every study and account."""
+"""A backup is one SQLite file with every study and account, whichever database the site uses."""
 
-import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+from tqdm import tqdm
 
+from annotator import sql
 from annotator.errors import RefusalError
-from annotator.hosting.folder import prepare_data_folder, sole_user
-from annotator.models import Study
+from annotator.transactions import batches, snapshot, uses_sqlite
+
+ALIAS = "backup"
 
 
 def back_up(target: Path) -> None:
@@ -22,43 +28,63 @@ def back_up(target: Path) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".sumvote-") as folder:
             draft = Path(folder, "backup")
-            with connection.cursor() as cursor:
-                cursor.execute("VACUUM INTO %s", [str(draft)])
+            if uses_sqlite():
+                sql.run("VACUUM INTO %s", str(draft))
+            with opened(draft) as backup:
+                if not uses_sqlite():
+                    _fill(backup)
+                with backup.cursor() as cursor:  # a session would sign in whoever has the file
+                    cursor.execute("PRAGMA secure_delete=ON")
+                    cursor.execute("DELETE FROM django_session")
             draft.chmod(0o600)
             draft.replace(target)
     except (OSError, DatabaseError) as error:
-        raise RefusalError(
-            f"Cannot write {target}: {getattr(error, 'strerror', error)}."
-        ) from error
+        cause = getattr(error, "strerror", error)
+        raise RefusalError(f"Cannot write {target}: {cause}.") from error
 
 
-def restore(source: Path, *, overwrite: bool) -> None:
-    """Replace everything by a backup's contents, in one transaction."""
-    with sole_user(), closing(_open_backup(source)) as backup:
-        if not overwrite and (Study.objects.exists() or User.objects.count() > 1):
-            raise RefusalError(
-                f"{settings.DATA_DIR} already holds data. Set SUMVOTE_DATA to a new folder, or "
-                "give --overwrite to replace it all."
-            )
-        connection.ensure_connection()
-        backup.backup(connection.connection)
-        connection.close()
-        prepare_data_folder()  # migrates a backup from an earlier release
+def _fill(backup: BaseDatabaseWrapper) -> None:
+    """Give an empty file the database's tables as they are, perhaps before an upgrade, and rows."""
+    loader = MigrationLoader(connection)
+    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    executor = MigrationExecutor(backup)
+    executor.migrate(applied, executor.migration_plan(applied, clean_start=True))
+    with snapshot(), transaction.atomic(ALIAS):
+        for model in loader.project_state(applied).apps.get_models(include_auto_created=True):
+            copy_rows(model, source=connection.alias, target=backup)
 
 
-def _open_backup(source: Path) -> sqlite3.Connection:
-    if not source.is_file():
-        raise RefusalError(f"{source}: there is no such file.")
-    backup = sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)
+@contextmanager
+def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
+    """Connect to an SQLite file, beside the site's own database."""
+    described = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
+    config = connections.configure_settings({"default": described})["default"]
+    connections[ALIAS] = backup = DatabaseWrapper(config, ALIAS)
     try:
-        whole = backup.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        applied = set(backup.execute("SELECT app, name FROM django_migrations"))
-    except sqlite3.Error:
-        whole, applied = False, set()
-    ours = {migration for migration in applied if migration[0] == "annotator"}
-    if whole and ours and ours <= MigrationLoader(None).graph.nodes.keys():
-        return backup
-    backup.close()
-    if whole and ours:
-        raise RefusalError(f"{source} was made by a later sumvote. Upgrade this one first.")
-    raise RefusalError(f"{source} is damaged, or is not a backup of sumvote.")
+        yield backup
+    finally:
+        backup.close()
+        del connections[ALIAS]
+
+
+def copy_rows(model: type[Model], *, source: str, target: BaseDatabaseWrapper) -> None:
+    """Copy a table's rows unchanged. The ORM's own inserts would stamp them with today's date."""
+    fields, quote = model._meta.concrete_fields, target.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    rows = model._base_manager.using(source).values_list(*(field.attname for field in fields))
+    size = 5 if model.__name__ == "Upload" else 1000  # an upload's piece is a megabyte
+    shown = tqdm(rows.iterator(size), model.__name__, unit=" rows", delay=1, leave=False)
+    with target.cursor() as cursor:
+        for batch in batches(shown, size):
+            prepared = [
+                [f.get_db_prep_save(value, target) for f, value in zip(fields, row, strict=True)]
+                for row in batch
+            ]
+            cursor.executemany(insert, prepared)
+
+
+def is_from_later_release(loader: MigrationLoader) -> bool:
+    ours = {key for key in loader.applied_migrations if key[0] == "annotator"}
+    return not ours <= loader.disk_migrations.keys()

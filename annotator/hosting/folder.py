@@ -1,6 +1,6 @@
-"""Setting up the data folder, which every command does for itself."""
+"""Setting up the data folder and the database, which every command does for itself."""
 
-import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -8,27 +8,46 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from annotator.errors import RefusalError
 from annotator.hosting.address import origin
-from annotator.transactions import file_lock
+from annotator.hosting.backup import back_up, is_from_later_release
+from annotator.transactions import file_lock, site_lock, uses_sqlite
 
 
-def prepare_data_folder() -> None:
+def prepare_site() -> None:
     try:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with file_lock("setup"):
-            _create_private("secret", secrets.token_urlsafe(50))
-            _create_private("sumvote.sqlite3", "")
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False)
+        with file_lock("folder"):
+            str(settings.SECRET_KEY)  # generates it
+            if uses_sqlite() and not (file := settings.DATA_DIR / "sumvote.sqlite3").exists():
+                file.touch(0o600)
+        with site_lock("migration"):
+            _migrate()
     except (OSError, DatabaseError) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0]
+        if isinstance(error, DatabaseError) and not uses_sqlite():
+            raise RefusalError(f"The database at DATABASE_URL cannot be used ({cause}).") from error
         raise RefusalError(
             f"The data folder {settings.DATA_DIR} cannot be used ({cause}); "
             "set SUMVOTE_DATA to another."
         ) from error
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if is_from_later_release(executor.loader):
+        raise RefusalError("This data was stored by a later sumvote. Upgrade this one first.")
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if any(app == "annotator" for app, _ in executor.loader.applied_migrations):
+        folder = settings.DATA_DIR / "backups"
+        folder.mkdir(exist_ok=True)
+        file = folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+        print(f"Upgrading the database, after a backup to {file}", file=sys.stderr)
+        back_up(file)
+    call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager
@@ -43,12 +62,3 @@ def sole_user() -> Iterator[None]:
             )
             raise RefusalError(message) from None
         yield
-
-
-def _create_private(name: str, content: str) -> None:
-    path = settings.DATA_DIR / name
-    if not path.exists():
-        draft = path.with_suffix(".draft")
-        draft.touch(0o600)
-        draft.write_text(content)
-        draft.rename(path)

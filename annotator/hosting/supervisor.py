@@ -14,9 +14,10 @@ from ipaddress import ip_address
 
 import psutil
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import Error, connection
 
 from annotator.errors import RefusalError
+from annotator.hosting import lifeline
 from annotator.models import Heartbeat
 
 RESTART_SECONDS = 2  # the least time between two starts of one process
@@ -43,17 +44,17 @@ class Child:
         )
         self.family: list[psutil.Process] = [self.process]
 
-    def keep_alive(self) -> int | None:
-        """Start the process again if it has died, and then return its exit status."""
+    def keep_alive(self) -> psutil.Popen | None:
+        """Start the process again if it has died, and then return the dead one."""
         if self.process.poll() is None:
-            if len(self.family) == 1 and time.monotonic() < self._started + 10:
-                self.family += self.process.children(recursive=True)
+            if time.monotonic() < self._started + 10:
+                self.family[1:] = self.process.children(recursive=True) or self.family[1:]
         elif time.monotonic() > self._started + RESTART_SECONDS:
             logger.warning("The %s stopped; starting it again", self.name)
-            status: int = self.process.returncode
+            dead = self.process
             self.kill()
             self._start()
-            return status
+            return dead
         return None
 
     def kill(self) -> None:
@@ -74,43 +75,55 @@ def check_port(host: str, port: int) -> None:
         raise RefusalError(f"Cannot listen on {host}, port {port}: {cause}.") from error
 
 
-def supervise(*, host: str, port: int, allowed: list[str], on_ready: Callable[[], None]) -> None:
+def supervise(
+    *,
+    host: str,
+    port: int,
+    allowed: list[str],
+    processes: int,
+    with_worker: bool,
+    on_ready: Callable[[], None],
+) -> None:
     """Run until told to stop, calling `on_ready` once the site answers."""
     stop: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda received, _: stop.append(received))
-    environment = {"SUMVOTE_DATA": str(settings.DATA_DIR), "SUMVOTE_HOSTS": ",".join(allowed)}
-    web = (
+    environment = {
+        "SUMVOTE_DATA": str(settings.DATA_DIR),
+        "SUMVOTE_HOSTS": ",".join(allowed),
+        lifeline.VARIABLE: str(os.getpid()),
+    }
+    server = (
         f"granian annotator.wsgi:application --interface wsgi --host {host} --port {port} "
-        "--blocking-threads 4 --no-ws --log-level error"
+        f"--workers {processes} --blocking-threads 4 --no-ws --log-level error"
     )
-    worker = "celery --app annotator.celery --quiet worker --without-gossip --without-mingle"
-    children = [Child("web server", web, environment), Child("worker", worker, environment)]
+    web = Child("web server", server, environment)
+    workers = [Child("worker", "annotator worker", environment)] if with_worker else []
     try:
         while not stop and not _answers(host, port):
-            if children[0].process.poll() is not None:
+            if web.process.poll() is not None:
                 raise RefusalError("The web server could not start.")
             time.sleep(0.05)
         if not stop:
             on_ready()
         while not stop:
-            children[0].keep_alive()
-            if (status := children[1].keep_alive()) is not None:
-                with suppress(DatabaseError, OSError):  # a full disk must not stop the site
-                    Heartbeat.record(exit_status=status)
+            web.keep_alive()
+            for dead in filter(None, [worker.keep_alive() for worker in workers]):
+                with suppress(Error, OSError), closing(connection):  # the disk may be full
+                    Heartbeat.record(dead.pid, exit_status=dead.returncode)
             time.sleep(0.2)
     finally:
-        _stop(children)
+        _stop([web, *workers])
 
 
 def _answers(host: str, port: int) -> bool:
     if ip_address(host).is_unspecified:
         host = "::1" if ":" in host else "127.0.0.1"
     try:
-        with closing(HTTPConnection(host, port, timeout=5)) as connection:
-            connection.request("GET", "/healthz")
-            return connection.getresponse().status == 200
+        with closing(HTTPConnection(host, port, timeout=5)) as client:
+            client.request("GET", "/healthz")
+            return client.getresponse().status == 200
     except (OSError, HTTPException):
         return False
 

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from annotator.errors import RefusalError
-from annotator.hosting.folder import prepare_data_folder
+from annotator.hosting.folder import prepare_site
 from annotator.models import Study
 from annotator.studies.corpus import load_texts
 from annotator.studies.lookup import study_named
@@ -38,7 +38,7 @@ class Command(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.needs_data:
-                prepare_data_folder()
+                prepare_site()
             return super().execute(*args, **options)
         except AmbiguousError as error:
             flag = f"--{error.option.replace('_', '-')}"
@@ -86,7 +86,7 @@ class AnalysisCommand(Command):
     def _read(self, name: str | None, corpus: Path | None) -> list[Text]:
         if name is None:
             return read_corpus(corpus) if corpus else []
-        prepare_data_folder()
+        prepare_site()
         with snapshot():
             study = study_named(name)
             if study.simulated:

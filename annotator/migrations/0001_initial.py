@@ -3,7 +3,9 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotator.models.fields
 import annotator.models.studies
+import annotator.models.training
 import annotator.models.voting
 
 
@@ -24,7 +26,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("seen", models.DateTimeField(null=True)),
+                ("worker", models.CharField(max_length=300, unique=True)),
+                ("seen", models.DateTimeField()),
+                ("jobs", models.PositiveBigIntegerField(default=0)),
+                ("trouble", models.TextField(blank=True)),
                 ("exit_status", models.IntegerField(null=True)),
             ],
         ),
@@ -203,6 +208,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("claim", models.CharField(blank=True, max_length=32)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
                 (
                     "kind",
                     models.CharField(
@@ -214,7 +223,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("request", models.JSONField()),
+                ("request", annotator.models.fields.JSONText()),
                 (
                     "state",
                     models.CharField(
@@ -232,13 +241,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("percent", models.PositiveSmallIntegerField(default=0)),
-                ("result", models.JSONField(null=True)),
-                ("error", models.TextField(blank=True)),
+                ("result", annotator.models.fields.JSONText(null=True)),
+                (
+                    "language",
+                    models.CharField(
+                        default=annotator.models.training.interface_language, max_length=35
+                    ),
+                ),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("claim", models.CharField(blank=True, max_length=32)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("attempts", models.PositiveIntegerField(default=0)),
                 (
                     "study",
                     models.ForeignKey(
@@ -248,6 +259,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Text",
@@ -262,8 +276,8 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(blank=True)),
                 ("language", models.CharField(max_length=35)),
                 ("abstract", models.TextField(blank=True)),
-                ("headings", models.JSONField(default=list)),
-                ("extra", models.JSONField(default=dict)),
+                ("headings", annotator.models.fields.JSONText(default=list)),
+                ("extra", annotator.models.fields.JSONText(default=dict)),
                 ("length", models.PositiveIntegerField()),
                 ("number", models.PositiveIntegerField()),
                 ("turn", models.PositiveIntegerField()),
@@ -323,9 +337,9 @@ class Migration(migrations.Migration):
                 ),
                 ("method", models.CharField(max_length=20)),
                 ("revision", models.PositiveBigIntegerField()),
-                ("scores", models.JSONField(null=True)),
-                ("posterior", models.JSONField(null=True)),
-                ("weights", models.JSONField(null=True)),
+                ("scores", annotator.models.fields.JSONText(null=True)),
+                ("posterior", annotator.models.fields.JSONText(null=True)),
+                ("weights", annotator.models.fields.JSONText(null=True)),
                 ("coverage", models.FloatField(null=True)),
                 (
                     "text",
@@ -502,16 +516,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("claim", models.CharField(blank=True, max_length=32)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
                 ("method", models.CharField(max_length=20)),
                 ("fold", models.PositiveSmallIntegerField()),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("due_since", models.DateTimeField(null=True)),
                 ("seconds", models.FloatField()),
-                ("claim", models.CharField(blank=True, max_length=32)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("attempts", models.PositiveIntegerField(default=0)),
                 ("attempted_revision", models.PositiveBigIntegerField(default=0)),
-                ("error", models.TextField(blank=True)),
                 (
                     "genre",
                     models.ForeignKey(
@@ -546,7 +560,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="text",
-            index=models.Index(fields=["study", "taken", "turn"], name="text_next"),
+            index=models.Index(fields=["study", "taken", "turn", "id"], name="text_next"),
         ),
         migrations.AddIndex(
             model_name="text",

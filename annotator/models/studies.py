@@ -9,6 +9,7 @@ from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models.fields import JSONText
 from summarizer.summary import summary_length
 
 FOLDS = 5
@@ -126,8 +127,8 @@ class Text(models.Model):
     title = models.TextField(blank=True)
     language = models.CharField(max_length=35)
     abstract = models.TextField(blank=True)
-    headings = models.JSONField(default=list)
-    extra = models.JSONField(default=dict)
+    headings = JSONText(default=list)
+    extra = JSONText(default=dict)
     length = models.PositiveIntegerField()  # in sentences
     number = models.PositiveIntegerField()  # its place in the study
     turn = models.PositiveIntegerField()  # its place in the genre
@@ -146,7 +147,7 @@ class Text(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["study", "taken", "turn"], name="text_next"),
+            models.Index(fields=["study", "taken", "turn", "id"], name="text_next"),
             models.Index(fields=["study", "number"], name="text_order"),
         ]
 

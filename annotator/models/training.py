@@ -1,13 +1,21 @@
+import os
+import socket
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models.fields import JSONText
 from annotator.models.studies import Genre, Study, Text
 from annotator.transactions import delete_gradually, writing
 
 LIVE_METHODS = ("mc", "crowd")
+
+
+def interface_language() -> str:
+    return get_language() or "en"
 
 
 class Ranking(models.Model):
@@ -16,12 +24,11 @@ class Ranking(models.Model):
     text = models.ForeignKey(Text, models.CASCADE, related_name="rankings", db_index=False)
     method = models.CharField(max_length=20)
     revision = models.PositiveBigIntegerField()  # the genre's, when its data was read
-    scores = models.JSONField(null=True)  # null while there is too little to learn from
+    scores = JSONText(null=True)  # null while there is too little to learn from
     # crowd only: "mean", "low" and "high" of each sentence, given the text's own ballots as well
-    posterior = models.JSONField(null=True)
-    weights = models.JSONField(
-        null=True
-    )  # mc only: the Weight feature, which needs the other texts
+    posterior = JSONText(null=True)
+    # mc only: the Weight feature, which needs the other texts
+    weights = JSONText(null=True)
     coverage = models.FloatField(null=True)  # of the text's votes, by a summary of a ballot's size
 
     class Meta:
@@ -31,7 +38,19 @@ class Ranking(models.Model):
         return f"{self.method} on text {self.text_id}"
 
 
-class Job(models.Model):
+class Work(models.Model):
+    """What one worker at a time claims."""
+
+    claim = models.CharField(max_length=32, blank=True)  # a token, while a worker has it
+    not_before = models.DateTimeField(default=timezone.now)  # a claim's end, or a retry's time
+    attempts = models.PositiveIntegerField(default=0)  # since the last success
+    error = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Job(Work):
     """The standing duty to keep one fold of a genre ranked by one method.
 
     It is due whenever the genre's revision is ahead of its own.
@@ -43,12 +62,7 @@ class Job(models.Model):
     revision = models.PositiveBigIntegerField(default=0)  # the last one completed
     due_since = models.DateTimeField(null=True)
     seconds = models.FloatField()  # that the last run took; at first a guess
-
-    claim = models.CharField(max_length=32, blank=True)  # the worker that is running it
-    not_before = models.DateTimeField(default=timezone.now)  # a claim's end, or a retry's time
-    attempts = models.PositiveIntegerField(default=0)  # since the last success
     attempted_revision = models.PositiveBigIntegerField(default=0)
-    error = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["genre", "method", "fold"], name="job_once")]
@@ -57,7 +71,7 @@ class Job(models.Model):
         return f"{self.method} on fold {self.fold} of genre {self.genre_id}"
 
 
-class Task(models.Model):
+class Task(Work):
     """Something that a researcher asked the workers for, once."""
 
     class Kind(models.TextChoices):
@@ -77,17 +91,13 @@ class Task(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
     kind = models.CharField(max_length=10, choices=Kind)
-    request = models.JSONField()
+    request = JSONText()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     percent = models.PositiveSmallIntegerField(default=0)
-    result = models.JSONField(null=True)
-    error = models.TextField(blank=True)
+    result = JSONText(null=True)
+    language = models.CharField(max_length=35, default=interface_language)  # for its messages
     revision = models.PositiveBigIntegerField(default=0)  # the study's, when its data was read
     created = models.DateTimeField(auto_now_add=True)
-
-    claim = models.CharField(max_length=32, blank=True)  # as in Job
-    not_before = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
@@ -115,22 +125,27 @@ class Upload(models.Model):
 
 
 class Heartbeat(models.Model):
-    """The one row in which workers show that they are alive."""
+    """The row in which a worker shows that it is alive."""
 
     INTERVAL = timedelta(seconds=5)
 
-    seen = models.DateTimeField(null=True)
-    exit_status = models.IntegerField(null=True)  # if `serve` saw the worker die; minus a signal
+    worker = models.CharField(max_length=300, unique=True)  # its machine and process
+    seen = models.DateTimeField()
+    jobs = models.PositiveBigIntegerField(default=0)  # that it has run
+    trouble = models.TextField(blank=True)  # why it cannot send to the broker
+    exit_status = models.IntegerField(null=True)  # if `serve` saw it die; minus a signal
 
     def __str__(self) -> str:
-        return str(self.seen)
+        return self.worker
 
     @classmethod
-    def record(cls, *, exit_status: int | None = None) -> None:
-        seen = timezone.now() if exit_status is None else None
+    def record(cls, pid: int | None = None, **fields: object) -> None:
+        worker, now = f"{socket.gethostname()}:{pid or os.getpid()}", timezone.now()
         with writing():
-            cls(pk=1, seen=seen, exit_status=exit_status).save()
+            values = {"seen": now, "exit_status": None, **fields}
+            if cls.objects.update_or_create(worker=worker, defaults=values)[1]:
+                cls.objects.filter(seen__lt=now - timedelta(hours=1)).delete()
 
     @property
     def is_alive(self) -> bool:
-        return self.seen is not None and timezone.now() - self.seen < 3 * self.INTERVAL
+        return self.exit_status is None and timezone.now() - self.seen < 3 * self.INTERVAL

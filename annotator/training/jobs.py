@@ -7,13 +7,12 @@ from itertools import product
 from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Task, Text
+from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Text
+from annotator.training import claims
 from annotator.transactions import writing
 
-CLAIM = timedelta(seconds=15)  # a live worker keeps renewing it
 HEAD_START = timedelta(seconds=1)  # so that of jobs that just fell due, the quickest is first
-DIED = "The worker stopped in the middle of it, perhaps for lack of memory."
-MAX_ATTEMPTS = 5  # after which a job waits for the genre to change
+MAX_ATTEMPTS = 5  # after which a job waits for its genre to change, or for `serve` to start
 
 
 def plan() -> None:
@@ -45,11 +44,13 @@ def due(longest: float = math.inf) -> QuerySet[Job]:
     )
 
 
-def claim(worker: str, longest: float = math.inf) -> Job | None:
+def claim(longest: float = math.inf) -> Job | None:
     """Take the job that has waited longest for its size.
 
     Quick jobs go first, so a large genre cannot hold up a small one, yet every job's turn comes.
     """
+    if not due(longest).exists():  # spares the write lock
+        return None
     with writing():
         now = timezone.now()
         due().filter(due_since=None).update(due_since=now)
@@ -60,36 +61,27 @@ def claim(worker: str, longest: float = math.inf) -> Job | None:
         job = max(due(longest).select_related("genre"), key=urgency, default=None)
         if job:
             if job.claim:
-                job.error = DIED
-            job.claim, job.not_before = worker, now + CLAIM
-            # Counted now, so that a job which kills its worker is counted too.
-            job.attempts, job.attempted_revision = job.attempts + 1, job.genre.revision
-            job.save()
+                job.error = claims.DIED
+            job.attempted_revision = job.genre.revision
+            claims.take(job)
         return job
 
 
-def renew(worker: str) -> None:
-    with writing():
-        for claimed in (Job.objects, Task.objects.filter(state=Task.State.RUNNING)):
-            claimed.filter(claim=worker).update(not_before=timezone.now() + CLAIM)
-
-
 def succeed(job: Job, *, revision: int, seconds: float) -> None:
-    now = timezone.now()
     with writing():
         Job.objects.filter(pk=job.pk, revision__lt=revision).update(
             revision=revision, due_since=None, seconds=max(seconds, 0.01), attempts=0, error=""
         )
-        Job.objects.filter(pk=job.pk, claim=job.claim).update(claim="", not_before=now)
+        claims.ours(job).update(claim="", not_before=timezone.now())
 
 
 def fail(job: Job, error: str) -> None:
-    retry = timezone.now() + timedelta(seconds=2 ** min(job.attempts, 6))
+    retry = timezone.now() + timedelta(seconds=2 ** min(job.attempts - 1, 6))
     with writing():
-        Job.objects.filter(pk=job.pk, claim=job.claim).update(
-            claim="", not_before=retry, error=error
-        )
+        claims.ours(job).update(claim="", not_before=retry, error=error)
 
 
-def describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"[:500]
+def try_again() -> None:
+    """Give the jobs that were given up new attempts. An upgrade may have mended their fault."""
+    with writing():
+        Job.objects.filter(attempts__gte=MAX_ATTEMPTS).update(attempts=0)

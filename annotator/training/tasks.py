@@ -6,15 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from annotator.errors import RefusalError
 from annotator.exchange.uploads import run_import
 from annotator.models import Task, Upload
-from annotator.training import jobs
+from annotator.training import claims
 from annotator.training.experiments import run_experiment
 from annotator.training.new_texts import summarize
-from annotator.transactions import delete_gradually, writing
+from annotator.transactions import delete_gradually, is_outage, writing
 
 MAX_ATTEMPTS = 3
 CHECK_SECONDS = 0.2
@@ -51,26 +51,31 @@ def due() -> QuerySet[Task]:
     return Task.objects.filter(state__in=Task.UNFINISHED, not_before__lte=timezone.now())
 
 
-def claim(worker: str, kind: Task.Kind) -> Task | None:
+def claim(kind: Task.Kind) -> Task | None:
     waiting = due().filter(kind=kind).select_related("study").order_by("pk")
     if not waiting.exists():  # spares the write lock
         return None
     with writing():
-        waiting.filter(attempts__gte=MAX_ATTEMPTS).update(state=Task.State.FAILED, error=jobs.DIED)
+        hopeless = waiting.filter(attempts__gte=MAX_ATTEMPTS)
+        hopeless.update(state=Task.State.FAILED, error=claims.DIED)
         if task := waiting.first():
-            task.state, task.attempts = Task.State.RUNNING, task.attempts + 1
-            task.claim, task.not_before = worker, timezone.now() + jobs.CLAIM
-            task.save(update_fields=["state", "attempts", "claim", "not_before"])
+            task.state = Task.State.RUNNING
+            claims.take(task)
         return task
 
 
 def run(task: Task, give_way: Callable[[], object] = lambda: None) -> None:
     """Run a claimed task. A long one calls `give_way` several times a second."""
-    ours = Task.objects.filter(pk=task.pk, claim=task.claim, state=Task.State.RUNNING)
+    with claims.holding(task), translation.override(task.language):
+        _run(task, give_way)
 
-    def update(**fields: Any) -> None:
+
+def _run(task: Task, give_way: Callable[[], object]) -> None:
+    ours = claims.ours(task).filter(state=Task.State.RUNNING)
+
+    def update(**fields: Any) -> bool:
         with writing():
-            ours.update(**fields)
+            return bool(ours.update(**fields))
 
     def look_up() -> None:
         if not ours.exists():
@@ -91,10 +96,12 @@ def run(task: Task, give_way: Callable[[], object] = lambda: None) -> None:
     except CancelledError:
         outcome = {"state": Task.State.CANCELLED}
     except (ValueError, RefusalError) as error:  # the library refuses by ValueError
-        outcome = {"state": Task.State.FAILED, "error": str(error)[:5000]}
+        outcome = {"state": Task.State.FAILED, "error": str(error).replace("\0", "")[:5000]}
     except Exception as error:
+        if is_outage(error):
+            raise
         logger.exception("Failed: %s", task)
-        outcome = {"state": Task.State.FAILED, "error": jobs.describe(error)}
-    update(**outcome)
-    if outcome["state"] != Task.State.ASKING:
+        outcome = {"state": Task.State.FAILED, "error": claims.describe(error)}
+    # If the claim was lost, whoever has it now needs the files.
+    if update(**outcome) and outcome["state"] != Task.State.ASKING:
         delete_gradually(Upload.objects.filter(task=task.pk), size=2)

@@ -8,20 +8,21 @@ import logging
 import math
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import F
 
 from annotator.models import Heartbeat, Job, Study, Task
-from annotator.training import jobs, rankings, tasks
+from annotator.training import claims, jobs, rankings, tasks
 from annotator.training.tasks import throttled
+from annotator.transactions import is_outage
 from summarizer.checkpoints import at_checkpoints
 
 SWEEP_SECONDS = 0.2
-RESEND_SECONDS = 2  # after which a message that nobody took is presumed lost
+RESEND_SECONDS = 1  # after which a message is presumed lost, or taken by another worker
 QUICK_SECONDS = 1.0  # a job that takes longer gives way, this often, to those that do not
 SHIFT_SECONDS = 2  # after which a task starts no new job, so that the worker can stop
 
@@ -30,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 class Worker:
     def __init__(self) -> None:
-        self.name = uuid.uuid4().hex
+        self._jobs_run, self._trouble = 0, ""
         self._busy = False
         self._next_wake = self._next_renewal = 0.0
 
@@ -39,28 +40,28 @@ class Worker:
         self._busy = True
         try:
             self._do_all_but_experiments()
-            if experiment := tasks.claim(self.name, Task.Kind.EXPERIMENT):
+            if experiment := tasks.claim(Task.Kind.EXPERIMENT):
                 tasks.run(experiment, give_way=self._do_all_but_experiments)
         finally:
             self._busy, self._next_wake = False, 0.0
 
     def _do_all_but_experiments(self) -> None:
         self._do_urgent()
-        if upload := tasks.claim(self.name, Task.Kind.IMPORT):
+        if upload := tasks.claim(Task.Kind.IMPORT):
             tasks.run(upload, give_way=self._do_urgent)
 
     def _do_urgent(self, *, only_quick: bool = False) -> None:
         """Summarize for someone who is waiting, and rebuild live rankings."""
         end, longest = time.monotonic() + SHIFT_SECONDS, QUICK_SECONDS if only_quick else math.inf
         while time.monotonic() < end:
-            if summary := tasks.claim(self.name, Task.Kind.SUMMARY):
+            if summary := tasks.claim(Task.Kind.SUMMARY):
                 tasks.run(summary)
-            elif jobs.due(longest).exists() and (job := jobs.claim(self.name, longest)):
+            elif job := jobs.claim(longest):
                 quick = partial(self._do_urgent, only_quick=True)
-                with at_checkpoints(
-                    (lambda: None) if only_quick else throttled(QUICK_SECONDS, quick)
-                ):
+                give_way = (lambda: None) if only_quick else throttled(QUICK_SECONDS, quick)
+                with claims.holding(job), at_checkpoints(give_way):
                     run_job(job)
+                self._jobs_run += 1
             else:
                 return
 
@@ -69,22 +70,27 @@ class Worker:
         now = time.monotonic()
         if now >= self._next_renewal:
             self._next_renewal = now + Heartbeat.INTERVAL.total_seconds()
-            Heartbeat.record()
-            if self._busy:
-                jobs.renew(self.name)
+            claims.renew()
+            Heartbeat.record(jobs=self._jobs_run, trouble=self._trouble)
+            (settings.DATA_DIR / "worker.alive").touch()  # for a container's health check
         jobs.plan()
         idle = not self._busy and now >= self._next_wake
         if idle and (jobs.due().exists() or tasks.due().exists()):
             self._next_wake = now + RESEND_SECONDS
-            wake()
+            try:
+                wake()
+                self._trouble = ""
+            except Exception as error:  # the broker may come back
+                logger.error("The broker is unavailable: %s", error)
+                self._trouble = claims.describe(error)
 
     def keep_sweeping(self, wake: Callable[[], object]) -> None:
         def loop() -> None:
             while True:
                 try:
                     self.sweep(wake)
-                except Exception:  # the database or the broker may come back
-                    logger.exception("The sweep for stale rankings failed")
+                except Exception as error:  # the database may come back
+                    logger.error("The sweep failed: %s", error, exc_info=not is_outage(error))
                     connection.close()
                     time.sleep(RESEND_SECONDS)
                 time.sleep(SWEEP_SECONDS)
@@ -97,8 +103,10 @@ def run_job(job: Job) -> None:
     try:
         revision = rankings.rebuild(job)
     except Exception as error:  # shown on the dashboard; other genres go on
+        if is_outage(error):
+            raise
         logger.exception("Training failed: %s", job)
-        jobs.fail(job, jobs.describe(error))
+        jobs.fail(job, claims.describe(error))
     else:
         jobs.succeed(job, revision=revision, seconds=time.monotonic() - start)
 

@@ -70,6 +70,7 @@ ROUTES = {
     "POST study/students/<student_id>/change/": TEAM,
     "POST study/ballots/<ballot_id>/change/": TEAM,
     "GET api/": set(),
+    "GET api/status": {"admin"},
     "GET api/docs": ANYONE,
     "GET api/openapi.json": ANYONE,
     "POST api/study/imports": TEAM,

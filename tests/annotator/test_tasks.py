@@ -56,7 +56,7 @@ def test_live_rankings_go_first_and_a_cancelled_experiment_stops(study, monkeypa
         elif len(calls) > 2 and not calls[-1]:
             requests.cancel(task)
 
-    tasks.run(tasks.claim(worker.name, Task.Kind.EXPERIMENT), give_way)
+    tasks.run(tasks.claim(Task.Kind.EXPERIMENT), give_way)
     task.refresh_from_db()
     assert (calls[2], calls[-1]) == (10, 0)
     assert (task.state, task.result) == ("cancelled", None)
@@ -72,10 +72,10 @@ def test_a_failure_is_shown_with_its_cause(make_study, signed_in):
 def test_a_task_that_kills_its_workers_is_given_up(study):
     requests.request_experiment(study, {})
     for _ in range(tasks.MAX_ATTEMPTS):
-        assert tasks.claim("doomed", Task.Kind.EXPERIMENT)
-        assert not tasks.claim("another", Task.Kind.EXPERIMENT)
+        assert tasks.claim(Task.Kind.EXPERIMENT)
+        assert not tasks.claim(Task.Kind.EXPERIMENT)
         Task.objects.update(not_before=timezone.now())
-    assert not tasks.claim("another", Task.Kind.EXPERIMENT)
+    assert not tasks.claim(Task.Kind.EXPERIMENT)
     assert Task.objects.get().state == "failed"
 
 

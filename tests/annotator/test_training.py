@@ -9,7 +9,7 @@ from django.utils import timezone
 import summarizer
 from annotator.models import LIVE_METHODS, Job, Ranking
 from annotator.studies.counting import mark_stale
-from annotator.training import jobs, rankings, worker
+from annotator.training import claims, jobs, rankings, worker
 from annotator.training.worker import Worker
 from tests.annotator.students import Student
 from tests.samples import make_text, voted_texts
@@ -134,11 +134,12 @@ def test_a_late_result_does_not_replace_a_newer_one(study):
 
 def test_a_dead_workers_claims_expire_and_a_live_ones_are_renewed(study):
     jobs.plan()
-    claimed = [jobs.claim("alive"), *iter(lambda: jobs.claim("dead"), None)]
+    claimed = list(iter(jobs.claim, None))
     assert len({job.pk for job in claimed}) == len(claimed) == Job.objects.count()
     assert all(job.not_before < timezone.now() + timedelta(seconds=30) for job in claimed)
     let_time_pass()
-    jobs.renew("alive")
+    with claims.holding(claimed[0]):
+        claims.renew()
     assert set(jobs.due()) == set(claimed[1:])
 
 
@@ -147,7 +148,7 @@ def test_a_quick_job_goes_before_a_slow_one_that_has_waited_longer(study):
     now, quick = timezone.now(), Job.objects.last()
     Job.objects.update(seconds=60, due_since=now - timedelta(minutes=5))
     Job.objects.filter(pk=quick.pk).update(seconds=0.05, due_since=now - timedelta(seconds=5))
-    assert jobs.claim("worker") == quick
+    assert jobs.claim() == quick
 
 
 def test_a_long_job_gives_way_to_a_small_studys(make_study, monkeypatch):

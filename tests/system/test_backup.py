@@ -1,9 +1,15 @@
 import sqlite3
+import sys
 from contextlib import closing
+from itertools import pairwise
+from shutil import copy, copytree
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from django.conf import settings
 
-from benchmarks.site import Site, Student, wait_for
+from benchmarks.site import Site, Student
+from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 from tests.samples import voted_texts
 
@@ -14,8 +20,8 @@ def code(site):
     return site.add_study("class", site.folder / "texts.jsonl")
 
 
-def test_a_backup_of_a_running_site_brings_everything_back(site, code, tmp_path_factory):
-    backup, other = site.folder / "backup", Site(tmp_path_factory.mktemp("other"))
+def test_a_backup_of_a_running_site_brings_everything_back(site, code, services, tmp_path_factory):
+    backup, other = site.folder / "backup", Site(tmp_path_factory.mktemp("other"), services)
     with site.serving():
         student, other.token = Student(site, code), site.token
         student.vote()
@@ -31,6 +37,75 @@ def test_a_backup_of_a_running_site_brings_everything_back(site, code, tmp_path_
     assert "already holds data" in other.attempt("restore", backup).stderr
     other.run("restore", backup, "--overwrite")
     assert other.run("export", "--study", "class") == site.run("export", "--study", "class")
+
+
+def everything(site):
+    script = """
+from django.apps import apps
+for model in apps.get_app_config("annotator").get_models(include_auto_created=True):
+    print(list(model._base_manager.order_by("pk").values()))
+"""
+    return site.run("shell", "--command", script)
+
+
+@pytest.mark.postgresql
+def test_a_backup_moves_from_sqlite_to_postgresql_and_back(site, tmp_path_factory):
+    first, last = (Site(tmp_path_factory.mktemp("sqlite")) for _ in range(2))
+    extra = {"z": 1e100, "a": {"日本": [1.0, None]}}
+    write_corpus(voted_texts(6, voters=2, extra=extra), first.folder / "texts.jsonl")
+    code = first.add_study("class", first.folder / "texts.jsonl")
+    with first.serving():
+        Student(first, code).vote()
+        wait_for(lambda: first.is_current("class"))
+    for source, target in pairwise([first, site, last]):
+        source.run("backup", "--output", source.folder / "backup")
+        target.run("restore", source.folder / "backup")
+        assert everything(target) == everything(first)
+    with site.serving():
+        Student(site, code).vote()  # new rows get new ids
+        elsewhere = Site(tmp_path_factory.mktemp("elsewhere"))
+        elsewhere.environment["DATABASE_URL"] = site.environment["DATABASE_URL"]
+        refused = elsewhere.attempt("restore", first.folder / "backup", "--overwrite")
+        assert "Stop it first" in refused.stderr
+
+
+LATER_MIGRATION = """
+from django.db import migrations
+
+class Migration(migrations.Migration):
+    dependencies = [("annotator", "%s")]
+    operations = [migrations.RunSQL("UPDATE annotator_text SET title = 'upgraded'")]
+"""
+
+
+def test_an_upgrade_takes_a_backup_first_which_opens_in_both_releases(site, code):
+    before, today = site.run("export", "--study", "class"), site.command
+    later = site.folder / "later"
+    copytree(settings.CODE_DIR / "annotator", later / "annotator")
+    last = max((later / "annotator/migrations").glob("0*.py")).stem
+    (later / "annotator/migrations/9999_later.py").write_text(LATER_MIGRATION % last)
+    site.command = [sys.executable, copy(site.command[1], later)]
+    after = site.run("export", "--study", "class")
+    assert after.count("upgraded") == 6
+    (backup,) = (site.folder / "data/backups").iterdir()
+    site.run("restore", backup, "--overwrite")
+    assert site.run("export", "--study", "class") == after
+
+    site.command = today
+    assert "later sumvote" in site.attempt("export", "--study", "class").stderr
+    again = Site(site.folder / "again")
+    again.run("restore", backup)
+    assert again.run("export", "--study", "class") == before
+
+
+def test_a_backup_signs_nobody_in(site):
+    with site.serving():
+        build_opener(ProxyHandler({})).open(site.run("signin").strip())
+    site.run("backup", "--output", site.folder / "backup")
+    count = "from django.contrib.sessions.models import Session; print(Session.objects.count())"
+    assert site.run("shell", "-v0", "--command", count) == "1\n"
+    with closing(sqlite3.connect(site.folder / "backup")) as database:
+        assert not database.execute("SELECT * FROM django_session").fetchall()
 
 
 def test_a_file_that_cannot_be_restored_changes_nothing(site, code):

@@ -8,7 +8,8 @@ from operator import methodcaller
 import numpy as np
 import pytest
 
-from benchmarks.site import Client, Student, hold_class, wait_for
+from benchmarks.site import Client, Student, hold_class
+from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 from summarizer.corpus.text import by_genre
 from tests.samples import make_text

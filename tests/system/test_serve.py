@@ -7,11 +7,12 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import psutil
 import pytest
 
-from benchmarks.site import Student, wait_for
+from benchmarks.site import Student
+from benchmarks.waiting import wait_for
 
 
 def worker_of(server):
-    return next(p for p in psutil.Process(server.pid).children() if "celery" in p.cmdline())
+    return next(p for p in psutil.Process(server.pid).children() if "worker" in p.cmdline())
 
 
 def demo_code(site):
@@ -60,6 +61,7 @@ def test_a_second_serve_or_a_taken_port_gets_one_sentence(site):
         assert cause in done.stderr
 
 
+@pytest.mark.sqlite
 def test_secrets_and_ballots_are_private_to_their_owner(site):
     site.run("token")
     for name in ("", "secret", "sumvote.sqlite3"):
@@ -73,6 +75,7 @@ def test_commands_name_what_is_wrong(site):
     assert 'no study named "class"' in site.attempt("export", "--study", "class").stderr
 
 
+@pytest.mark.sqlite
 def test_withdrawal_leaves_no_trace_in_the_data_folder(site):
     script = """
 from annotator.models import Study

@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 
-from annotator.hosting.backup import restore
+from annotator.hosting.restoring import restore
 from annotator.management import base
 
 
@@ -19,4 +18,4 @@ class Command(base.Command):
 
     def handle(self, *, file: Path, overwrite: bool, **_: Any) -> None:
         restore(file, overwrite=overwrite)
-        self.stdout.write(f"Restored into {settings.DATA_DIR}.")
+        self.stdout.write(f"Restored {file}.")

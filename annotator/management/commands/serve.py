@@ -13,6 +13,7 @@ from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
+from annotator.training import jobs
 
 
 def address(host: str) -> str:
@@ -37,7 +38,14 @@ class Command(base.Command):
             "--demo", action="store_true", help="open the demo studies if the site has no others"
         )
 
-    def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
+        parser.add_argument(
+            "--processes", type=whole_number(1, 64), default=1, metavar="N", help="web processes"
+        )
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave training to `sumvote worker`"
+        )
+
+    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
         with sole_user():
             check_port(host, port)
             if demo:
@@ -46,7 +54,15 @@ class Command(base.Command):
             remember_address(f"http://{hosts[0]}:{port}")
             name = socket.gethostname()
             allowed = [*settings.ALLOWED_HOSTS, *hosts, name, f"{name}.local"]
-            supervise(host=host, port=port, allowed=allowed, on_ready=self._announce)
+            jobs.try_again()
+            supervise(
+                host=host,
+                port=port,
+                allowed=allowed,
+                processes=options["processes"],
+                with_worker=not options["no_worker"],
+                on_ready=self._announce,
+            )
 
     def _announce(self) -> None:
         sign_in = credentials.sign_in_link(credentials.administrator())
