@@ -23,6 +23,12 @@ def run(statement: str, *values: object) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
+def insert(model: type[Model], **values: object) -> None:
+    """Add a row. No default is filled in, so name every column but the id."""
+    columns, marks = ", ".join(values), ", ".join(["%s"] * len(values))
+    run(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})", *values.values())
+
+
 def first(model: type[Row], clauses: str, *values: object) -> Row | None:
     """Return the first of a model's rows under these clauses, in which its table is `this`."""
     select, names, converters = _reader(model)

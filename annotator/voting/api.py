@@ -1,7 +1,7 @@
 """The students' endpoints."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from django.http import HttpRequest
@@ -12,8 +12,8 @@ from pydantic import Field, StrictBool, StrictInt
 
 from annotator.models import Annotator
 from annotator.studies.lookup import study_with_code
-from annotator.transactions import writing
 from annotator.voting import ballots, joining, leases, work
+from annotator.voting.commits import commit
 
 
 class StudentToken(HttpBearer):
@@ -48,14 +48,18 @@ class FlagIn(Schema):
 router = Router(auth=StudentToken(), tags=["Voting"])
 
 
-@contextmanager
-def acting(request: StudentRequest) -> Iterator[Annotator]:
-    """Open the request's one transaction, since the wait for the disk is its dearest part.
+def act(request: StudentRequest, action: Callable[[Annotator], object]) -> dict[str, Any]:
+    """Do something as the student, and get their next work, in one transaction.
 
     The student is read inside it: the teacher may just have changed them or their study.
     """
-    with writing():
-        yield student(request)
+
+    def both() -> dict[str, Any]:
+        annotator = student(request)
+        stored = action(annotator)
+        return ({} if stored is None else {"stored": stored}) | work.next_work(annotator)
+
+    return commit(both)
 
 
 def student(request: StudentRequest) -> Annotator:
@@ -68,35 +72,34 @@ def student(request: StudentRequest) -> Annotator:
 @router.post("/join", auth=None)
 def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
     """Become a student of a study, and get the first text. `token` is the bearer token."""
-    with writing():
+
+    def admit() -> dict[str, Any]:
         study = study_with_code(body.code)
         annotator, token = joining.join(study, number=body.number, token=body.token)
         return {"token": token, **work.next_work(annotator)}
+
+    return commit(admit)
 
 
 @router.get("/next")
 def next_text(request: StudentRequest) -> dict[str, Any]:
     """Get the text to vote on. Where `text` is null, `status` says why."""
-    with acting(request) as annotator:
-        return work.next_work(annotator)
+    return commit(lambda: work.next_work(student(request)))
 
 
 @router.post("/consent")
 def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
     """Agree to or decline the wording that `consent` held."""
-    with acting(request) as annotator:
-        joining.record_consent(annotator, agreed=body.agree, wording=body.wording)
-        return work.next_work(annotator)
+    return act(request, partial(joining.record_consent, agreed=body.agree, wording=body.wording))
 
 
 @router.put("/ballots/{id:text_id}")
 def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[str, Any]:
     """Vote, with positions from 0, and get the next text. Only a higher `version` replaces it."""
-    with acting(request) as annotator:
-        stored = ballots.cast(
-            annotator=annotator, text_id=text_id, positions=body.positions, version=body.version
-        )
-        return {"stored": stored, **work.next_work(annotator)}
+    return act(
+        request,
+        partial(ballots.cast, text_id=text_id, positions=body.positions, version=body.version),
+    )
 
 
 @router.get("/ballots/last")
@@ -108,9 +111,7 @@ def last_ballot(request: StudentRequest) -> dict[str, Any]:
 @router.put("/flags/{id:text_id}")
 def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
     """Report a text as broken, and get another."""
-    with acting(request) as annotator:
-        leases.skip(annotator=annotator, text_id=text_id, reason=body.reason)
-        return work.next_work(annotator)
+    return act(request, partial(leases.skip, text_id=text_id, reason=body.reason))
 
 
 @router.get("/comparison")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotator import sql
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Lease, Study, Text
+from annotator.models import Annotator, Ballot, Lease, Study, Text, Vote
 from annotator.studies.counting import change_taken, mark_stale
 from annotator.transactions import writing
 from annotator.voting.joining import require_open
@@ -15,7 +15,7 @@ from annotator.voting.leases import not_handed_out
 
 
 def cast(
-    *, annotator: Annotator, text_id: int, positions: list[int], version: int = 0
+    annotator: Annotator, *, text_id: int, positions: list[int], version: int = 0
 ) -> list[int]:
     """Store a ballot with its votes, and return the positions that are now stored.
 
@@ -40,11 +40,7 @@ def cast(
         elif lease:
             ballot_id, state = _fill(annotator, lease, version), annotator.ballot_state
         for position in positions:
-            sql.run(
-                "INSERT INTO annotator_vote (ballot_id, position) VALUES (%s, %s)",
-                ballot_id,
-                position,
-            )
+            sql.insert(Vote, ballot_id=ballot_id, position=position)
         if state == Ballot.State.COUNTED:
             mark_stale(text.genre_id)
         return sorted(positions)
@@ -59,14 +55,13 @@ def _fill(annotator: Annotator, lease: Lease, version: int) -> int:
     state = annotator.ballot_state
     change_taken(lease.text_id, (state == Ballot.State.COUNTED) - (lease.held_until is not None))
     sql.run("DELETE FROM annotator_lease WHERE id = %s", lease.pk)
-    seconds = (timezone.now() - lease.created).total_seconds()
-    return Ballot.objects.create(
-        annotator_id=annotator.pk,
-        text_id=lease.text_id,
-        version=version,
-        state=state,
-        seconds=seconds,
-    ).pk
+    now, who = timezone.now(), {"annotator_id": annotator.pk, "text_id": lease.text_id}
+    seconds = (now - lease.created).total_seconds()
+    sql.insert(
+        Ballot, **who, version=version, state=state, excluded=False, seconds=seconds, created=now
+    )
+    select = "SELECT id FROM annotator_ballot WHERE annotator_id = %s AND text_id = %s"
+    return int(sql.run(select, *who.values())[0][0])
 
 
 def _check(study: Study, text: Text, positions: list[int]) -> None:

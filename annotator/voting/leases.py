@@ -41,7 +41,8 @@ def next_text(annotator: Annotator) -> Text | None:
         holds = annotator.ballot_state == Ballot.State.COUNTED
         if lease:
             annotator.leases.filter(text=text).delete()
-        Lease.objects.create(
+        sql.insert(
+            Lease,
             study_id=study.pk,
             annotator_id=annotator.pk,
             text_id=text.pk,
@@ -105,7 +106,7 @@ def may_free_up(annotator: Annotator) -> bool:
     return bool(_unseen(annotator, condition, annotator.study_id, annotator.study.ballots_per_text))
 
 
-def skip(*, annotator: Annotator, text_id: int, reason: str) -> None:
+def skip(annotator: Annotator, *, text_id: int, reason: str) -> None:
     """Flag a text as broken and give it back. This annotator will not get it again."""
     with writing():
         leases = annotator.leases.filter(text=text_id)

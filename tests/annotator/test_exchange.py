@@ -1,11 +1,14 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from django.db import connection
 
 from annotator.errors import RefusalError
 from annotator.exchange import importing
 from annotator.exchange.demo import open_demo
+from annotator.exchange.exporting import export
 from annotator.exchange.importing import import_texts
 from annotator.models import Ballot, Genre, Sentence, Study, Text
 from summarizer.corpus.records import text_from_record
@@ -130,3 +133,21 @@ def test_simulated_ballots_never_mix_into_a_real_study(make_study):
 def test_the_demo_stays_out_of_a_site_with_real_studies(study):
     open_demo()
     assert list(Study.objects.all()) == [study]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_export_is_of_one_moment_while_voting_goes_on(make_study):
+    """The last of 501 texts is read in a second batch."""
+    study = make_study([make_text(12, seed=n) for n in range(501)])
+    before = b"".join(export(study))
+    chunks = export(study)
+    first = next(chunks)
+
+    def vote_on_the_last():
+        Text.objects.exclude(number=500).update(taken=7)
+        assert Student(study).vote().status_code == 200
+        connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(vote_on_the_last).result()
+    assert first + b"".join(chunks) == before != b"".join(export(study))

@@ -150,6 +150,7 @@ def is_served(world, route, role, *, by_token, study="class"):
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))
         transaction.set_rollback(True)
     assert response.status_code not in (405, 500)
+    assert "default-src 'self'" in response.headers["Content-Security-Policy"]
     to_sign_in = response.status_code == 302 and response.url.startswith("/signin/?")
     return response.status_code not in (401, 403, 404) and not to_sign_in
 

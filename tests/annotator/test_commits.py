@@ -1,0 +1,58 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError, connection
+from django.utils import translation
+
+from annotator.errors import RefusalError
+from annotator.models import Study
+from annotator.voting import commits
+from benchmarks.waiting import wait_for
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def together(*actions):
+    """Have the actions wait for one turn, the last of them in Japanese."""
+
+    def request(action):
+        with translation.override("ja" if action is actions[-1] else "en"):
+            try:
+                return commits.commit(action)
+            except Exception as error:
+                return type(error)
+            finally:
+                connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool, commits._turn:
+        answers = []
+        for action in actions:
+            answers.append(pool.submit(request, action))
+            wait_for(lambda: len(commits._queue) == len(answers))
+    return [answer.result() for answer in answers]
+
+
+def storing(name, then=None):
+    def action():
+        Study.objects.create(name=name)
+        if then:
+            raise then
+        return translation.get_language()
+
+    return action
+
+
+def stored():
+    return list(Study.objects.values_list("name", flat=True))
+
+
+def test_a_refused_request_is_undone_alone_and_each_keeps_its_language():
+    answers = together(storing("a"), storing("b", then=RefusalError("no")), storing("c"))
+    assert answers == ["en", RefusalError, "ja"]
+    assert stored() == ["a", "c"]
+
+
+def test_if_the_transaction_fails_nobody_is_acknowledged():
+    answers = together(storing("a"), storing("b", then=OperationalError()), storing("c"))
+    assert answers == [OperationalError] * 3
+    assert stored() == []
