@@ -1,13 +1,83 @@
 """Studies of a chosen size, cut from the public corpora."""
 
 import random
+import re
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.site import favouring
 from summarizer import Text, read_corpus
 from summarizer.corpus.text import by_genre
 from summarizer.summary import summary_length
+
+SIZES = (75, 750, 7500)  # the paper's 75 texts, and ten and a hundred times that
+LONG = 5000  # sentences
+GENRES = ("column", "editorial", "news")
+SOURCES = {"ja": ("ja-livedoor", "ja-aozora"), "en": ("scisumm", "aspectnews")}
+LANGUAGES = tuple(SOURCES)
+JOINT = re.compile("(?<= )(?=[a-z])|(?<=[はがをにで、])(?=[ァ-ヶ一-龠])")
+
+
+def sample_texts(corpora: Path, language: str, count: int) -> list[Text]:
+    """Return texts of 10 to 30 sentences in three genres, each with 7 simulated ballots.
+
+    The corpora are too small for 7,500 texts, and repeats would only measure caches. So each
+    sentence joins the start of one real sentence to the end of another from the same source.
+    """
+    rng = random.Random(0)
+    sources = _sources(corpora, language)
+    texts = []
+    for number in range(count):
+        source = rng.choice(sources)
+        texts.append(
+            Text(
+                id=f"{language}-{number}",
+                title=f"{source.title} {number}",
+                genre=GENRES[number % len(GENRES)],
+                language=language,
+                paragraphs=_paragraphs(source, rng.randint(10, 30), rng),
+            )
+        )
+    return with_simulated_ballots(texts)
+
+
+def long_text(corpora: Path, language: str) -> Text:
+    """Return one text of 5,000 sentences, which changes its subject every 50, without ballots."""
+    rng = random.Random(1)
+    sources = rng.sample(_sources(corpora, language), LONG // 50)
+    paragraphs = [paragraph for source in sources for paragraph in _paragraphs(source, 50, rng)]
+    return Text(id="long", genre=GENRES[0], language=language, paragraphs=paragraphs)
+
+
+def prose(text: Text) -> str:
+    """Return a text as it would stand in a plain file, before it is split."""
+    space = "" if text.language == "ja" else " "
+    return "\n\n".join(space.join(paragraph) for paragraph in text.paragraphs)
+
+
+@cache
+def _sources(corpora: Path, language: str) -> list[Text]:
+    """Return the texts that have enough to splice, cut down to their whole, plain sentences."""
+    plain = re.compile(r'[^「」『』()（）"]{20,300}[.。]')
+    texts = [t for name in SOURCES[language] for t in read_corpus(corpora / f"{name}.jsonl")]
+    usable = [[s for s in t.sentences if plain.fullmatch(s) and JOINT.search(s)] for t in texts]
+    return [
+        replace(text, paragraphs=[sentences])
+        for text, sentences in zip(texts, usable, strict=True)
+        if len(sentences) >= 15
+    ]
+
+
+def _paragraphs(source: Text, length: int, rng: random.Random) -> list[list[str]]:
+    def halves() -> tuple[str, str]:
+        sentence = rng.choice(source.paragraphs[0])
+        joint = rng.choice([found.start() for found in JOINT.finditer(sentence)])
+        return sentence[:joint], sentence[joint:]
+
+    sentences = (halves()[0] + halves()[1] for _ in range(length))
+    return list(iter(lambda: list(islice(sentences, rng.randint(1, 5))), []))
 
 
 def japanese_texts(corpora: Path, per_genre: int) -> list[Text]:
