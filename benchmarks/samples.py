@@ -28,7 +28,7 @@ def sample_texts(corpora: Path, language: str, count: int) -> list[Text]:
     """
     rng = random.Random(0)
     sources = _sources(corpora, language)
-    texts = []
+    texts, seen = [], set[str]()
     for number in range(count):
         source = rng.choice(sources)
         texts.append(
@@ -37,7 +37,7 @@ def sample_texts(corpora: Path, language: str, count: int) -> list[Text]:
                 title=f"{source.title} {number}",
                 genre=GENRES[number % len(GENRES)],
                 language=language,
-                paragraphs=_paragraphs(source, rng.randint(10, 30), rng),
+                paragraphs=_paragraphs(source, rng.randint(10, 30), rng, seen),
             )
         )
     return with_simulated_ballots(texts)
@@ -47,7 +47,7 @@ def long_text(corpora: Path, language: str) -> Text:
     """Return one text of 5,000 sentences, which changes its subject every 50, without ballots."""
     rng = random.Random(1)
     sources = rng.sample(_sources(corpora, language), LONG // 50)
-    paragraphs = [paragraph for source in sources for paragraph in _paragraphs(source, 50, rng)]
+    paragraphs = [p for source in sources for p in _paragraphs(source, 50, rng, set())]
     return Text(id="long", genre=GENRES[0], language=language, paragraphs=paragraphs)
 
 
@@ -70,13 +70,20 @@ def _sources(corpora: Path, language: str) -> list[Text]:
     ]
 
 
-def _paragraphs(source: Text, length: int, rng: random.Random) -> list[list[str]]:
+def _paragraphs(source: Text, length: int, rng: random.Random, seen: set[str]) -> list[list[str]]:
     def halves() -> tuple[str, str]:
         sentence = rng.choice(source.paragraphs[0])
         joint = rng.choice([found.start() for found in JOINT.finditer(sentence)])
         return sentence[:joint], sentence[joint:]
 
-    sentences = (halves()[0] + halves()[1] for _ in range(length))
+    def splice() -> str:
+        for _ in range(10):
+            if (sentence := halves()[0] + halves()[1]) not in seen:
+                break
+        seen.add(sentence)
+        return sentence
+
+    sentences = (splice() for _ in range(length))
     return list(iter(lambda: list(islice(sentences, rng.randint(1, 5))), []))
 
 
