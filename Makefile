@@ -22,7 +22,7 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
-bench: install
+bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(ONLY)
 
 # Needs gettext. Collects the interface's strings, then compiles their translations.

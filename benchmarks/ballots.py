@@ -43,6 +43,6 @@ def _measure(site: Site, corpus: Path) -> float:
 
         sent = sum(pool.map(vote, students))
         seconds = time.perf_counter() - start
-        if sum(genre["ballots"] for genre in site.results("class", "dov").values()) != sent:
+        if site.ballots("class") != sent:
             raise RuntimeError("The site does not hold the ballots that were sent.")
     return sent / seconds

@@ -2,14 +2,13 @@
 
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from benchmarks.samples import japanese_texts
 from benchmarks.site import Site, Student, hold_class
 from benchmarks.tables import header, row
-from benchmarks.waiting import wait_for
+from benchmarks.waiting import seconds, wait_for
 from summarizer import write_corpus
 
 
@@ -19,12 +18,6 @@ def run(corpora: Path) -> None:
     header("", *(f"{3 * per_genre} texts" for per_genre in sizes))
     for measure in results[0]:
         row(measure, *(f"{result[measure]:.3g}" for result in results))
-
-
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
 
 
 def _measure(corpora: Path, per_genre: int) -> dict[str, float]:

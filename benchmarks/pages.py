@@ -1,54 +1,90 @@
-"""The researcher's pages and the commands, on ja-livedoor's texts with 7 simulated ballots each."""
+"""A running site's pages and API, by language and texts. Memory is the web process's peak, or for
+what the worker does, the worker's."""
 
 import statistics
 import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from benchmarks.loop import seconds
-from benchmarks.samples import japanese_texts, with_simulated_ballots
+import psutil
+
+from benchmarks.measure import Cost
+from benchmarks.researcher import Researcher, peak_megabytes, processes_of
+from benchmarks.samples import long_text, prose, sample_texts, with_simulated_ballots
 from benchmarks.site import Site
-from benchmarks.tables import header, row
-from benchmarks.waiting import wait_for
-from summarizer import write_corpus
+from benchmarks.tables import by_language_and_size
+from benchmarks.waiting import seconds, wait_for
+from summarizer import Text, write_corpus
 
-SIZES = (25, 3334)  # texts in each of three genres
+STUDY, API = "/studies/class/", "/api/studies/class/"
 PAGES = {
-    "Overview": "",
-    "Overview, searched and sorted": "?search=%E4%BA%BA&order=agreement",
-    "Distribution": "distribution/",
-    "Distribution, relative": "distribution/?view=relative",
-    "A text": "texts/1/?sentence=1",
-    "Projector": "projector/?reveal",
-    "Students": "students/",
-    "Texts": "texts/",
+    "Overview": STUDY,
+    "Overview, searched and sorted": f"{STUDY}?search=1&order=agreement",
+    "Distribution": f"{STUDY}distribution/",
+    "A text": f"{STUDY}texts/1/?sentence=1",
+    "Projector": f"{STUDY}projector/?reveal",
+    "Students": f"{STUDY}students/",
+    "A student": f"{STUDY}students/1/",
+    "Texts": f"{STUDY}texts/",
+    "Settings": f"{STUDY}settings/",
+    "API: DOV": f"{API}dov",
+    "API: texts": f"{API}texts",
+    "API: a ranking": f"{API}texts/1/ranking",
+}
+DOWNLOADS = {
+    "Report": f"{STUDY}report.html",
+    "Export: jsonl": f"{API}export",
+    "Export: summaries": f"{API}export?format=summaries",
 }
 
 
 def run(corpora: Path) -> None:
-    results = [_measure(corpora, per_genre) for per_genre in SIZES]
-    header("Seconds", *(f"{3 * per_genre:,} texts" for per_genre in SIZES))
-    for measure in results[0]:
-        row(measure, *(f"{result[measure]:.2f}" for result in results))
+    by_language_and_size(partial(_measure, corpora))
 
 
-def _measure(corpora: Path, per_genre: int) -> dict[str, float]:
-    """A large study's pages are timed while its first rankings are still being made."""
+def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, object]]:
+    *texts, first, second = sample_texts(corpora, language, size + 2)
     with tempfile.TemporaryDirectory() as folder:
-        site, corpus = Site(Path(folder)), Path(folder, "texts.jsonl")
-        write_corpus(with_simulated_ballots(japanese_texts(corpora, per_genre)), corpus)
-        result = {"`import`": seconds(lambda: site.add_study("class", corpus))}
-        for name in ("jsonl", "xlsx", "votes-csv", "arff", "release"):
-            command = ["export", "--study", "class", "--format", name, "--output", f"{folder}/out"]
-            result[f"`export --format {name}`"] = seconds(partial(site.run, *command))
-        result["`backup`"] = seconds(partial(site.run, "backup", "--output", f"{folder}/out"))
-        with site.serving():
-            if per_genre == SIZES[0]:
-                wait_for(lambda: site.is_current("class"))
-            browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
-            browser.open(site.run("signin").strip())
+        site = Site(Path(folder))
+        write_corpus(texts, corpus := site.folder / "texts.jsonl")
+        assert site.token  # sets the data folder up
+        start = time.perf_counter()
+        with site.serving() as server, Researcher(site) as researcher:
+            yield "`serve`, until it answers", f"{site.ready - start:.2f} s"
+            wait_for(lambda: site.get("status")["workers"])
+            (web, *_), worker = processes_of(server.pid)
+            yield "Upload: jsonl", _cost(worker, partial(researcher.upload, "class", corpus))
+            yield "First rankings", _cost(worker, partial(site.await_rankings, "class"))
             for name, path in PAGES.items():
-                fetch = partial(browser.open, f"{site.url}/studies/class/{path}")
-                result[name] = statistics.median(seconds(fetch) for _ in range(5))
-    return result
+                yield name, _cost(web, partial(researcher.download, path), times=5)
+            for name, path in DOWNLOADS.items():
+                yield name, _cost(web, partial(researcher.download, path))
+            long = long_text(corpora, language)
+            pasted = {"first": first, "next": second, "5,000 sentences": long}
+            for name, text in pasted.items():
+                yield f"Pasted text: {name}", _cost(worker, partial(_summarize, researcher, text))
+            write_corpus(with_simulated_ballots([replace(long, genre="long")]), corpus)
+            researcher.upload("class", corpus)
+            site.await_rankings("class")
+            page = partial(researcher.download, f"{STUDY}texts/{size + 1}/")
+            yield "A text of 5,000 sentences", _cost(web, page)
+
+
+def _cost(process: psutil.Process, action: Callable[[], object], times: int = 1) -> Cost:
+    peak_megabytes(process)
+    before = sum(process.cpu_times()[:2])
+    taken = statistics.median(seconds(action) for _ in range(times))
+    return Cost(taken, (sum(process.cpu_times()[:2]) - before) / times, peak_megabytes(process))
+
+
+def _summarize(researcher: Researcher, text: Text) -> None:
+    """Paste a text into the page, and fetch the page again as its script would."""
+    fields: dict[str, object] = {"text": prose(text), "genre": "news", "method": "crowd"}
+    page = researcher.submit(f"{STUDY}summaries/", fields)
+    while "data-hurry" in page.text:
+        time.sleep(0.25)
+        page = researcher.get(page.url)
+    researcher.await_task(page.url.replace("/studies/", "/api/studies/").rstrip("/"))

@@ -77,6 +77,7 @@ class Site:
             wait_for(lambda: "sign-in" in self.log or server.poll() is not None)
             if server.poll() is not None:
                 raise RuntimeError(self.log)
+            self.ready = time.perf_counter()
             yield server
 
     @property
@@ -94,6 +95,18 @@ class Site:
 
     def results(self, study: str, path: str) -> Any:
         return self.get(f"studies/{quote(study)}/{path}")
+
+    def ballots(self, study: str) -> int:
+        return sum(genre["ballots"] for genre in self.results(study, "dov").values())
+
+    def await_rankings(self, study: str) -> None:
+        """Ask seldom enough that asking about a large study takes no core from the worker."""
+        deadline = time.monotonic() + 3600
+        while (start := time.monotonic()) < deadline:
+            if self.is_current(study):
+                return
+            time.sleep(10 * (time.monotonic() - start))
+        raise TimeoutError(f"the rankings of {study} are still stale")
 
     def is_current(self, study: str, method: str | None = None) -> bool:
         stale = {name for genre in self.results(study, "dov").values() for name in genre["stale"]}

@@ -1,5 +1,9 @@
 """Printing a Markdown table, a row as soon as it is measured."""
 
+from collections.abc import Callable, Iterable
+
+from benchmarks.samples import LANGUAGES, SIZES
+
 
 def header(*titles: str) -> None:
     row(*titles)
@@ -8,3 +12,15 @@ def header(*titles: str) -> None:
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def by_language_and_size(measure: Callable[[str, int], Iterable[tuple[str, object]]]) -> None:
+    """Print a column for each language and size, and a row for each thing that is measured."""
+    columns = {
+        f"{language}, {size:,}": dict(measure(language, size))
+        for language in LANGUAGES
+        for size in SIZES
+    }
+    header("", *columns)
+    for name in next(iter(columns.values())):
+        row(name, *(column[name] for column in columns.values()))

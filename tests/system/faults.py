@@ -93,8 +93,7 @@ def voting(site, code):
             for student in students:
                 student.result()
     assert class_.stored() == class_.acknowledged
-    counted = sum(genre["ballots"] for genre in site.results("class", "dov").values())
-    assert counted == len(class_.acknowledged)
+    assert site.ballots("class") == len(class_.acknowledged)
     wait_for(lambda: site.is_current("class"))
 
 
