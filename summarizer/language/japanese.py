@@ -1,8 +1,10 @@
 """Japanese words and sentence endings, from fugashi with the UniDic dictionary."""
 
 import shlex
+import sys
 import threading
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
 import fugashi
 import unidic_lite
@@ -14,24 +16,22 @@ CONTENT = frozenset({"名詞", "動詞", "形容詞", "形状詞", "副詞"})
 # Numerals, and words that mostly serve as auxiliaries: する, ある, いる, よう.
 LIGHT = frozenset({"数詞", "非自立可能", "助動詞語幹"})
 
+# A line for each word, with its dictionary entry. Parsing these is several times faster than
+# reading fugashi's node objects, since most lines have been met before.
+OUTPUT = r'-O "" -F "%m\t%H\n" -U "%m\t%H\n" -E ""'
+
 _local = threading.local()  # a tagger is not safe to share between threads
 
 
-class Morpheme(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Morpheme:
     surface: str
     part: str  # of speech
     subpart: str
-    conjugation: str
     form: str
-    lemma: str
-
-    @property
-    def is_content(self) -> bool:
-        return self.part in CONTENT and self.subpart not in LIGHT
-
-    @property
-    def is_proper_noun(self) -> bool:
-        return self.subpart == "固有名詞"
+    lemma: str  # case-folded
+    is_content: bool
+    is_proper_noun: bool
 
 
 def morphemes(sentence: str) -> list[Morpheme]:
@@ -39,15 +39,27 @@ def morphemes(sentence: str) -> list[Morpheme]:
     if not hasattr(_local, "tagger"):
         # Named outright, since fugashi would prefer any other UniDic that is installed.
         folder = shlex.quote(unidic_lite.DICDIR)
-        _local.tagger = fugashi.GenericTagger(f"-d {folder} -r {folder}/mecabrc")
-    found = []
-    for node in _local.tagger(sentence):
-        # Splitting the raw line is several times faster than fugashi's named fields.
-        fields = node.feature_raw.split(",", 8)
-        if fields[0] not in PUNCTUATION:
-            lemma = fields[7] if len(fields) > 7 else node.surface  # unknown words have none
-            found.append(Morpheme(node.surface, fields[0], fields[1], fields[4], fields[5], lemma))
-    return found
+        _local.tagger = fugashi.GenericTagger(f"-d {folder} -r {folder}/mecabrc {OUTPUT}")
+    return list(filter(None, map(_morpheme, _local.tagger.parse(sentence).split("\n"))))
+
+
+@lru_cache(maxsize=2**15)
+def _morpheme(line: str) -> Morpheme | None:
+    surface, _, entry = line.rpartition("\t")
+    fields = entry.split(",", 8)
+    if not line or fields[0] in PUNCTUATION:
+        return None
+    lemma = fields[7] if len(fields) > 7 else surface  # unknown words have none
+    part, subpart, form = map(sys.intern, (fields[0], fields[1], fields[5]))
+    return Morpheme(
+        surface=sys.intern(surface),
+        part=part,
+        subpart=subpart,
+        form=form,
+        lemma=sys.intern(lemma.casefold()),
+        is_content=part in CONTENT and subpart not in LIGHT,
+        is_proper_noun=subpart == "固有名詞",
+    )
 
 
 def ending(words: list[Morpheme]) -> Ending:

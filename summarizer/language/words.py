@@ -29,9 +29,7 @@ class Analysis(NamedTuple):
     ending: Ending
 
 
-# Every fold and every retraining meets the same sentences again.
-@lru_cache(maxsize=2**18)
-def analyze(sentence: str, language: str) -> Analysis:
+def analyze_once(sentence: str, language: str) -> Analysis:
     normal = unicodedata.normalize("NFKC", sentence)
     punctuation = closing_punctuation(sentence)
     if base_language(language) != "ja":
@@ -39,12 +37,15 @@ def analyze(sentence: str, language: str) -> Analysis:
         terms = tuple(sys.intern(token.casefold().replace("’", "'")) for token in tokens)
         return Analysis(tokens, terms, terms, (), punctuation)
     found = japanese.morphemes(normal)
-    terms = tuple(sys.intern(word.lemma.casefold()) for word in found)
     quoted = punctuation in (Ending.CLOSING_QUOTE, Ending.CLOSING_BRACKET)
     return Analysis(
-        tokens=tuple(sys.intern(word.surface) for word in found),
-        terms=terms,
-        words=tuple(term for term, word in zip(terms, found, strict=True) if word.is_content),
-        names=tuple(term for term, word in zip(terms, found, strict=True) if word.is_proper_noun),
+        tokens=tuple([word.surface for word in found]),
+        terms=tuple([word.lemma for word in found]),
+        words=tuple([word.lemma for word in found if word.is_content]),
+        names=tuple([word.lemma for word in found if word.is_proper_noun]),
         ending=punctuation if quoted else japanese.ending(found),
     )
+
+
+# Every fold and every retraining meets the same sentences again.
+analyze = lru_cache(maxsize=2**18)(analyze_once)
