@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.checkpoints import checkpoint
 from summarizer.corpus.text import Text
-from summarizer.language.words import analyze
+from summarizer.language.words import Analysis, analyze
 from summarizer.votes import labels, voted
 
 NAMES = ("Pos", "LocSen", "LocPar", "LocWithinPar", "LenText", "LenSen", "Weight", "EndCue")
@@ -18,48 +20,71 @@ WEIGHT = NAMES.index("Weight")
 CATEGORICAL = (NAMES.index("EndCue"),)
 
 
+class Unweighed(NamedTuple):
+    """What a text alone says of its features: all but Weight, which needs the other texts."""
+
+    rows: NDArray[np.float64]
+    words: list[tuple[str, ...]]  # of each sentence
+
+
+def unweighed(text: Text, analyze: Callable[[str, str], Analysis] = analyze) -> Unweighed:
+    checkpoint()  # finding the words of thousands of texts takes many seconds
+    length, rows, words = len(text), list[tuple[float, ...]](), []
+    for number, paragraph in enumerate(text.paragraphs):
+        for within, sentence in enumerate(paragraph):
+            position, analysis = len(rows), analyze(sentence, text.language)
+            words.append(analysis.words)
+            rows.append(
+                (
+                    position,
+                    position / length,
+                    number / len(text.paragraphs),
+                    within / len(paragraph),
+                    length,
+                    len(sentence),
+                    0,
+                    analysis.ending,
+                )
+            )
+    return Unweighed(np.array(rows, np.float64).reshape(length, len(NAMES)), words)
+
+
+class WordWeights:
+    """Weighs a word by (1 + ln tf) ln(N / df), over the texts that were added."""
+
+    def __init__(self) -> None:
+        self._text_count = 0
+        self._texts_with = Counter[str]()
+
+    def add(self, words: Iterable[Iterable[str]]) -> None:
+        self._text_count += 1
+        self._texts_with.update(set(chain.from_iterable(words)))
+
+    def rows(self, text: Unweighed, *, new: bool = False) -> NDArray[np.float64]:
+        """Fill in Weight. A text that is `new`, as it was not added, counts once in N and df."""
+        total, texts_with = self._text_count + new, self._texts_with
+        weights = {
+            word: (1 + math.log(count)) * math.log(total / (texts_with.get(word, 0) + new or 1))
+            for word, count in Counter(chain.from_iterable(text.words)).items()
+        }
+        rows = text.rows.copy()
+        rows[:, WEIGHT] = [sum(map(weights.__getitem__, words)) for words in text.words]
+        return rows
+
+
 class Features:
     """Computes feature rows, with word weights from the texts that it was made with."""
 
     def __init__(self, texts: Sequence[Text]) -> None:
         self._known = {tuple(text.sentences) for text in texts}
-        self._text_count = len(texts)
-        self._texts_with = Counter(word for text in texts for word in _word_counts(text))
+        self._weights = WordWeights()
+        for text in texts:
+            checkpoint()
+            self._weights.add(analyze(sentence, text.language).words for sentence in text.sentences)
 
     def rows(self, text: Text) -> NDArray[np.float64]:
         """Return a row for each sentence, with the columns of NAMES."""
-        weights = self._word_weights(text)
-        length, rows = len(text), list[tuple[float, ...]]()
-        for number, paragraph in enumerate(text.paragraphs):
-            for within, sentence in enumerate(paragraph):
-                position, analysis = len(rows), analyze(sentence, text.language)
-                rows.append(
-                    (
-                        position,
-                        position / length,
-                        number / len(text.paragraphs),
-                        within / len(paragraph),
-                        length,
-                        len(sentence),
-                        sum(map(weights.__getitem__, analysis.words)),
-                        analysis.ending,
-                    )
-                )
-        return np.array(rows, np.float64).reshape(length, len(NAMES))
-
-    def _word_weights(self, text: Text) -> dict[str, float]:
-        """Weigh each word by (1 + ln tf) ln(N / df), counting this text in N and df once."""
-        new = tuple(text.sentences) not in self._known
-        total, texts_with = self._text_count + new, self._texts_with
-        return {
-            word: (1 + math.log(count)) * math.log(total / max(texts_with.get(word, 0) + new, 1))
-            for word, count in _word_counts(text).items()
-        }
-
-
-def _word_counts(text: Text) -> Counter[str]:
-    checkpoint()  # finding the words of thousands of texts takes many seconds
-    return Counter([word for s in text.sentences for word in analyze(s, text.language).words])
+        return self._weights.rows(unweighed(text), new=tuple(text.sentences) not in self._known)
 
 
 @dataclass(frozen=True)

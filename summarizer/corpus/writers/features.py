@@ -1,83 +1,66 @@
 """The feature table, as ARFF for Weka and as rows. Its texts are taken as one genre."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from summarizer.corpus.text import Text
 from summarizer.corpus.writers.export import Export, Row
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-REMEMBERED = 20_000  # analysed sentences
-
-
-class _Voted:
-    """The voted texts, read again on each pass rather than held."""
-
-    def __init__(self, export: Export) -> None:
-        self._export = export
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def __iter__(self) -> Iterator[Text]:
-        from summarizer.language.words import analyze
-
-        for text in self._export.texts():
-            # The cache is sized for training, and would keep hundreds of megabytes.
-            if analyze.cache_info().currsize > REMEMBERED:
-                analyze.cache_clear()
-            if text.ballots:
-                yield text
+from summarizer.corpus.writers.spooling import spooled
+from summarizer.features import CATEGORICAL, NAMES, Unweighed, WordWeights, unweighed
+from summarizer.language.endings import Ending
+from summarizer.language.words import analyze_once
+from summarizer.votes import labels
 
 
-def _tables(export: Export) -> Iterator[tuple[str, "NDArray[np.float64]"]]:
-    """Yield each text's id with its rows of `feature_table`, the class last."""
-    import numpy as np
-
-    from summarizer.features import Features
-    from summarizer.votes import labels
-
-    texts = _Voted(export)
-    features = Features(cast(Sequence[Text], texts))
-    for text in texts:
-        yield text.id, np.column_stack([features.rows(text), labels(text)])
+class _Table(NamedTuple):
+    highest: NDArray[np.float64]  # of each column but Weight
+    rows: Iterator[tuple[str, list[float]]]  # a text's id, and a sentence's features and class
 
 
 def feature_rows(export: Export) -> Iterator[Row]:
-    from summarizer.features import NAMES
-
     yield ("text_id", *NAMES, "class")
-    for key, table in _tables(export):
-        for values in _values(table):
-            row: list[str | float] = [key, *values]
-            yield row
+    with _table(export.texts()) as table:
+        yield from ((key, *values) for key, values in table.rows)
 
 
 def arff_lines(export: Export) -> Iterator[str]:
-    from summarizer.features import CATEGORICAL, NAMES
-    from summarizer.language.endings import Ending
-
     relation = re.sub(r"[^\w-]+", "_", export.name)
     yield f"@relation 'sumvote-{relation}'\n\n"
-    tables = [table for _, table in _tables(export)]
-    for column, name in enumerate(NAMES):
-        kind = "numeric"
-        if column in CATEGORICAL:
-            # Only up to the highest code, as our trees count them: J48 branches on every value.
-            highest = max((table[:, column].max() for table in tables), default=0)
-            codes = [code for code in Ending if code <= highest]
-            kind = "{" + ",".join(str(code.value) for code in codes) + "}"
-            yield f"% {', '.join(f'{code.value} {code.name.lower()}' for code in codes)}\n"
-        yield f"@attribute {name} {kind}\n"
-    yield "@attribute class {0,1}\n\n@data\n"
-    for table in tables:
-        yield from (",".join(map(str, values)) + "\n" for values in _values(table))
+    with _table(export.texts()) as table:
+        for column, name in enumerate(NAMES):
+            kind = "numeric"
+            if column in CATEGORICAL:
+                # Only up to the highest code, as our trees count them: J48 branches on every value.
+                codes = [code for code in Ending if code <= table.highest[column]]
+                kind = "{" + ",".join(str(code.value) for code in codes) + "}"
+                yield f"% {', '.join(f'{code.value} {code.name.lower()}' for code in codes)}\n"
+            yield f"@attribute {name} {kind}\n"
+        yield "@attribute class {0,1}\n\n@data\n"
+        yield from (",".join(map(str, values)) + "\n" for _, values in table.rows)
 
 
-def _values(table: "NDArray[np.float64]") -> Iterator[list[float]]:
-    for row in table.tolist():
-        yield [int(value) if value.is_integer() else value for value in row]
+@contextmanager
+def _table(texts: Iterable[Text]) -> Iterator[_Table]:
+    """Give the rows of `feature_table`. Texts wait on disk until every word has been counted."""
+    weights, highest = WordWeights(), np.zeros(len(NAMES))
+
+    def counted() -> Iterator[tuple[str, Unweighed, list[int]]]:
+        for text in texts:
+            if text.ballots:
+                found = unweighed(text, analyze_once)
+                weights.add(found.words)
+                np.maximum(highest, found.rows.max(axis=0, initial=0), out=highest)
+                yield text.id, found, labels(text).tolist()
+
+    with spooled(counted()) as again:
+        rows = (
+            (key, [int(value) if value.is_integer() else value for value in row] + [label])
+            for key, found, classes in again()
+            for row, label in zip(weights.rows(found).tolist(), classes, strict=True)
+        )
+        yield _Table(highest, rows)

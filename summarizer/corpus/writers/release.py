@@ -12,12 +12,14 @@ from summarizer.corpus.writers.delimited import csv_chunks
 from summarizer.corpus.writers.export import Export, encoded
 from summarizer.corpus.writers.features import feature_rows
 from summarizer.corpus.writers.rows import vote_rows
+from summarizer.corpus.writers.spooling import spooled
 from summarizer.corpus.writers.withholding import with_public_id, withheld_record
 from summarizer.corpus.writers.zipping import Member, zip_chunks
 
 
 def release_chunks(export: Export) -> Iterator[bytes]:
-    return zip_chunks(_with_checksums(_members(export)))
+    with spooled(export.texts()) as texts:  # a database is slower to read again
+        yield from zip_chunks(_with_checksums(_members(replace(export, texts=texts))))
 
 
 def _members(export: Export) -> Iterator[Member]:

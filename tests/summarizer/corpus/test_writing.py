@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from benchmarks.weka_j48 import WEKA_JAR
 from summarizer import Text, feature_table, train
 from summarizer.corpus.writers import workbook
-from summarizer.corpus.writing import FORMATS
+from summarizer.corpus.writing import FORMATS, Export
+from summarizer.language.words import analyze
 from tests.samples import voted_texts
 from tests.summarizer.corpus.files import read, written
 
@@ -119,3 +120,12 @@ def test_j48_on_the_arff_gives_our_tree(corpus, tmp_path):
     lines = subprocess.check_output([*j48, "-T", path, "-p", "0", "-distribution"], text=True)
     shares = [line.split(",")[-1].strip("* ") for line in lines.splitlines() if "," in line]
     assert np.allclose(np.array(shares, float), np.concatenate(model.score_all(texts)), atol=6e-4)
+
+
+@pytest.mark.parametrize("name", ["arff", "release"])
+def test_features_are_exported_in_one_pass_that_keeps_no_sentence(name):
+    analyze.cache_clear()
+    once = iter(voted_texts())
+    streamed = b"".join(FORMATS[name].write(Export(name="study", texts=lambda: once)))
+    assert len(streamed) == len(written(name, voted_texts()))
+    assert analyze.cache_info().currsize == 0
