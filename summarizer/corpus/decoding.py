@@ -5,10 +5,10 @@ import chardet
 from summarizer.corpus.text import CorpusError
 
 # Among all that chardet knows, a rare one wins on a file with little Japanese. So do
-# GB18030, Big5 and CP949, which must therefore be named.
+# GB18030, Big5, CP949 and the Thai CP874, which must therefore be named.
 ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 euc-jp iso-2022-jp cp1252 "
-    "cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874"
+    "cp1250 cp1251 cp1253 cp1254 cp1255 cp1256"
 ).split()
 
 

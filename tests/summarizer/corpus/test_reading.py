@@ -171,6 +171,7 @@ def test_heavy_libraries_wait_until_they_are_needed():
         ("cp932", "He said “hello” to the mayor. It’s a fine day in the town."),
         ("cp932", "The council met on Monday. " * 30 + "“No,” she said."),
         ("euc-jp", "text_id,annotator,position\na,山田,0\na,高橋,1"),
+        ("euc-jp", "記事番号,学籍番号,文番号\n" + "1,s1,0\n" * 3),
         ("cp1251", "Городской совет отклонил проект новой библиотеки."),
         ("cp1256", "رفض مجلس المدينة مشروع المكتبة الجديدة. السكان غير راضين."),
     ],
