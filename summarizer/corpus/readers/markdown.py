@@ -19,7 +19,8 @@ from summarizer.corpus.limits import (
     check_count,
 )
 from summarizer.corpus.readers.prose import Block, blocks_record, without_ruby
-from summarizer.language.paragraphs import INDENT, UNSPACED, join_lines
+from summarizer.language.lines import INDENT, UNSPACED
+from summarizer.language.wrapping import join_lines
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

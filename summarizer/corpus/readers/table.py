@@ -9,7 +9,7 @@ from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, check_count
 from summarizer.corpus.readers.columns import VAGUE_IDS, find_roles, fold
 from summarizer.corpus.records import WHOLE
 from summarizer.corpus.text import CorpusError
-from summarizer.language.paragraphs import ends_sentence
+from summarizer.language.lines import ends_sentence
 from summarizer.tables import from_spreadsheet
 
 HEAD = 20  # the filled rows among which the header is sought

@@ -16,7 +16,7 @@ from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PROSE_BYTES, MAX_SENTENCES, check_count, check_size
 from summarizer.corpus.readers.prose import Block, blocks_record
 from summarizer.corpus.text import CorpusError
-from summarizer.language.paragraphs import rejoin_wrapped
+from summarizer.language.wrapping import rejoin_wrapped
 
 Element = Any  # lxml has no types of its own
 

@@ -128,4 +128,21 @@ def test_japanese_with_much_ascii_is_rejoined_when_wrapped_by_characters(count):
     prose = "".join(sentences)
     wrapped = "\n".join(prose[start : start + count] for start in range(0, len(prose), count))
     (paragraph,) = split_text(wrapped, "ja")
-    assert [sentence.replace(" ", "") for sentence in paragraph] == sentences
+    assert paragraph == sentences
+
+
+def test_japanese_wrapped_between_words_keeps_its_spaces():
+    lines = [
+        "新しい端末は来月から店頭に並び、",
+        "Androidで動く。画面は明るく、Google",
+        "Playにも対応していると同社は説明す",
+        "る。電池は三日ほど持つという話だが、",
+        "実際はまだ分からない。",
+    ]
+    assert "Google Play" in split_text("\n".join(lines), "ja")[0][1]
+
+
+def test_a_break_before_a_full_width_space_is_no_indent_in_a_text_without_indents():
+    prose = "町の図書館が夜まで開くとは驚いた！\u3000と利用者の一人は話していた。館長も喜んでいる。"
+    wrapped = "\n".join(prose[start : start + 17] for start in range(0, len(prose), 17))
+    assert split_text(wrapped, "ja") == split_text(prose, "ja")

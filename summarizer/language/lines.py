@@ -1,0 +1,27 @@
+"""What a line of plain text shows: its width, its script and its end."""
+
+import regex
+
+ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
+INDENT = "\u3000"
+WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
+WIDE_IN_JAPANESE = regex.compile(r"\p{East_Asian_Width=A}")  # such as … ■ “ ”
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
+# Newspaper columns run on, and end each paragraph with a mark. The same marks are also a minus
+# sign (▲3.5%), a move in shogi (▲7六歩), a row of ornaments, or the name of a button (▼を押す).
+COLUMN_BREAK = regex.compile(
+    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー。．！？!?…―」』）] ?[▼◆▲])"
+    r"(?![▼◆▲をが、。\p{Pe}]|[のはにで]\P{Hiragana})"
+    r"(?!(?<=▲)\d[\d.,．，]{0,15}[%％円億万兆ポ一二三四五六七八九])"
+)
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(ENDS_SENTENCE.search(line[-20:]))
+
+
+def columns(line: str) -> int:
+    if line.isascii() or len(line) >= 200:  # too long for its exact width to matter
+        return len(line)
+    wide = sum(map(len, WIDE.findall(line)))
+    return len(line) + wide + (len(WIDE_IN_JAPANESE.findall(line)) if wide else 0)
