@@ -12,20 +12,25 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 from summarizer.corpus.archives import DAMAGED, Allowance, member_chunks, open_archive
 from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PACKING, MB
+from summarizer.corpus.readers.columns import fold
 from summarizer.corpus.readers.rows import is_understood, read_table
-from summarizer.corpus.readers.table import BARE, Table, filled_rows, find_table
+from summarizer.corpus.readers.table import BARE, Row, Table, filled_rows, find_table
 from summarizer.corpus.readers.votes import holds_votes
 from summarizer.corpus.text import CorpusError
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
 ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+NOTES = frozenset(
+    "note notes readme about info information instructions cover legend codebook "
+    "メモ 備考 注 注記 注意 注意事項 説明 凡例 表紙 目次 はじめに 使い方 記入例".split()
+)
 
 
 def read_workbook(file: File, context: Context) -> Iterator[Entry]:
@@ -42,14 +47,35 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
     for sheet in sheets:
         place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
         rows = filled_rows(_grid(sheet, cells), place)
-        if table := find_table(rows, context.options.text_column):
-            tables.append(replace(table, sheet=sheet.title))
-    # Beside a table, a sheet without known headers is notes.
-    understood = [table for table in tables if is_understood(table) and table.headers != BARE]
-    for _, run in groupby(_told_apart(understood or tables), lambda t: (t.headers, t.sheet)):
+        top = list(islice(rows, 1))
+        if table := find_table(chain(top, rows), context.options.text_column):
+            tables.append((replace(table, sheet=sheet.title), _is_notes(sheet.title, top[0])))
+    for _key, run in groupby(_told_apart(_to_read(tables)), lambda t: (t.headers, t.sheet)):
         parts = list(run)
         whole = replace(parts[0], rows=chain.from_iterable(part.rows for part in parts))
         yield from read_table(whole, file, context)
+
+
+def _is_notes(name: str, top: Row) -> bool:
+    """Whether a sheet's name, or a title on its first row, says that it describes the others."""
+    filled = list(filter(str.strip, top.cells))
+    return fold(name) in NOTES or (len(filled) == 1 and fold(filled[0]) in NOTES)
+
+
+def _to_read(sheets: list[tuple[Table, bool]]) -> list[Table]:
+    """Leave out the notes. Any other sheet is read or refused, never passed over."""
+    tables = [table for table, is_notes in sheets if _is_headed(table) or not is_notes]
+    unknown = [f'"{table.sheet}"' for table in tables if not _is_headed(table)]
+    if 0 < len(unknown) < len(tables):
+        raise CorpusError(
+            f"no known header was found on the sheet {', '.join(unknown)}; head its texts "
+            '"text" to import them, or to leave it out, hide it or name it "Notes"'
+        )
+    return tables or [table for table, _is_notes in sheets]
+
+
+def _is_headed(table: Table) -> bool:
+    return is_understood(table) and table.headers != BARE
 
 
 def _told_apart(tables: list[Table]) -> list[Table]:

@@ -1,9 +1,12 @@
+import io
+
+import openpyxl
 import pytest
 
 from summarizer import CorpusError
 from summarizer.corpus.reading import AmbiguousError
 from tests.samples import make_text
-from tests.summarizer.corpus.files import read, workbook
+from tests.summarizer.corpus.files import read, saved, workbook
 
 BODY = "雨が降り, 傘を忘れた。走って帰った。"
 CLEAN = f'id,title,text\n1,雨,"{BODY}"\n'
@@ -191,3 +194,15 @@ def test_the_text_column_outranks_a_key_named_text():
 def test_a_text_column_that_is_missing_is_named(files):
     with pytest.raises(AmbiguousError, match='no column is named "essay"'):
         read(files, text_column="essay")
+
+
+@pytest.mark.parametrize("other", [[["who", "essay"], ["A", "Un."]], [["Deux, sans en-tête."]]])
+def test_a_sheet_without_known_headers_is_never_dropped_silently(other):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["text"], ["One."]], other)))
+    book.worksheets[1].title = "2組"
+    with pytest.raises(CorpusError, match=r'a\.xlsx: .* sheet "2組"'):
+        read({"a.xlsx": saved(book)})
+    book.worksheets[1].sheet_state = "hidden"
+    assert len(read({"a.xlsx": saved(book)})) == 1
+    book.worksheets[1].sheet_state, book.worksheets[1].title = "visible", "説明"
+    assert len(read({"a.xlsx": saved(book)})) == 1
