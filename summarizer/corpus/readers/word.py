@@ -20,12 +20,14 @@ from summarizer.language.wrapping import rejoin_wrapped
 
 Element = Any  # lxml has no types of its own
 
-# Ruby readings, deleted text, text boxes, and properties (where a "tab" is a tab stop).
-LEFT_OUT = frozenset({"rt", "del", "moveFrom", "drawing", "pict", "AlternateContent", "pPr", "rPr"})
+# Ruby readings, deleted text, text boxes, and properties (where a "tab" is a tab stop). Of two
+# alternatives the fallback is read, since only it spells an emoji.
+LEFT_OUT = frozenset({"rt", "del", "moveFrom", "drawing", "pict", "Choice", "pPr", "rPr"})
 CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Ruby can also be a field: EQ \* jc2 \o\ad(\s\up 9(かんじ),漢字)
 FIELD_RUBY = re.compile(r"\\o(?:\\a\w)?\(\\s\\up ?\d+\([^()]*\)[,;]([^()]*)\)")
 HEADING_STYLE = re.compile(r"heading ?\d|(sub)?title", re.IGNORECASE)
+CONTENTS_STYLE = re.compile(r"toc ?(\d|heading)", re.IGNORECASE)
 
 
 def read_word(file: File, context: Context) -> Iterator[Record]:
@@ -35,8 +37,9 @@ def read_word(file: File, context: Context) -> Iterator[Record]:
         raise CorpusError(DAMAGED)
     check_count(int(document.xpath("count(//*[local-name()='p'])")), 2 * MAX_SENTENCES, "lines")
     styled = document.find(".//{*}pStyle") is not None
-    headings = _heading_styles(_part(archive, "styles", Allowance()) if styled else None)
-    paragraphs = list(_paragraphs(document))
+    styles = _part(archive, "styles", Allowance()) if styled else None
+    headings, contents = _heading_styles(styles), _contents_styles(styles)
+    paragraphs = [p for p in _paragraphs(document) if _value(p, "pPr/pStyle") not in contents]
     blocks = [
         Block(_text(paragraph), _value(paragraph, "pPr/pStyle") in headings or _outlined(paragraph))
         for paragraph in paragraphs
@@ -94,22 +97,38 @@ def _outlined(element: Element) -> bool:
     return _value(element, "pPr/outlineLvl") not in ("", "9")  # 9 is body text
 
 
-def _heading_styles(styles: Element) -> set[str]:
-    """Return their ids. Japanese Word numbers the ids, but keeps the names in English."""
+def _styles(part: Element) -> Iterator[tuple[str, Element]]:
+    """Yield each style with its id. Japanese Word numbers the ids, but keeps English names."""
+    for style in [] if part is None else part.iterfind("{*}style"):
+        if key := _attribute(style, "styleId"):
+            yield key, style
+
+
+def _heading_styles(part: Element) -> set[str]:
     found: set[str] = set()
-    for style in [] if styles is None else styles.iterfind("{*}style"):
+    for key, style in _styles(part):
         named = HEADING_STYLE.fullmatch(_value(style, "name"))
         if named or _outlined(style) or _value(style, "basedOn") in found:
-            found.add(_attribute(style, "styleId"))
-            found.discard("")
+            found.add(key)
     return found
+
+
+def _contents_styles(part: Element) -> set[str]:
+    return {key for key, style in _styles(part) if CONTENTS_STYLE.fullmatch(_value(style, "name"))}
+
+
+def _is_left_out(element: Element) -> bool:
+    hidden = _name(element) == "r" and element.find("{*}rPr/{*}vanish") is not None
+    return _name(element) in LEFT_OUT or (
+        hidden and _value(element, "rPr/vanish") not in ("0", "false", "off")
+    )
 
 
 def _paragraphs(parent: Element) -> Iterator[Element]:
     for child in parent:
         if _name(child) == "p":
             yield child
-        elif _name(child) not in LEFT_OUT:
+        elif not _is_left_out(child):
             yield from _paragraphs(child)
 
 
@@ -122,6 +141,8 @@ def _text(paragraph: Element) -> str:
         elif name == "fldChar":
             parts += FIELD_RUBY.findall(field)
             field = ""
+        elif name == "fldSimple":
+            parts += FIELD_RUBY.findall(_attribute(element, "instr"))
         else:
             parts.append(element.text or "" if name == "t" else CHARACTERS.get(name, ""))
     return "".join(parts)
@@ -129,5 +150,5 @@ def _text(paragraph: Element) -> str:
 
 def _leaves(parent: Element) -> Iterator[Element]:
     for child in parent:
-        if _name(child) not in LEFT_OUT:
+        if not _is_left_out(child):
             yield from _leaves(child) if len(child) else [child]
