@@ -39,8 +39,8 @@ def decode_names(names: bytes) -> str:
         no_match_encoding="cp932",
     )
     try:
-        return names.decode(str(found["encoding"]))
-    except UnicodeError:
+        return names.decode(found["encoding"] or "")
+    except (LookupError, UnicodeError):  # no encoding is found for control characters
         raise CorpusError(
             "its file names cannot be read; unpack it and import the folder"
         ) from None
