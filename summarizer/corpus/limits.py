@@ -6,6 +6,7 @@ MB = 10**6
 
 MAX_SENTENCES = 20_000
 MAX_CHARACTERS = 2_000_000
+MAX_LINES = 200_000  # of prose, before it is split
 MAX_NAME = 200  # of an id, a genre or an annotator
 
 MAX_FILE_BYTES = 100 * MB
@@ -16,7 +17,7 @@ MAX_NESTING = 2  # a ZIP in a ZIP
 MAX_PACKING = 100  # how many times its packed size a large part of an .xlsx may be
 MAX_MARKDOWN_LINES = 50_000
 MAX_JSON_VALUES = 3_000_000  # in one line, or in a file that is one value
-MAX_ROWS = 2_000_000
+MAX_ROWS = 2_000_000  # or lines, of CSV and JSON
 MAX_COLUMNS = 1000
 
 
@@ -28,3 +29,7 @@ def check_size(size: int, limit: int, what: str) -> None:
 def check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise CorpusError(f"it has too many {what}; the limit is {limit:,}")
+
+
+def check_lines(content: str, limit: int) -> None:
+    check_count(max(map(content.count, "\r\n")), limit, "lines")

@@ -3,14 +3,19 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from summarizer.corpus.limits import MAX_CHARACTERS as MAX_CHARACTERS
-from summarizer.corpus.limits import MAX_NAME as MAX_NAME
-from summarizer.corpus.limits import MAX_SENTENCES as MAX_SENTENCES
-from summarizer.corpus.limits import check_count
+from summarizer.corpus.limits import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    MAX_NAME,
+    MAX_SENTENCES,
+    check_count,
+    check_lines,
+)
 from summarizer.corpus.options import ReadOptions
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.language.identify import NAMES, identify_language
@@ -20,7 +25,7 @@ DEFAULTS = ReadOptions()
 KEYS = frozenset(
     {"id", "title", "genre", "language", "abstract", "headings", "paragraphs", "text", "ballots"}
 )
-WHOLE = re.compile(r"-?[0-9]{1,15}(\.0*)?")
+NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]*)?([eE]\+?0?[0-9])?")
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
 
 
@@ -76,7 +81,9 @@ def language_of(prose: str, given: str | None) -> str:
     if not prose or prose.isspace():
         raise CorpusError("the text is empty")
     check_count(len(prose), MAX_CHARACTERS, "characters")
+    check_lines(prose, MAX_LINES)
     check_characters(prose)
+    given = given and unicodedata.normalize("NFKC", given)
     language = NAMES.get(given.lower(), given) if given else identify_language(prose)
     if not LANGUAGE_TAG.fullmatch(language):
         raise CorpusError(f'"language" must be a code such as "en" or "ja", not "{language[:40]}"')
@@ -91,6 +98,11 @@ def within_limit(paragraphs: Iterable[Iterable[str]], used: int = 0) -> list[lis
         used += len(taken[-1])
         check_count(used, MAX_SENTENCES, "sentences")
     return taken
+
+
+def as_whole(spelt: str) -> int | None:
+    """Read a whole number. Spreadsheets and data frames write 2 as 2.0 or 2.00E+00."""
+    return int(float(spelt)) if NUMBER.fullmatch(spelt) and float(spelt).is_integer() else None
 
 
 def check_characters(value: object) -> None:
@@ -185,10 +197,10 @@ def _ballots(value: object, length: int, key: str) -> dict[str, list[int]]:
 
 def _positions(value: object, length: int, annotator: str) -> list[int]:
     whose = f'the ballot of "{annotator}"'
-    # Spreadsheets and data frames write 2 as 2.0 or "2".
-    if not isinstance(value, list) or not all(WHOLE.fullmatch(str(item)) for item in value):
+    numbers = [as_whole(str(item)) for item in value] if isinstance(value, list) else [None]
+    positions = sorted(number for number in numbers if number is not None)
+    if len(positions) < len(numbers):
         raise CorpusError(f"{whose} must be a list of whole numbers")
-    positions = sorted(int(float(item)) for item in value)
     if len(set(positions)) < len(positions):
         raise CorpusError(f"{whose} holds a position twice")
     for position in positions:

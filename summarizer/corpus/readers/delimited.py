@@ -10,7 +10,7 @@ from itertools import islice
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_CHARACTERS, MAX_COLUMNS, check_count
+from summarizer.corpus.limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_ROWS, check_count, check_lines
 from summarizer.corpus.readers.rows import read_table
 from summarizer.corpus.readers.table import HEAD, filled_rows, find_table, header_score
 from summarizer.corpus.text import CorpusError
@@ -22,10 +22,9 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 
 def read_delimited(file: File, context: Context) -> Iterator[Entry]:
-    content, text_column = (
-        decode(file.read(), context.options.encoding),
-        context.options.text_column,
-    )
+    content = decode(file.read(), context.options.encoding)
+    check_lines(content, MAX_ROWS)
+    text_column = context.options.text_column
     # csv.Sniffer counts characters, and so is misled by the commas of prose.
     usual_first = ",;\t" if file.extension == ".csv" else "\t,;"
     separator = max(usual_first, key=lambda mark: _fit(content[:SAMPLE], mark, text_column))
@@ -68,11 +67,7 @@ def _lines(content: str) -> Iterator[str]:
 def _is_quoted(content: str) -> bool:
     """Spreadsheets quote a TSV's cells. Scripts do not, and there a quote is part of the text."""
     try:
-        return (
-            all(len(row) <= MAX_COLUMNS for row in _grid(content, "\t"))
-            if '"' in content
-            else False
-        )
+        return '"' in content and all(len(row) <= MAX_COLUMNS for row in _grid(content, "\t"))
     except CorpusError:
         return False
 

@@ -8,7 +8,7 @@ from typing import Any
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, check_count
+from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, check_count, check_lines
 from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles, fold
 from summarizer.corpus.text import CorpusError
 
@@ -49,9 +49,9 @@ def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
     try:
         whole = _unwrapped(parse_json(content.strip()))
     except CorpusError:
-        if one_value and not re.match(r"\s*\{.*\}\s*[\r\n]\{", content):
+        if one_value and content.strip() and not re.match(r"\s*\{.*\}\s*[\r\n]\{", content):
             raise
-        check_count(max(map(content.count, "\r\n")), MAX_ROWS, "lines")
+        check_lines(content, MAX_ROWS)
         lines = enumerate((match[1].strip() for match in LINE.finditer(content)), 1)
         yield from ((f"line {number}", line) for number, line in lines if line)
         return

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 from summarizer.corpus.entries import Context, Entry, Record
@@ -31,10 +31,21 @@ def read_table(table: Table, file: File, context: Context) -> Iterator[Entry]:
     if holds_votes(table):
         return read_votes(table, context)
     if "sentence" in table.roles and not table.exported:
-        table = _with_grouping(replace(table, rows=list(table.rows)), context.options.text_column)
+        table = _with_grouping(replace(table, rows=_listed(table)), context.options.text_column)
     if "text" in table.roles and not table.exported:
         return _by_text(table, context)
     return _by_sentence(table, file, context)
+
+
+def _listed(table: Table) -> list[Row]:
+    """Hold a table by sentence, stopping as soon as one text is sure to be too long."""
+    rows: list[Row] = []
+    naming = [role for role in ("id", "title", "text") if role in table.roles]
+    for _name, run in groupby(table.rows, lambda row: [table.cell(row, role) for role in naming]):
+        alike = list(islice(run, MAX_SENTENCES + 1))
+        check_count(len(alike), MAX_SENTENCES, "sentences in one text")
+        rows += alike
+    return rows
 
 
 def _with_grouping(table: Table, text_column: str | None) -> Table:
@@ -89,7 +100,7 @@ def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]
     naming, name = "id" if "id" in table.roles else "title", ""
     for row in table.rows:
         name = table.cell(row, naming) or name
-        check_count(len(texts[name]) + 1, MAX_SENTENCES, f'sentences in the text "{name}"')
+        check_count(len(texts[name]) + 1, MAX_SENTENCES, "sentences in one text")
         with context.faults.at(row.place):
             table.check_width(row)
             if not table.cell(row, "sentence").strip():

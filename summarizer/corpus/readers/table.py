@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, check_count
 from summarizer.corpus.readers.columns import VAGUE_IDS, find_roles, fold
-from summarizer.corpus.records import WHOLE
+from summarizer.corpus.records import as_whole
 from summarizer.corpus.text import CorpusError
 from summarizer.language.lines import ends_sentence
 from summarizer.tables import from_spreadsheet
@@ -92,9 +92,9 @@ def header_score(cells: Sequence[str], text_column: str | None) -> tuple[int, in
 
 def whole_number(cell: str, what: str) -> int:
     digits = cell.strip().translate(str.maketrans("０１２３４５６７８９,", "0123456789."))
-    if not WHOLE.fullmatch(digits):
+    if (number := as_whole(digits)) is None:
         raise CorpusError(f'{what} must be a whole number, not "{cell[:40]}"')
-    return int(float(digits))
+    return number
 
 
 def _is_prose(cell: str) -> bool:

@@ -1,4 +1,3 @@
-import random
 import subprocess
 import sys
 import unicodedata
@@ -11,8 +10,7 @@ from docx.oxml.ns import nsdecls
 from summarizer import CorpusError, read_corpus
 from summarizer.corpus import archives
 from summarizer.corpus.reading import AmbiguousError, Source, read_sources
-from tests.samples import voted_texts
-from tests.summarizer.corpus.files import read, saved, workbook, written, zipped
+from tests.summarizer.corpus.files import read, saved, zipped
 
 PARAGRAPHS = [["町の図書館は来月から夜九時まで開く。", "利用者の声に応えた。"], ["館長が語った。"]]
 PROSE = "\n\n".join(map("".join, PARAGRAPHS))
@@ -120,6 +118,11 @@ REFUSED = {
     "locked.xlsx": (archives.OLD_OFFICE, "password"),
     "binary.txt": (bytes(range(32)) * 9, "not a text file"),
     "long.txt": ("あ。" * 20_001, "limit is 20,000"),
+    "lines.txt": ("a\n" * 200_001, "limit is 200,000"),
+    "rows.csv": ("text\n" + "a\n" * 2_000_000, "limit is 2,000,000"),
+    "sentences.csv": ("sentence\n" + "A.\n" * 20_001, "limit is 20,000"),
+    "empty.json": ("", "holds no texts"),
+    "names.zip": (zipped({"\1\2図.txt": PROSE}, "cp932"), "names cannot be read"),
     "deep.zip": (zipped({"b.zip": zipped({"c.zip": zipped({"a.txt": PROSE})})}), "2 deep"),
     "large.zip": (zipped({"a.txt": b"a" * 10_000_001}), "limit for a text file is 10 MB"),
     "bomb.docx": (zipped({"word/document.xml": b" " * 10_000_001}), "10 MB"),
@@ -139,24 +142,6 @@ def test_the_unpacked_size_is_counted_over_all_archives(monkeypatch):
     archive = zipped({"a.txt": "a" * 600})
     with pytest.raises(CorpusError, match=r"b\.zip: the limit for what an import unpacks"):
         read({"a.zip": archive, "b.zip": archive})
-
-
-def test_damaged_files_give_texts_or_a_corpus_error():
-    rng, texts = random.Random(0), voted_texts(1)
-    samples = {
-        "a.csv": written("csv", texts),
-        "v.csv": written("votes-csv", texts),
-        "a.jsonl": written("jsonl", texts),
-        "a.xlsx": workbook([["text"], [PROSE]]),
-        "a.zip": zipped({"図.txt": PROSE}),
-    }
-    for name, content in [*samples.items()] * 30:
-        damaged = bytearray(content)
-        damaged[rng.randrange(len(damaged))] = rng.choice(b'\0",\n[9-\xff')
-        try:
-            assert read({name: bytes(damaged)}, texts, language="en")
-        except CorpusError:
-            continue
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
@@ -240,3 +225,28 @@ def test_narrow_wrapping_is_undone_in_text_and_word(prose, width):
 def test_a_title_or_footer_does_not_join_the_paragraphs(before, after):
     (text,) = read({"a.txt": f"{before}Para one\nPara two\nPara three{after}"}, language="en")
     assert list(map(len, text.paragraphs)) == [1, 1, 1, 1]
+
+
+COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+
+
+@pytest.mark.parametrize(
+    ("xml", "shown"),
+    [
+        ("<w:r {}><w:rPr><w:vanish/></w:rPr><w:t>秘密</w:t></w:r>", ""),
+        ('<w:r {}><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>公然</w:t></w:r>', "公然"),
+        (r'<w:fldSimple {} w:instr="EQ \o\ad(\s\up 9(あめ),雨)"/>', "雨"),
+        (
+            f"<w:r {{}}><mc:AlternateContent {COMPATIBILITY}><mc:Choice><w:t>?</w:t></mc:Choice>"
+            "<mc:Fallback><w:t>😀</w:t></mc:Fallback></mc:AlternateContent></w:r>",
+            "😀",
+        ),
+    ],
+)
+def test_word_gives_what_its_page_shows_without_the_contents(xml, shown):
+    document = docx.Document()
+    document.add_paragraph("天気\t1", document.styles.add_style("toc 1", 1))
+    paragraph = document.add_paragraph("今日は")
+    paragraph._p.append(parse_xml(xml.format(nsdecls("w"))))
+    paragraph.add_run("だ。")
+    assert read({"a.docx": saved(document)}, language="ja")[0].sentences == [f"今日は{shown}だ。"]

@@ -206,3 +206,9 @@ def test_a_sheet_without_known_headers_is_never_dropped_silently(other):
     assert len(read({"a.xlsx": saved(book)})) == 1
     book.worksheets[1].sheet_state, book.worksheets[1].title = "visible", "説明"
     assert len(read({"a.xlsx": saved(book)})) == 1
+
+
+@pytest.mark.parametrize("two", ["2", "2.0", "２", "2.00E+00", "2.000000000000000000e+00"])
+def test_a_position_is_read_however_it_was_written(two):
+    (text,) = read({"v.csv": f"text_id,annotator,position\na,new,{two}"}, [TEXT])
+    assert text.ballots["new"] == [2]
