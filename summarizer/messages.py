@@ -1,0 +1,19 @@
+"""The library's messages are in English, unless the program that uses it translates them."""
+
+from collections.abc import Callable
+
+_translator: Callable[[str], str] = str
+
+
+def translate_with(translator: Callable[[str], str]) -> None:
+    global _translator
+    _translator = translator
+
+
+def _(message: str) -> str:
+    return _translator(message)
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a message for the catalogue, to be translated only when it is shown."""
+    return message
