@@ -1,6 +1,5 @@
 """Between a text and its record: the JSON object that stands for it in a corpus file."""
 
-import hashlib
 import json
 import re
 import unicodedata
@@ -8,6 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+from summarizer.corpus.fingerprints import digest
 from summarizer.corpus.limits import (
     MAX_CHARACTERS,
     MAX_LINES,
@@ -175,7 +175,7 @@ def _name(value: object, what: str) -> str:
 
 
 def _content_id(paragraphs: list[list[str]]) -> str:
-    return hashlib.sha256(json.dumps(paragraphs).encode()).hexdigest()[:12]
+    return digest(json.dumps(paragraphs), 12)
 
 
 def _headings(value: object, paragraphs: int) -> list[str | None]:

@@ -7,11 +7,12 @@ INDENT = "\u3000"
 WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
 WIDE_IN_JAPANESE = regex.compile(r"\p{East_Asian_Width=A}")  # such as … ■ “ ”
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
+COLUMN_MARKS = "▼◆▲"
 # Newspaper columns run on, and end each paragraph with a mark. The same marks are also a minus
 # sign (▲3.5%), a move in shogi (▲7六歩), a row of ornaments, or the name of a button (▼を押す).
 COLUMN_BREAK = regex.compile(
-    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー。．！？!?…―」』）] ?[▼◆▲])"
-    r"(?![▼◆▲をが、。\p{Pe}]|[のはにで]\P{Hiragana})"
+    rf"(?<=[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー。．！？!?…―」』）] ?[{COLUMN_MARKS}])"
+    rf"(?![{COLUMN_MARKS}をが、。\p{{Pe}}]|[のはにで]\P{{Hiragana}})"
     r"(?!(?<=▲)\d[\d.,．，]{0,15}[%％円億万兆ポ一二三四五六七八九])"
 )
 

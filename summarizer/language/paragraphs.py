@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from summarizer.language.lines import COLUMN_BREAK, INDENT, columns, ends_sentence
+from summarizer.language.lines import COLUMN_BREAK, COLUMN_MARKS, INDENT, columns, ends_sentence
 from summarizer.language.wrapping import rejoin_wrapped
 
 BLANK_LINES = regex.compile(r"\n\n+")
@@ -56,7 +56,7 @@ def _part_at_column_marks(lines: list[str]) -> Iterator[list[str]]:
     paragraph: list[str] = []
     for line in lines:
         # A line that starts with a mark uses it as a bullet.
-        marked = any(mark in line for mark in "▼◆▲") and line.lstrip()[0] not in "▼◆▲"
+        marked = any(mark in line for mark in COLUMN_MARKS) and line.lstrip()[0] not in COLUMN_MARKS
         *finished, rest = COLUMN_BREAK.split(line) if marked else [line]
         for part in finished:
             yield [*paragraph, part]

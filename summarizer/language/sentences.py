@@ -11,14 +11,15 @@ import yasbd
 
 from summarizer.language import japanese_sentences
 from summarizer.language.enclosures import find_enclosures
-from summarizer.language.identify import UNSPACED, base_language
+from summarizer.language.identify import base_language, sentence_gap
+from summarizer.language.lines import COLUMN_MARKS
 from summarizer.language.paragraphs import listed_paragraphs, split_paragraphs
 
 # yasbd's time grows with the square of a line's length.
 WINDOW = 4000
 LONG_RUN = regex.compile(r"(?:\p{Sentence_Terminal}\s*+){5,}+|\s{9,}+")
 CLOSERS = regex.compile(r"[\p{Pe}\p{Pf}\"']*")
-COLUMN_MARK = regex.compile(r"\s*[▼◆▲]$")
+COLUMN_MARK = regex.compile(rf"\s*[{COLUMN_MARKS}]$")
 
 # The letters and digits that a sentence usually has.
 USUAL = range(8, 401)
@@ -36,16 +37,12 @@ def split_lazily(prose: str, language: str, *, by_line: bool = False) -> Iterato
         yield from listed_paragraphs(prose)
     else:
         for lines in split_paragraphs(prose):
-            yield (sentence for line in lines for sentence in _sentences(line, language))
-
-
-def split_sentences(line: str, language: str) -> list[str]:
-    return list(_sentences(line, language))
+            yield (sentence for line in lines for sentence in split_line(line, language))
 
 
 def suspicious(sentences: Sequence[str], language: str) -> dict[int, Literal["long", "short"]]:
     """Mark the positions of sentences whose length suggests a missed or a false boundary."""
-    usual = USUAL_UNSPACED if base_language(language) in UNSPACED else USUAL
+    usual = USUAL if sentence_gap(language) else USUAL_UNSPACED
     lengths = (sum(map(str.isalnum, sentence)) for sentence in sentences)
     return {
         position: "short" if length < usual.start else "long"
@@ -54,7 +51,7 @@ def suspicious(sentences: Sequence[str], language: str) -> dict[int, Literal["lo
     }
 
 
-def _sentences(line: str, language: str) -> Iterator[str]:
+def split_line(line: str, language: str) -> Iterator[str]:
     base = base_language(language)
     ends = japanese_sentences.sentence_ends(line) if base == "ja" else _library_ends(line, base)
     # The mark that ends a column's paragraph stays on its last sentence.

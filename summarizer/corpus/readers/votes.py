@@ -144,7 +144,7 @@ def _vote(table: Table, row: Row, naming: str, numbering: str, positions: list[i
 
 
 def _flag(table: Table, row: Row, role: str) -> bool:
-    cell = table.cell(row, role).strip().lower()
+    cell = table.cell(row, role).lower()
     if cell not in YES and cell not in NO:
         raise CorpusError(f'"{table.header(role)}" must be 1 or 0, not "{cell[:40]}"')
     return cell in YES

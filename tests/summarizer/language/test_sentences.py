@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizer.language.identify import sentence_gap
-from summarizer.language.sentences import split_sentences, split_text, suspicious
+from summarizer.language.sentences import split_line, split_text, suspicious
 from tests.samples import make_text
 
 
@@ -83,7 +83,7 @@ def test_splitting_keeps_every_character_but_white_space(prose, language):
 )
 def test_boundaries(language, marked):
     expected = [sentence.strip() for sentence in marked.split("|")]
-    assert split_sentences(marked.replace("|", ""), language) == expected
+    assert list(split_line(marked.replace("|", ""), language)) == expected
 
 
 @pytest.mark.parametrize("mark", "▼◆▲")
@@ -115,7 +115,7 @@ def test_boundary_f1(corpus, name, goal):
     shared = total = 0
     for text in corpus(name):
         for paragraph in text.paragraphs:
-            split = split_sentences(sentence_gap(text.language).join(paragraph), text.language)
+            split = list(split_line(sentence_gap(text.language).join(paragraph), text.language))
             found, wanted = inner_boundaries(split), inner_boundaries(paragraph)
             shared += len(found & wanted)
             total += len(found) + len(wanted)
