@@ -66,6 +66,14 @@ def test_a_folder_goes_in_is_corrected_and_comes_out(site, teacher):
     teacher.mouse.click(*place)
     expect(teacher.locator("#s0 p")).to_have_text("A smile 😀 came first and")
 
+    second = teacher.get_by_role("textbox", name="Sentence 2")
+    second.focus()
+    teacher.keyboard.insert_text("雨")
+    for key in ["Home", "x", "Delete", *["ArrowRight"] * len("then the rain "), "Enter"]:
+        teacher.keyboard.press(key)
+    expect(second).to_have_text("then the rain")
+    expect(teacher.locator("#s2 p")).to_have_text("began to fall on the quiet town.")
+
     teacher.get_by_role("link", name="Overview").click()
     teacher.get_by_label("Format").select_option("jsonl")
     with teacher.expect_download() as download:
