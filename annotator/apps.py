@@ -1,5 +1,8 @@
 from django.apps import AppConfig
 from django.urls import converters, register_converter
+from django.utils.translation import gettext
+
+from summarizer.messages import translate_with
 
 
 class RowId(converters.IntConverter):
@@ -11,3 +14,4 @@ class AnnotatorConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(RowId, "id")
+        translate_with(gettext)

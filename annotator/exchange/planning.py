@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Text
 from annotator.studies.corpus import load_texts
+from summarizer.corpus.faults import MAX_FAULTS
 from summarizer.corpus.text import EXCLUDED, SIMULATED, unify_genres
 
 
@@ -27,7 +29,11 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
     genres = study.genres.values_list("name", flat=True)
     incoming = {text.id: text for text in unify_genres(texts, genres)}
     counts = Counter(text.id for text in texts)
-    faults = [f'Two texts have the id "{key}".' for key, count in counts.items() if count > 1]
+    faults = [
+        _('Two texts have the id "%(key)s".') % {"key": key}
+        for key, count in counts.items()
+        if count > 1
+    ]
     plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
     frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
     for row, stored in load_texts(study.all_texts, excluded=True):
@@ -38,16 +44,20 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
             faults += _add_ballots(plan, row, stored, text)
         elif row.pk in frozen:
             faults.append(
-                f'The text "{row.key}" differs from the stored one, which has been voted on or '
-                "handed out. Give the new version another id."
+                _(
+                    'The text "%(id)s" differs from the stored one, which has been voted on '
+                    "or handed out. Give the new version another id."
+                )
+                % {"id": row.key}
             )
         else:
             plan.replaced[row.key] = row
     plan.texts = list(incoming.values())
     faults += _mixing(study, plan)
     if faults:
-        more = [f"… and {len(faults) - 20} more."] if len(faults) > 20 else []
-        raise RefusalError("\n".join([*faults[:20], *more, "Nothing was imported."]))
+        count = len(faults) - MAX_FAULTS
+        more = [_("… and %(count)s more.") % {"count": count}] if count > 0 else []
+        raise RefusalError("\n".join([*faults[:MAX_FAULTS], *more, _("Nothing was imported.")]))
     return plan
 
 
@@ -63,7 +73,10 @@ def simulated_annotators(text: summarizer.Text) -> list[str]:
     if not isinstance(named, list) or not all(
         isinstance(key, str) and key in text.all_ballots for key in named
     ):
-        raise RefusalError(f'In the text "{text.id}", "{SIMULATED}" must list ids from "ballots".')
+        raise RefusalError(
+            _('In the text "%(id)s", "%(key)s" must list ids from "ballots".')
+            % {"id": text.id, "key": SIMULATED}
+        )
     return named
 
 
@@ -89,15 +102,22 @@ def _add_ballots(
     else:
         plan.unchanged += 1
     return [
-        f'The ballot of "{key}" on the text "{row.key}" differs from the stored one.'
-        for key, picks in text.all_ballots.items()
-        if known.get(key, picks) != picks
+        _('The ballot of "%(annotator)s" on the text "%(id)s" differs from the stored one.')
+        % {"annotator": annotator, "id": row.key}
+        for annotator, picks in text.all_ballots.items()
+        if known.get(annotator, picks) != picks
     ]
 
 
 def _mixing(study: Study, plan: Plan) -> list[str]:
     if plan.simulated and not study.simulated:
-        return [f'These ballots are simulated, and "{study}" is a real study. Name a new study.']
+        return [
+            _('These ballots are simulated, and "%(study)s" is a real study. Name a new study.')
+            % {"study": study}
+        ]
     if study.simulated and not plan.simulated and (plan.texts or plan.ballots):
-        return [f'"{study}" holds simulated ballots. Name a new study for real texts.']
+        return [
+            _('"%(study)s" holds simulated ballots. Name a new study for real texts.')
+            % {"study": study}
+        ]
     return []

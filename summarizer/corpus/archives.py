@@ -8,10 +8,17 @@ from copy import copy
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from summarizer.corpus.decoding import decode_names
-from summarizer.corpus.limits import MAX_FILES, MAX_UNPACKED_BYTES, MB, check_count, check_size
+from summarizer.corpus.limits import (
+    MAX_FILES,
+    MAX_UNPACKED_BYTES,
+    MB,
+    Unit,
+    check_count,
+    check_size,
+)
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _, gettext_noop
 
-DAMAGED = "the file is damaged, or is not what its name says; save or download it again"
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNOTE
 DIRECTORY_ENTRY = b"PK\x01\x02"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -26,18 +33,26 @@ class Allowance:
     def spend(self, size: int, files: int = 0) -> None:
         self._bytes += size
         self._files += files
-        check_size(self._bytes, MAX_UNPACKED_BYTES, "what an import unpacks")
-        check_count(self._files, MAX_FILES, "files")
+        check_size(self._bytes, MAX_UNPACKED_BYTES, gettext_noop("what an import unpacks"))
+        check_count(self._files, MAX_FILES, Unit.FILES)
+
+
+def damaged() -> CorpusError:
+    return CorpusError(
+        _("the file is damaged, or is not what its name says; save or download it again")
+    )
 
 
 def open_archive(content: bytes) -> ZipFile:
     if content.startswith(OLD_OFFICE):
         raise CorpusError(
-            "it has a password or is in an old Office format; "
-            "save it as .docx or .xlsx without a password"
+            _(
+                "it has a password or is in an old Office format; save it as .docx or "
+                ".xlsx without a password"
+            )
         )
     # Counted first, since zipfile would build an object for each.
-    check_count(content.count(DIRECTORY_ENTRY), MAX_FILES, "files")
+    check_count(content.count(DIRECTORY_ENTRY), MAX_FILES, Unit.FILES)
     with _refusing_damage():
         return ZipFile(io.BytesIO(content))
 
@@ -54,10 +69,10 @@ def member_names(archive: ZipFile) -> list[str]:
 def member_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
     """Unpack a member, never further than the size that it declares."""
     if info.flag_bits & ENCRYPTED:
-        raise CorpusError("it has a password; unpack it and import the folder")
+        raise CorpusError(_("it has a password; unpack it and import the folder"))
     # zipfile cannot bound the output of the other methods.
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise CorpusError("its compression method is not read; unpack it and import the folder")
+        raise CorpusError(_("its compression method is not read; unpack it and import the folder"))
     longer = copy(info)
     longer.file_size += 1  # so that a member which understates its size shows it
     with _refusing_damage(), archive.open(longer) as member:
@@ -66,7 +81,7 @@ def member_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
             size += len(chunk)
             yield chunk
     if size != info.file_size:
-        raise CorpusError(DAMAGED)
+        raise damaged()
 
 
 def read_member(archive: ZipFile, info: ZipInfo) -> bytes:
@@ -80,4 +95,4 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error):
-        raise CorpusError(DAMAGED) from None
+        raise damaged() from None

@@ -3,6 +3,7 @@
 import chardet
 
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 # Among all that chardet knows, a rare one wins on a file with little Japanese. So do
 # GB18030, Big5, CP949 and the Thai CP874, which must therefore be named.
@@ -20,13 +21,18 @@ def decode(content: bytes, encoding: str | None = None) -> str:
         )["encoding"]
     )
     if encoding is None:
-        raise CorpusError("this is not a text file, or it is damaged; save it again as UTF-8 text")
+        raise CorpusError(
+            _("this is not a text file, or it is damaged; save it again as UTF-8 text")
+        )
     try:
         return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         raise CorpusError(
-            f"the file is damaged, mixes encodings, or is not {encoding} ({error}); "
-            "save it again as UTF-8"
+            _(
+                "the file is damaged, mixes encodings, or is not %(encoding)s "
+                "(%(error)s); save it again as UTF-8"
+            )
+            % {"encoding": encoding, "error": error}
         ) from error
 
 
@@ -42,5 +48,5 @@ def decode_names(names: bytes) -> str:
         return names.decode(found["encoding"] or "")
     except (LookupError, UnicodeError):  # no encoding is found for control characters
         raise CorpusError(
-            "its file names cannot be read; unpack it and import the folder"
+            _("its file names cannot be read; unpack it and import the folder")
         ) from None

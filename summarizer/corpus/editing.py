@@ -5,6 +5,7 @@ from itertools import groupby
 
 from summarizer.corpus.text import CorpusError, Text
 from summarizer.language.identify import sentence_gap
+from summarizer.messages import _
 
 Placed = list[tuple[int, str]]  # each sentence with its paragraph's number
 
@@ -13,7 +14,7 @@ def merge(text: Text, position: int) -> Text:
     """Join a sentence with the next one, and so their paragraphs."""
     placed = _placed(text)
     if position + 1 >= len(placed):
-        raise CorpusError("The last sentence has none after it.")
+        raise CorpusError(_("The last sentence has none after it."))
     (paragraph, first), (following, second) = placed[position : position + 2]
     placed[position : position + 2] = [(paragraph, first + sentence_gap(text.language) + second)]
     return _rebuilt(text, [(paragraph if p == following else p, s) for p, s in placed])
@@ -49,7 +50,8 @@ def _placed(text: Text) -> Placed:
 
 def _rebuilt(text: Text, placed: Placed) -> Text:
     if not placed:
-        raise CorpusError(f'The text "{text.title or text.id}" would have no sentence left.')
+        name = text.title or text.id
+        raise CorpusError(_('The text "%(name)s" would have no sentence left.') % {"name": name})
     kept = {n: [sentence for _, sentence in group] for n, group in groupby(placed, lambda p: p[0])}
     headings = text.headings and [text.headings[number] for number in kept]
     return replace(text, paragraphs=list(kept.values()), headings=headings)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 MAX_FAULTS = 20
 
@@ -44,7 +45,9 @@ class Faults:
         except CorpusError as error:
             self._messages.append(f"{place}: {error}")
             if len(self._messages) == MAX_FAULTS:
-                self._messages.append(f"Stopped reading after {MAX_FAULTS} faults.")
+                self._messages.append(
+                    _("Stopped reading after %(limit)s faults.") % {"limit": MAX_FAULTS}
+                )
                 self.check()
 
     def check(self) -> None:

@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from summarizer.corpus.archives import Allowance, member_names, open_archive, read_member
-from summarizer.corpus.limits import MAX_FILE_BYTES, MAX_NESTING, check_size
+from summarizer.corpus.limits import A_FILE, MAX_FILE_BYTES, MAX_NESTING, check_size
 from summarizer.corpus.sources import Source, is_hidden
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class File:
 
     @property
     def place(self) -> str:
-        name = str(self.path) if self.path.name else "pasted text"
+        name = str(self.path) if self.path.name else _("pasted text")
         return f"{self.archive}/{name}" if self.archive else name
 
     @property
@@ -32,7 +33,7 @@ class File:
     def folder(self) -> str:
         return self.path.parent.name.strip(". ")
 
-    def read(self, limit: int = MAX_FILE_BYTES, what: str = "a file") -> bytes:
+    def read(self, limit: int = MAX_FILE_BYTES, what: str = A_FILE) -> bytes:
         check_size(self.size, limit, what)
         return self.load()
 
@@ -48,7 +49,10 @@ def files_in(file: File, allowance: Allowance, depth: int = 0) -> Iterator[File]
         yield file
         return
     if depth == MAX_NESTING:
-        raise CorpusError(f"ZIPs may lie {MAX_NESTING} deep at most; unpack {file.path.name} first")
+        raise CorpusError(
+            _("ZIPs may lie %(limit)s deep at most; unpack %(name)s first")
+            % {"limit": MAX_NESTING, "name": file.path.name}
+        )
     archive = open_archive(file.read())
     members = archive.infolist()
     allowance.spend(sum(info.file_size for info in members), len(members))

@@ -1,6 +1,9 @@
 """How much an import may hold. docs/formats.md states each of these."""
 
+from enum import StrEnum
+
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _, gettext_noop
 
 MB = 10**6
 
@@ -20,16 +23,39 @@ MAX_JSON_VALUES = 3_000_000  # in one line, or in a file that is one value
 MAX_ROWS = 2_000_000  # or lines, of CSV and JSON
 MAX_COLUMNS = 1000
 
+A_FILE = gettext_noop("a file")
+
+
+class Unit(StrEnum):
+    """What a limit counts."""
+
+    CHARACTERS = gettext_noop("characters")
+    CHARACTERS_ON_ONE_LINE = gettext_noop("characters on one line")
+    COLUMNS = gettext_noop("columns")
+    FILES = gettext_noop("files")
+    JSON_VALUES = gettext_noop("JSON values")
+    LINES = gettext_noop("lines")
+    ROWS = gettext_noop("rows")
+    SENTENCES = gettext_noop("sentences")
+    SENTENCES_IN_ONE_TEXT = gettext_noop("sentences in one text")
+
 
 def check_size(size: int, limit: int, what: str) -> None:
     if size > limit:
-        raise CorpusError(f"the limit for {what} is {limit // MB} MB; divide it into smaller ones")
+        size = limit // MB
+        raise CorpusError(
+            _("the limit for %(what)s is %(size)s MB; divide it into smaller ones")
+            % {"what": _(what), "size": size}
+        )
 
 
-def check_count(count: int, limit: int, what: str) -> None:
+def check_count(count: int, limit: int, what: Unit) -> None:
     if count > limit:
-        raise CorpusError(f"it has too many {what}; the limit is {limit:,}")
+        raise CorpusError(
+            _("it has too many %(what)s; the limit is %(limit)s")
+            % {"what": _(what), "limit": f"{limit:,}"}
+        )
 
 
 def check_lines(content: str, limit: int) -> None:
-    check_count(max(map(content.count, "\r\n")), limit, "lines")
+    check_count(max(map(content.count, "\r\n")), limit, Unit.LINES)

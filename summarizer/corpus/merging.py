@@ -10,6 +10,7 @@ from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.messages import _
 
 Known = Callable[[str], Text | None]
 
@@ -37,7 +38,9 @@ def settle_ids(
                 settled[text.id] = item._replace(text=text)
             elif first.file == item.file or first.text != text:
                 place = first.place.rpartition(", ")[2] if first.file == item.file else first.place
-                raise CorpusError(f'{place} already holds the text "{text.id}"')
+                raise CorpusError(
+                    _('%(place)s already holds the text "%(id)s"') % {"place": place, "id": text.id}
+                )
     return {key: item.text for key, item in settled.items()}
 
 
@@ -67,10 +70,14 @@ def _own_id(text: Text, first: Found | None, known: Known, same_id: str | None) 
     if same_id == "add" or known(marked) is not None:
         return marked
     if first:
-        question = f'{first.place} holds another text with the id "{text.id}". Add both?'
+        question = _('%(place)s holds another text with the id "%(id)s". Add both?') % {
+            "place": first.place,
+            "id": text.id,
+        }
         raise AmbiguousError(question, "same_id", ["add"])
     raise AmbiguousError(
-        f'the study has another text with the id "{text.id}". Replace it, or add this one too?',
+        _('the study has another text with the id "%(id)s". Replace it, or add this one too?')
+        % {"id": text.id},
         "same_id",
         CHOICES["same_id"],
     )
@@ -108,17 +115,24 @@ def _by_title(texts: Iterable[Text]) -> dict[str, list[Text]]:
 def _text_named(name: str, title: str, by_id: Text | None, titled: list[Text]) -> Text:
     if by_id and not (name == title and titled):
         if by_id.title and squeezed(title) not in ("", squeezed(name), squeezed(by_id.title)):
+            stored = by_id.title[:40]
             raise CorpusError(
-                f'the text with the id "{name}" has the title "{by_id.title[:40]}", '
-                f'not "{title[:40]}"'
+                _('the text with the id "%(name)s" has the title "%(stored)s", not "%(title)s"')
+                % {"name": name, "stored": stored, "title": title[:40]}
             )
         return by_id
     if len(titled) > 1:
-        raise CorpusError(f'several texts have the title "{name}"; name each by its "text_id"')
+        raise CorpusError(
+            _('several texts have the title "%(name)s"; name each by its "text_id"')
+            % {"name": name}
+        )
     if not titled:
         raise CorpusError(
-            f'no text has the id "{name}", or that title; '
-            "import the texts first, or with their votes"
+            _(
+                'no text has the id "%(name)s", or that title; import the texts first, '
+                "or with their votes"
+            )
+            % {"name": name}
         )
     return titled[0]
 
@@ -136,12 +150,18 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
             earlier = firsts.get(vote.annotator)
             if earlier and vote.annotator in listed and picks[vote.annotator] != set(positions):
                 raise CorpusError(
-                    f'"{vote.annotator}" already has a ballot on "{text.id}" in {earlier.place}; '
-                    "keep one of the rows"
+                    _(
+                        '"%(annotator)s" already has a ballot on "%(id)s" in %(place)s; keep one '
+                        "of the rows"
+                    )
+                    % {"annotator": vote.annotator, "id": text.id, "place": earlier.place}
                 )
             picks[vote.annotator].update(positions)
             if firsts.setdefault(vote.annotator, vote).excluded != vote.excluded:
-                raise CorpusError(f'only part of the ballot of "{vote.annotator}" is excluded')
+                raise CorpusError(
+                    _('only part of the ballot of "%(annotator)s" is excluded')
+                    % {"annotator": vote.annotator}
+                )
     held, ballots = text.all_ballots, dict(text.ballots)
     excluded = dict(text.extra.get(EXCLUDED, {}))
     simulated = list(text.extra.get(SIMULATED, []))
@@ -149,7 +169,10 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
         positions = sorted(picks[annotator])
         with faults.at(vote.place):
             if held.get(annotator, positions) != positions:
-                raise CorpusError(f'"{annotator}" already has another ballot on "{text.id}"')
+                raise CorpusError(
+                    _('"%(annotator)s" already has another ballot on "%(id)s"')
+                    % {"annotator": annotator, "id": text.id}
+                )
         if annotator not in held:
             (excluded if vote.excluded else ballots)[annotator] = positions
         if vote.simulated and annotator not in simulated:
@@ -164,14 +187,24 @@ def _positions(vote: Vote, sentences: list[str]) -> list[int]:
     wording = squeezed(vote.sentence)
     if not all(0 <= position < len(sentences) for position in vote.positions):
         raise CorpusError(
-            f'"{vote.text}" has no such sentence: it has {len(sentences)}. '
-            "Check whether the table counts them from 0 or from 1"
+            _(
+                '"%(text)s" has no such sentence: it has %(count)s. Check whether the '
+                "table counts them from 0 or from 1"
+            )
+            % {"text": vote.text, "count": len(sentences)}
         )
     if not wording or len(vote.positions) > 1:
         return vote.positions
     candidates = vote.positions or range(len(sentences))
     matches = [position for position in candidates if squeezed(sentences[position]) == wording]
     if len(matches) != 1:
-        fault = "stands more than once in" if matches else "differs from the one in"
-        raise CorpusError(f'the sentence "{vote.sentence[:40]}" {fault} "{vote.text}"')
+        if matches:
+            raise CorpusError(
+                _('the sentence "%(sentence)s" stands more than once in "%(text)s"')
+                % {"sentence": vote.sentence[:40], "text": vote.text}
+            )
+        raise CorpusError(
+            _('the sentence "%(sentence)s" differs from the one in "%(text)s"')
+            % {"sentence": vote.sentence[:40], "text": vote.text}
+        )
     return matches

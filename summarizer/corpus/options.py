@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 CHOICES = {"first_position": ("0", "1"), "same_id": ("replace", "add")}
 
@@ -26,10 +27,19 @@ class ReadOptions:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise CorpusError(
-                f'the encoding "{self.encoding}" is not known; '
-                "give one such as utf-8, cp932, euc-jp or cp1252"
+                _(
+                    'the encoding "%(encoding)s" is not known; give one such as utf-8, '
+                    "cp932, euc-jp or cp1252"
+                )
+                % {"encoding": self.encoding}
             ) from None
         for option, choices in CHOICES.items():
             if (value := getattr(self, option)) and value not in choices:
-                message = f'{option} must be {" or ".join(choices)}, not "{value}"'
+                first, second = choices
+                message = _('%(option)s must be %(first)s or %(second)s, not "%(value)s"') % {
+                    "option": option,
+                    "first": first,
+                    "second": second,
+                    "value": value,
+                }
                 raise AmbiguousError(message, option, choices)

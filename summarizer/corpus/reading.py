@@ -17,6 +17,7 @@ from summarizer.corpus.records import DEFAULTS, text_from_record
 from summarizer.corpus.restoring import restore
 from summarizer.corpus.sources import Source, sources_at
 from summarizer.corpus.text import CorpusError, Text, unify_genres
+from summarizer.messages import _
 
 __all__ = ["AmbiguousError", "ReadOptions", "Source", "read_corpus", "read_sources", "sources_at"]
 
@@ -59,7 +60,10 @@ def read_sources(
     column = options.text_column
     if column and context.headers and fold(column) not in map(fold, context.headers):
         question = ask_for_text(list(context.headers))
-        message = f'no column is named "{column}"; {question}'
+        message = _('no column is named "%(column)s"; %(question)s') % {
+            "column": column,
+            "question": question,
+        }
         raise AmbiguousError(message, question.option, question.choices)
     if withheld:
         found = restore(withheld, found, known, stored, options.skip_mismatches)
@@ -67,7 +71,7 @@ def read_sources(
     add_votes(texts, votes, known, stored, context.faults)
     context.faults.check()
     if not texts:
-        raise CorpusError("There are no texts to read: the folder or ZIP is empty.")
+        raise CorpusError(_("There are no texts to read: the folder or ZIP is empty."))
     return unify_genres(texts.values())
 
 
@@ -89,4 +93,4 @@ def _entries(file: File, context: Context) -> Iterator[Entry]:
             empty = False
             yield entry
         if empty and len(context.faults) == before:
-            raise CorpusError("the file holds no texts")
+            raise CorpusError(_("the file holds no texts"))

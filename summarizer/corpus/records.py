@@ -13,6 +13,7 @@ from summarizer.corpus.limits import (
     MAX_LINES,
     MAX_NAME,
     MAX_SENTENCES,
+    Unit,
     check_count,
     check_lines,
 )
@@ -20,6 +21,7 @@ from summarizer.corpus.options import ReadOptions
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.language.identify import NAMES, identify_language
 from summarizer.language.sentences import split_lazily
+from summarizer.messages import _
 
 DEFAULTS = ReadOptions()
 KEYS = frozenset(
@@ -32,7 +34,7 @@ LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
 def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
     """Check a record and return its text. Raises CorpusError, naming the faulty key."""
     if not isinstance(record, dict):
-        raise CorpusError('a text must be a JSON object, such as {"text": "…"}')
+        raise CorpusError(_('a text must be a JSON object, such as {"text": "…"}'))
     known, extra = _sort_keys(record)
     paragraphs, language = _content(known, options)
     check_characters(record)
@@ -44,13 +46,16 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
     if EXCLUDED in extra:
         extra[EXCLUDED] = _ballots(extra[EXCLUDED], length, EXCLUDED)
         if both := sorted(ballots.keys() & extra[EXCLUDED].keys()):
-            raise CorpusError(f'the ballot of "{both[0]}" is both counted and excluded')
+            raise CorpusError(
+                _('the ballot of "%(annotator)s" is both counted and excluded')
+                % {"annotator": both[0]}
+            )
     simulated = extra.get(SIMULATED, [])
     if not isinstance(simulated, list) or not all(isinstance(key, str) for key in simulated):
-        raise CorpusError(f'"{SIMULATED}" must be a list of annotators\' ids')
-    genres = (_name(genre, '"genre"') for genre in (known.get("genre", ""), options.genre or ""))
+        raise CorpusError(_('"%(key)s" must be a list of annotators\' ids') % {"key": SIMULATED})
+    genres = (_name(genre, "genre") for genre in (known.get("genre", ""), options.genre or ""))
     return Text(
-        id=_name(known.get("id", ""), '"id"') or _content_id(paragraphs),
+        id=_name(known.get("id", ""), "id") or _content_id(paragraphs),
         title=_string(known, "title"),
         genre=next(filter(None, map(str.strip, genres)), DEFAULT_GENRE),
         language=language,
@@ -79,14 +84,17 @@ def record_from_text(text: Text) -> dict[str, Any]:
 def language_of(prose: str, given: str | None) -> str:
     """Check a text's size, and return its language: the given one, or else the detected one."""
     if not prose or prose.isspace():
-        raise CorpusError("the text is empty")
-    check_count(len(prose), MAX_CHARACTERS, "characters")
+        raise CorpusError(_("the text is empty"))
+    check_count(len(prose), MAX_CHARACTERS, Unit.CHARACTERS)
     check_lines(prose, MAX_LINES)
     check_characters(prose)
     given = given and unicodedata.normalize("NFKC", given)
     language = NAMES.get(given.lower(), given) if given else identify_language(prose)
     if not LANGUAGE_TAG.fullmatch(language):
-        raise CorpusError(f'"language" must be a code such as "en" or "ja", not "{language[:40]}"')
+        raise CorpusError(
+            _('"language" must be a code such as "en" or "ja", not "%(language)s"')
+            % {"language": language[:40]}
+        )
     return language
 
 
@@ -96,7 +104,7 @@ def within_limit(paragraphs: Iterable[Iterable[str]], used: int = 0) -> list[lis
     for paragraph in paragraphs:
         taken.append(list(islice(paragraph, MAX_SENTENCES + 1)))
         used += len(taken[-1])
-        check_count(used, MAX_SENTENCES, "sentences")
+        check_count(used, MAX_SENTENCES, Unit.SENTENCES)
     return taken
 
 
@@ -110,13 +118,13 @@ def check_characters(value: object) -> None:
     try:
         written = json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except UnicodeEncodeError:
-        raise CorpusError("it holds half of a character (a lone surrogate escape)") from None
+        raise CorpusError(_("it holds half of a character (a lone surrogate escape)")) from None
     except ValueError:
-        raise CorpusError("it holds NaN or Infinity, which JSON does not allow") from None
+        raise CorpusError(_("it holds NaN or Infinity, which JSON does not allow")) from None
     except RecursionError:
-        raise CorpusError("the JSON is nested too deeply") from None
+        raise CorpusError(_("the JSON is nested too deeply")) from None
     if b"\\u0000" in written.replace(b"\\\\", b""):
-        raise CorpusError("it holds a NUL character")
+        raise CorpusError(_("it holds a NUL character"))
 
 
 def _sort_keys(record: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -135,7 +143,7 @@ def _sort_keys(record: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 def _content(known: dict[str, Any], options: ReadOptions) -> tuple[list[list[str]], str]:
     """Return the paragraphs and their language."""
     if "paragraphs" not in known and "text" not in known:
-        raise CorpusError('it needs "text" or "paragraphs"')
+        raise CorpusError(_('it needs "text" or "paragraphs"'))
     paragraphs = _paragraphs(known["paragraphs"]) if "paragraphs" in known else None
     prose = _string(known, "text") if paragraphs is None else "\n".join(map(" ".join, paragraphs))
     language = language_of(prose, _string(known, "language").strip() or options.language)
@@ -148,29 +156,35 @@ def _paragraphs(value: object) -> list[list[str]]:
         isinstance(paragraph, list) and all(isinstance(sentence, str) for sentence in paragraph)
         for paragraph in value
     ):
-        raise CorpusError('"paragraphs" must be a list of lists of sentences: [["One.", "Two."]]')
-    check_count(sum(map(len, value)), MAX_SENTENCES, "sentences")
+        raise CorpusError(
+            _('"paragraphs" must be a list of lists of sentences: [["One.", "Two."]]')
+        )
+    check_count(sum(map(len, value)), MAX_SENTENCES, Unit.SENTENCES)
     for number, paragraph in enumerate(value, 1):
         # Dropping these would shift the positions or headings that refer to what follows.
         if not paragraph or not all(sentence.strip() for sentence in paragraph):
-            raise CorpusError(f"paragraph {number} is empty or holds an empty sentence")
+            raise CorpusError(
+                _("paragraph %(number)s is empty or holds an empty sentence") % {"number": number}
+            )
     return value
 
 
 def _string(known: dict[str, Any], key: str) -> str:
     value = known.get(key, "")
     if isinstance(value, bool | list | dict):
-        raise CorpusError(f'"{key}" must be a string')
+        raise CorpusError(_('"%(key)s" must be a string') % {"key": key})
     return str(value)
 
 
-def _name(value: object, what: str) -> str:
+def _name(value: object, key: str) -> str:
     if isinstance(value, float) and value.is_integer():  # as a data frame writes it
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise CorpusError(f"{what} must be a string or a whole number")
+        raise CorpusError(_('"%(key)s" must be a string or a whole number') % {"key": key})
     if len(str(value)) > MAX_NAME:
-        raise CorpusError(f"{what} is longer than {MAX_NAME} characters")
+        raise CorpusError(
+            _('"%(key)s" is longer than %(limit)s characters') % {"key": key, "limit": MAX_NAME}
+        )
     return str(value)
 
 
@@ -180,32 +194,45 @@ def _content_id(paragraphs: list[list[str]]) -> str:
 
 def _headings(value: object, paragraphs: int) -> list[str | None]:
     if not isinstance(value, list) or not all(isinstance(item, str | None) for item in value):
-        raise CorpusError('"headings" must be a list of strings')
+        raise CorpusError(_('"headings" must be a list of strings'))
     if value and len(value) != paragraphs:
-        raise CorpusError(f'"headings" has {len(value)} entries for {paragraphs} paragraphs')
+        raise CorpusError(
+            _('"headings" has %(count)s entries for %(paragraphs)s paragraphs')
+            % {"count": len(value), "paragraphs": paragraphs}
+        )
     return value
 
 
 def _ballots(value: object, length: int, key: str) -> dict[str, list[int]]:
     if not isinstance(value, dict):
-        raise CorpusError(f'"{key}" must map each annotator to positions: {{"a": [0, 2]}}')
+        raise CorpusError(
+            _('"%(key)s" must map each annotator to positions: {"a": [0, 2]}') % {"key": key}
+        )
     return {
-        _name(annotator, "an annotator's id"): _positions(picks, length, annotator)
+        _name(annotator, "annotator"): _positions(picks, length, annotator)
         for annotator, picks in value.items()
     }
 
 
 def _positions(value: object, length: int, annotator: str) -> list[int]:
-    whose = f'the ballot of "{annotator}"'
     numbers = [as_whole(str(item)) for item in value] if isinstance(value, list) else [None]
     positions = sorted(number for number in numbers if number is not None)
     if len(positions) < len(numbers):
-        raise CorpusError(f"{whose} must be a list of whole numbers")
+        raise CorpusError(
+            _('the ballot of "%(annotator)s" must be a list of whole numbers')
+            % {"annotator": annotator}
+        )
     if len(set(positions)) < len(positions):
-        raise CorpusError(f"{whose} holds a position twice")
+        raise CorpusError(
+            _('the ballot of "%(annotator)s" holds a position twice') % {"annotator": annotator}
+        )
     for position in positions:
         if not 0 <= position < length:
             raise CorpusError(
-                f"{whose} holds position {position}, but positions run from 0 to {length - 1}"
+                _(
+                    'the ballot of "%(annotator)s" holds position %(position)s, but '
+                    "positions run from 0 to %(last)s"
+                )
+                % {"annotator": annotator, "position": position, "last": length - 1}
             )
     return positions

@@ -12,6 +12,7 @@ from summarizer.corpus.merging import Known
 from summarizer.corpus.records import text_from_record
 from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.language.identify import sentence_gap
+from summarizer.messages import _
 
 # A copy may hold bylines and headings that the study left out. Looking past them costs a hash
 # for each character, so the distance and the number of vain searches are bounded.
@@ -35,17 +36,19 @@ def restore(
             numbers = _candidates(fields, holders)
             offered = [copies[number] for number in numbers]
             if not offered and (own := known(fields["id"]) or hashed.get(fields["id_hash"])):
-                offered = [Found("the study", own, -1)]
+                offered = [Found(_("the study"), own, -1)]
             used.update(numbers[:1])
             chosen, text = _restore_from_any(fields, offered)
             used.update(numbers[chosen : chosen + 1])
             restored.append(Found(place, text, -1))
         except CorpusError as error:
-            mismatches.append(f'{place}: the text "{fields["id"]}" {error}')
+            mismatches.append(f"{place}: {error}")
     strays = (copy for number, copy in enumerate(copies) if number not in used)
-    mismatches += [f"{copy.place}: this is no text of the release" for copy in strays]
+    mismatches += [
+        _("%(place)s: this is no text of the release") % {"place": copy.place} for copy in strays
+    ]
     if mismatches and not (skip and restored):
-        advice = "Import the release with a copy of each text, or choose to skip mismatches."
+        advice = _("Import the release with a copy of each text, or choose to skip mismatches.")
         raise CorpusError("\n".join([*mismatches, advice]))
     return restored
 
@@ -64,17 +67,21 @@ def _candidates(fields: dict[str, Any], holders: dict[str, list[int]]) -> list[i
 
 
 def _restore_from_any(fields: dict[str, Any], copies: list[Found]) -> tuple[int, Text]:
-    complaints = []
+    key, complaints = fields["id"], []
     for number, copy in enumerate(copies):
         sentences = list(_find_sentences(fields, copy.text))
         if all(sentences):
             return number, _rebuild(fields, sentences, copy.text)
         missing = ", ".join(str(at) for at, sentence in enumerate(sentences) if not sentence)
-        complaints.append(f"differs from {copy.place} at position {missing}")
-    citation = "; ".join(map(str, fields["citation"].values()))
-    raise CorpusError(
-        complaints[0] if complaints else "has no copy" + f" ({citation[:200]})" * bool(citation)
-    )
+        complaints.append(
+            _('the text "%(key)s" differs from %(place)s at position %(missing)s')
+            % {"key": key, "place": copy.place, "missing": missing}
+        )
+    if complaints:
+        raise CorpusError(complaints[0])
+    citation = "; ".join(map(str, fields["citation"].values()))[:200]
+    lacking = _('the text "%(key)s" has no copy') % {"key": key}
+    raise CorpusError(f"{lacking} ({citation})" if citation else lacking)
 
 
 def _find_sentences(fields: dict[str, Any], copy: Text) -> Iterator[str]:
@@ -136,4 +143,6 @@ def _rebuild(fields: dict[str, Any], sentences: list[str], copy: Text) -> Text:
     try:
         return text_from_record(record)
     except CorpusError as error:
-        raise CorpusError(f"is damaged: {error}") from None
+        raise CorpusError(
+            _('the text "%(id)s" is damaged: %(error)s') % {"id": fields["id"], "error": error}
+        ) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from summarizer.corpus.limits import MAX_FILE_BYTES, check_size
+from summarizer.corpus.limits import A_FILE, MAX_FILE_BYTES, check_size
 from summarizer.corpus.text import CorpusError
 
 SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
@@ -38,7 +38,7 @@ def is_hidden(name: str) -> bool:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        check_size(path.stat().st_size, MAX_FILE_BYTES, "a file")
+        check_size(path.stat().st_size, MAX_FILE_BYTES, A_FILE)
         return path.read_bytes()
     except OSError as error:
         raise CorpusError(f"{path}: {error.strerror}") from error

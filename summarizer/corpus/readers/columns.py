@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from summarizer.corpus.faults import AmbiguousError
+from summarizer.messages import _
 
 # In order of preference, and folded as `fold` does.
 SYNONYMS = {
@@ -76,4 +77,8 @@ def find_roles(
 def ask_for_text(headers: Sequence[str]) -> AmbiguousError:
     choices = [header.strip() for header in headers if header.strip()]
     listed = ", ".join(f'"{choice[:40]}"' for choice in choices[:30])
-    return AmbiguousError(f"which column is the text? It has {listed}", "text_column", choices)
+    return AmbiguousError(
+        _("which column is the text? It has %(listed)s") % {"listed": listed},
+        "text_column",
+        choices,
+    )

@@ -10,10 +10,18 @@ from itertools import islice
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_ROWS, check_count, check_lines
+from summarizer.corpus.limits import (
+    MAX_CHARACTERS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Unit,
+    check_count,
+    check_lines,
+)
 from summarizer.corpus.readers.rows import read_table
 from summarizer.corpus.readers.table import HEAD, filled_rows, find_table, header_score
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 SAMPLE = 500_000
@@ -51,16 +59,24 @@ def _grid(content: str, separator: str, *, quoted: bool = True) -> Iterator[list
             number += 1
             yield row
     except csv.Error as error:
+        number += 1
         if "field limit" in str(error):
-            fault = f"has too many characters; the limit is {MAX_CHARACTERS:,}"
-        else:
-            fault = 'has a quote that is not closed or not doubled (write " as "")'
-        raise CorpusError(f"a cell in row {number + 1} {fault}") from None
+            raise CorpusError(
+                _("a cell in row %(number)s has too many characters; the limit is %(limit)s")
+                % {"number": number, "limit": f"{MAX_CHARACTERS:,}"}
+            ) from None
+        raise CorpusError(
+            _(
+                "a cell in row %(number)s has a quote that is not closed or not doubled "
+                '(write " as "")'
+            )
+            % {"number": number}
+        ) from None
 
 
 def _lines(content: str) -> Iterator[str]:
     for line in LINE.finditer(content):
-        check_count(line.end() - line.start(), 2 * MAX_CHARACTERS, "characters on one line")
+        check_count(line.end() - line.start(), 2 * MAX_CHARACTERS, Unit.CHARACTERS_ON_ONE_LINE)
         yield line[0].rstrip(" ") if line.end() == len(content) else line[0]
 
 

@@ -8,9 +8,10 @@ from typing import Any
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, check_count, check_lines
+from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, Unit, check_count, check_lines
 from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles, fold
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 # Not splitlines(), which also breaks at separators that JSON allows inside a string.
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
@@ -29,19 +30,28 @@ def read_json(file: File, context: Context) -> Iterator[Record]:
 
 def parse_json(line: str) -> object:
     # Estimated before parsing, since a value takes many times more memory than its spelling.
-    check_count(sum(map(line.count, ",[{")), MAX_JSON_VALUES, "JSON values")
+    check_count(sum(map(line.count, ",[{")), MAX_JSON_VALUES, Unit.JSON_VALUES)
     try:
         return json.loads(line, object_pairs_hook=_unique_keys, strict=False)
     except json.JSONDecodeError as error:
-        line_number = f"line {error.lineno}, " * (error.lineno > 1)
+        at = _("column %(number)s") % {"number": error.colno}
+        if error.lineno > 1:
+            at = f"{line_place(error.lineno)}, {at}"
         raise CorpusError(
-            f"not JSON ({error.msg} at {line_number}column {error.colno}); "
-            "a file holds one list of texts, or one whole text on each line"
+            _(
+                "not JSON (%(error)s at %(at)s); a file holds one list of texts, or one "
+                "whole text on each line"
+            )
+            % {"error": error.msg, "at": at}
         ) from None
     except RecursionError:
-        raise CorpusError("the JSON is nested too deeply") from None
+        raise CorpusError(_("the JSON is nested too deeply")) from None
     except ValueError as error:
         raise CorpusError(str(error)) from None
+
+
+def line_place(number: int) -> str:
+    return _("line %(number)s") % {"number": number}
 
 
 def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
@@ -53,14 +63,17 @@ def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
             raise
         check_lines(content, MAX_ROWS)
         lines = enumerate((match[1].strip() for match in LINE.finditer(content)), 1)
-        yield from ((f"line {number}", line) for number, line in lines if line)
+        yield from ((line_place(number), line) for number, line in lines if line)
         return
     del content
     if not isinstance(whole, list):
-        yield "line 1", whole
+        yield line_place(1), whole
         return
     for number, item in enumerate(whole, 1):
-        yield f"item {number}", {"text": item} if isinstance(item, str) else item
+        yield (
+            _("item %(number)s") % {"number": number},
+            {"text": item} if isinstance(item, str) else item,
+        )
 
 
 def _unwrapped(value: object) -> object:
@@ -105,6 +118,6 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     built: dict[str, Any] = {}
     for key, value in pairs:
         if key in built:
-            raise ValueError(f'the key "{key}" stands twice')
+            raise ValueError(_('the key "%(key)s" stands twice') % {"key": key})
         built[key] = value
     return built

@@ -14,12 +14,15 @@ from summarizer.corpus.readers.release import WITHHELD, read_withheld
 from summarizer.corpus.readers.word import read_word
 from summarizer.corpus.readers.workbook import read_workbook
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _, gettext_noop
 
 Reader = Callable[[File, Context], Iterator[Entry]]
 
 
 def _read_text(file: File, context: Context) -> Iterator[Entry]:
-    content = decode(file.read(MAX_PROSE_BYTES, "a text file"), context.options.encoding)
+    content = decode(
+        file.read(MAX_PROSE_BYTES, gettext_noop("a text file")), context.options.encoding
+    )
     if is_tabbed_table(content):  # Excel's "Unicode Text" is a table named .txt
         yield from read_delimited(file, context)
     elif content.startswith('{"'):
@@ -37,11 +40,15 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
 }
 ADVICE = {
-    **dict.fromkeys([".doc", ".rtf", ".odt", ".pages", ".jtd"], "save it as .docx"),
-    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "save it as .xlsx or .csv"),
-    **dict.fromkeys([".pdf", ".html", ".htm"], "copy its text into a .txt file"),
-    **dict.fromkeys([".7z", ".rar", ".lzh", ".tar", ".gz", ".tgz"], "unpack it first"),
-    ".arff": "it holds no wording; import a JSON Lines export instead",
+    **dict.fromkeys([".doc", ".rtf", ".odt", ".pages", ".jtd"], gettext_noop("save it as .docx")),
+    **dict.fromkeys(
+        [".xls", ".xlsb", ".ods", ".numbers"], gettext_noop("save it as .xlsx or .csv")
+    ),
+    **dict.fromkeys([".pdf", ".html", ".htm"], gettext_noop("copy its text into a .txt file")),
+    **dict.fromkeys(
+        [".7z", ".rar", ".lzh", ".tar", ".gz", ".tgz"], gettext_noop("unpack it first")
+    ),
+    ".arff": gettext_noop("it holds no wording; import a JSON Lines export instead"),
 }
 
 
@@ -51,7 +58,12 @@ def reader_for(file: File) -> Reader:
     if not file.extension:
         return _read_text
     if file.extension not in READERS:
-        usual = "leave it out, or save it as .txt, .md, .docx, .csv, .tsv, .xlsx, .json or .jsonl"
-        advice = ADVICE.get(file.extension, usual)
-        raise CorpusError(f"{file.extension} files are not read; {advice}")
+        usual = gettext_noop(
+            "leave it out, or save it as .txt, .md, .docx, .csv, .tsv, .xlsx, .json or .jsonl"
+        )
+        advice = _(ADVICE.get(file.extension, usual))
+        raise CorpusError(
+            _("%(extension)s files are not read; %(advice)s")
+            % {"extension": file.extension, "advice": advice}
+        )
     return READERS[file.extension]

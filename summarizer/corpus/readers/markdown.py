@@ -16,11 +16,13 @@ from summarizer.corpus.limits import (
     MAX_CHARACTERS,
     MAX_MARKDOWN_LINES,
     MAX_PROSE_BYTES,
+    Unit,
     check_count,
 )
 from summarizer.corpus.readers.prose import Block, blocks_record, without_ruby
 from summarizer.language.lines import INDENT, UNSPACED
 from summarizer.language.wrapping import join_lines
+from summarizer.messages import gettext_noop
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -40,10 +42,12 @@ FILLER = "\ufdd0"
 
 
 def read_markdown(file: File, context: Context) -> Iterator[Record]:
-    content = decode(file.read(MAX_PROSE_BYTES, "a Markdown file"), context.options.encoding)
-    check_count(len(content), MAX_CHARACTERS, "characters")
+    content = decode(
+        file.read(MAX_PROSE_BYTES, gettext_noop("a Markdown file")), context.options.encoding
+    )
+    check_count(len(content), MAX_CHARACTERS, Unit.CHARACTERS)
     lines = [line if line.strip() else "" for line in content.splitlines()]
-    check_count(len(lines), MAX_MARKDOWN_LINES, "lines")
+    check_count(len(lines), MAX_MARKDOWN_LINES, Unit.LINES)
     source = "\n".join(lines).lstrip("\n").replace(f"\n{INDENT}", f"\n\n{INDENT}")
     source = READING.sub("", without_ruby(FRONT_MATTER.sub("", source)))
     source = STARS.sub(_padded, _without_footnotes(source))

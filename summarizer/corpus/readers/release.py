@@ -7,9 +7,10 @@ from typing import Any
 from summarizer.corpus.decoding import decode
 from summarizer.corpus.entries import Context, Withheld
 from summarizer.corpus.files import File
-from summarizer.corpus.readers.json_records import parse_json
+from summarizer.corpus.readers.json_records import line_place, parse_json
 from summarizer.corpus.records import check_characters
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 CHECKSUMS = "SHA256SUMS"
 WITHHELD = "texts.withheld.jsonl"
@@ -39,19 +40,21 @@ def without_release_extras(files: list[File], context: Context) -> list[File]:
             for name, checksum in listed.items():
                 file = placed.get(folder + name)
                 if file is None or hashlib.sha256(file.load()).hexdigest() != checksum:
-                    raise CorpusError(f"{name} is missing or changed; get the release again")
+                    raise CorpusError(
+                        _("%(name)s is missing or changed; get the release again") % {"name": name}
+                    )
             extras |= {folder + name for name in listed.keys() - {WITHHELD, WORDED}}
     return [file for file in files if file.place not in extras]
 
 
 def read_withheld(file: File, context: Context) -> Iterator[Withheld]:
     for number, line in enumerate(decode(file.read()).rstrip().split("\n"), 1):
-        place = f"{file.place}, line {number}"
+        place = f"{file.place}, {line_place(number)}"
         with context.faults.at(place):
             fields = parse_json(line)
             check_characters(fields)
             if not isinstance(fields, dict) or not _is_whole(fields):
-                raise CorpusError("this is not a text of a release; get the release again")
+                raise CorpusError(_("this is not a text of a release; get the release again"))
             yield Withheld(place, fields)
 
 

@@ -8,13 +8,14 @@ from typing import Any
 
 from summarizer.corpus.entries import Context, Entry, Record
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_NAME, MAX_SENTENCES, check_count
+from summarizer.corpus.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
 from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, fold, role_of
 from summarizer.corpus.readers.json_records import parse_json
 from summarizer.corpus.readers.prose import prose_record
-from summarizer.corpus.readers.table import Row, Table, whole_number
+from summarizer.corpus.readers.table import PARAGRAPH, POSITION, Row, Table, whole_number
 from summarizer.corpus.readers.votes import holds_votes, read_votes
 from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError
+from summarizer.messages import _
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
 TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})
@@ -43,7 +44,7 @@ def _listed(table: Table) -> list[Row]:
     naming = [role for role in ("id", "title", "text") if role in table.roles]
     for _name, run in groupby(table.rows, lambda row: [table.cell(row, role) for role in naming]):
         alike = list(islice(run, MAX_SENTENCES + 1))
-        check_count(len(alike), MAX_SENTENCES, "sentences in one text")
+        check_count(len(alike), MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
         rows += alike
     return rows
 
@@ -100,14 +101,14 @@ def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]
     naming, name = "id" if "id" in table.roles else "title", ""
     for row in table.rows:
         name = table.cell(row, naming) or name
-        check_count(len(texts[name]) + 1, MAX_SENTENCES, "sentences in one text")
+        check_count(len(texts[name]) + 1, MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
         with context.faults.at(row.place):
             table.check_width(row)
             if not table.cell(row, "sentence").strip():
-                raise CorpusError("the sentence is empty")
-            for role in ("position", "paragraph"):
+                raise CorpusError(_("the sentence is empty"))
+            for role, what in [("position", POSITION), ("paragraph", PARAGRAPH)]:
                 if cell := table.cell(row, role):
-                    whole_number(cell, f"the {role}")
+                    whole_number(cell, what)
             texts[name].append(row)
     of_sheet = {"id": f"{file.path.stem}/{table.sheet}"[-MAX_NAME:], "title": table.sheet}
     for name, rows in texts.items():
@@ -126,15 +127,21 @@ def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]
 
 def _check_one_text(table: Table, rows: list[Row]) -> None:
     """Refuse rows that seem to be of several texts."""
-    advice = 'head the column that tells the texts apart "text_id"'
+    advice = _('head the column that tells the texts apart "text_id"')
     if len({table.cell(row, "title") for row in rows} - {""}) > 1:
-        raise CorpusError(f'rows with one "{table.header("id")}" have several titles; {advice}')
+        raise CorpusError(
+            _('rows with one "%(header)s" have several titles; %(advice)s')
+            % {"header": table.header("id"), "advice": advice}
+        )
     for at, header in enumerate(table.headers if "id" not in table.roles else []):
         if role_of(header) not in ("", "id", "genre") or not table.at(rows[0], at):
             continue
         runs = [cell for cell, _ in groupby(filter(None, (table.at(row, at) for row in rows)))]
         if 1 < len(runs) == len(set(runs)) < len(rows):
-            raise CorpusError(f'"{header[:40]}" may part several texts; {advice}, or remove it')
+            raise CorpusError(
+                _('"%(header)s" may part several texts; %(advice)s, or remove it')
+                % {"header": header[:40], "advice": advice}
+            )
     places = [
         tuple(table.cell(row, role) for role in ("position", "paragraph", "heading"))
         for row in rows
@@ -144,8 +151,11 @@ def _check_one_text(table: Table, rows: list[Row]) -> None:
     merged = "paragraph" in table.roles and not all(paragraph for _, paragraph, _ in places)
     if len(set(places)) < len(places) and not merged:
         raise CorpusError(
-            f'"{table.header("position")}" repeats within one text; {advice}, '
-            'or the one that numbers the paragraphs "paragraph"'
+            _(
+                '"%(header)s" repeats within one text; %(advice)s, or the one that '
+                'numbers the paragraphs "paragraph"'
+            )
+            % {"header": table.header("position"), "advice": advice}
         )
 
 
@@ -154,9 +164,9 @@ def _in_order(table: Table, rows: list[Row]) -> list[Row]:
     cells = [table.cell(row, "position") for row in rows]
     if not all(cells):
         return rows
-    positions = [whole_number(cell, "the position") for cell in cells]
+    positions = [whole_number(cell, POSITION) for cell in cells]
     if table.exported and sorted(positions) != list(range(len(rows))):
-        raise CorpusError("the text's positions must run from 0, with none missing or repeated")
+        raise CorpusError(_("the text's positions must run from 0, with none missing or repeated"))
     if len(set(positions)) < len(rows):  # counted within each paragraph
         return rows
     return [row for _, row in sorted(zip(positions, rows, strict=True))]
@@ -167,7 +177,7 @@ def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
         return next(filter(None, (table.cell(row, role) for row in rows)), "")
 
     def paragraph(row: Row) -> tuple[int, str]:
-        number = whole_number(table.cell(row, "paragraph") or "0", "the paragraph")
+        number = whole_number(table.cell(row, "paragraph") or "0", PARAGRAPH)
         return number, table.cell(row, "heading")
 
     runs = groupby(rows, paragraph)
@@ -175,7 +185,7 @@ def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
     headings = [heading or None for heading, _ in paragraphs]
     others = parse_json(first("other_keys") or "{}")
     if not isinstance(others, dict):
-        raise CorpusError("other_keys must hold a JSON object")
+        raise CorpusError(_("other_keys must hold a JSON object"))
     return {
         **{role: value for role in TEXT_FIELDS if (value := first(role))},
         "headings": headings if any(headings) else [],

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
-from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, check_count
+from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, Unit, check_count
 from summarizer.corpus.readers.columns import VAGUE_IDS, find_roles, fold
 from summarizer.corpus.records import as_whole
 from summarizer.corpus.text import CorpusError
 from summarizer.language.lines import ends_sentence
+from summarizer.messages import _, gettext_noop
 from summarizer.tables import from_spreadsheet
 
 HEAD = 20  # the filled rows among which the header is sought
 BARE = ["column 1"]  # the headers of a plain list of texts
+POSITION, PARAGRAPH = gettext_noop("the position"), gettext_noop("the paragraph")
 
 
 class Row(NamedTuple):
@@ -52,17 +54,20 @@ class Table:
     def check_width(self, row: Row) -> None:
         if "".join(row.cells[len(self.headers) :]).strip():
             raise CorpusError(
-                "the row has more cells than the header; "
-                "a cell that holds the separator needs double quotes around it"
+                _(
+                    "the row has more cells than the header; a cell that holds the separator "
+                    "needs double quotes around it"
+                )
             )
 
 
 def filled_rows(grid: Iterable[list[str]], place: str) -> Iterator[Row]:
+    row = _("row %(number)s")
     for number, cells in enumerate(grid, 1):
-        check_count(number, MAX_ROWS, "rows")
-        check_count(len(cells), MAX_COLUMNS, "columns")
+        check_count(number, MAX_ROWS, Unit.ROWS)
+        check_count(len(cells), MAX_COLUMNS, Unit.COLUMNS)
         if any(map(str.strip, cells)):
-            yield Row(f"{place}, row {number}", cells)
+            yield Row(f"{place}, " + row % {"number": number}, cells)
 
 
 def find_table(rows: Iterator[Row], text_column: str | None) -> Table | None:
@@ -93,7 +98,10 @@ def header_score(cells: Sequence[str], text_column: str | None) -> tuple[int, in
 def whole_number(cell: str, what: str) -> int:
     digits = cell.strip().translate(str.maketrans("０１２３４５６７８９,", "0123456789."))
     if (number := as_whole(digits)) is None:
-        raise CorpusError(f'{what} must be a whole number, not "{cell[:40]}"')
+        raise CorpusError(
+            _('%(what)s must be a whole number, not "%(cell)s"')
+            % {"what": _(what), "cell": cell[:40]}
+        )
     return number
 
 

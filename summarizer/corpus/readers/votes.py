@@ -9,8 +9,9 @@ from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.readers.columns import fold, role_of
-from summarizer.corpus.readers.table import Row, Table, whole_number
+from summarizer.corpus.readers.table import POSITION, Row, Table, whole_number
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 YES = frozenset("1 1.0 true yes y x ○ 〇 ◯ ✓ はい".split())
 NO = frozenset(["", *"0 0.0 false no n × いいえ".split()])
@@ -58,15 +59,20 @@ def _naming(table: Table, rows: list[Row]) -> str:
     """Name the role of the column that says which text a vote is on."""
     roles = [role for role in ("id", "title", "text") if role in table.roles]
     if not roles:
-        raise CorpusError('a table of votes needs a column "text_id", to say which text each is on')
+        raise CorpusError(
+            _('a table of votes needs a column "text_id", to say which text each is on')
+        )
     ids = [table.cell(row, "id") for row in rows]
     if table.has_vague_id and all(map(str.isdecimal, ids)) and len(set(ids)) == len(ids):
         if len(roles) > 1:
             return roles[1]
         if len(ids) > 1:
             raise CorpusError(
-                f'"{table.header("id")}" may number the rows or the texts; '
-                'head the column that names each vote\'s text "text_id"'
+                _(
+                    '"%(header)s" may number the rows or the texts; head the column that '
+                    'names each vote\'s text "text_id"'
+                )
+                % {"header": table.header("id")}
             )
     return roles[0]
 
@@ -79,8 +85,11 @@ def _check_other_columns(table: Table, rows: list[Row], naming: str, numbering: 
         role, cells = role_of(header), [table.at(row, at).lower() for row in rows]
         if role == "paragraph" and any(cells) and not worded:
             raise CorpusError(
-                f'with a column "{header}", positions may count within each paragraph; '
-                "number the sentences through the whole text, and remove that column"
+                _(
+                    'with a column "%(header)s", positions may count within each paragraph; '
+                    "number the sentences through the whole text, and remove that column"
+                )
+                % {"header": header}
             )
         if at in table.roles.values() or role in ("id", "position") or fold(header) in ASIDES:
             continue
@@ -88,9 +97,12 @@ def _check_other_columns(table: Table, rows: list[Row], naming: str, numbering: 
         varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
         if varies or (marks and role in ("", "picked")):
             raise CorpusError(
-                f'the column "{header[:40]}" is not understood, and may change the votes; head it '
-                '"picked" if it marks the picks with 1 and 0, or "position2" if it holds a '
-                "further pick, or else remove it"
+                _(
+                    'the column "%(header)s" is not understood, and may change the votes; '
+                    'head it "picked" if it marks the picks with 1 and 0, or "position2" if '
+                    "it holds a further pick, or else remove it"
+                )
+                % {"header": header[:40]}
             )
 
 
@@ -105,15 +117,18 @@ def _has_decimal_commas(table: Table, rows: list[Row], naming: str, columns: lis
     if len(ballots) < len(cells) or any(c == "0,0" or c.endswith(",00") for c in cells):
         return True
     raise CorpusError(
-        f'"{cells[0]}" under "{header}" may be one number or two; '
-        'write whole numbers, or head a column of lists "positions"'
+        _(
+            '"%(cell)s" under "%(header)s" may be one number or two; write whole '
+            'numbers, or head a column of lists "positions"'
+        )
+        % {"cell": cells[0], "header": header}
     )
 
 
 def _positions(cells: list[str], decimal: bool) -> list[int]:
     listed = unicodedata.normalize("NFKC", " ".join(cells))
     numbers = listed.split() if decimal else filter(None, BETWEEN_NUMBERS.split(listed))
-    return [whole_number(number, "the position") for number in numbers]
+    return [whole_number(number, POSITION) for number in numbers]
 
 
 def _numbering(table: Table, rows: list[Row]) -> str:
@@ -128,9 +143,12 @@ def _vote(table: Table, row: Row, naming: str, numbering: str, positions: list[i
     table.check_width(row)
     text, annotator = table.cell(row, naming), table.cell(row, "annotator")
     if not text or not (annotator or table.exported):
-        raise CorpusError("a vote needs both its text and its annotator")
+        raise CorpusError(_("a vote needs both its text and its annotator"))
     if len(annotator) > MAX_NAME or "\0" in annotator:
-        raise CorpusError(f"an annotator's id must be text of at most {MAX_NAME} characters")
+        raise CorpusError(
+            _("an annotator's id must be text of at most %(limit)s characters")
+            % {"limit": MAX_NAME}
+        )
     return Vote(
         row.place,
         text,
@@ -146,7 +164,10 @@ def _vote(table: Table, row: Row, naming: str, numbering: str, positions: list[i
 def _flag(table: Table, row: Row, role: str) -> bool:
     cell = table.cell(row, role).lower()
     if cell not in YES and cell not in NO:
-        raise CorpusError(f'"{table.header(role)}" must be 1 or 0, not "{cell[:40]}"')
+        raise CorpusError(
+            _('"%(header)s" must be 1 or 0, not "%(cell)s"')
+            % {"header": table.header(role), "cell": cell[:40]}
+        )
     return cell in YES
 
 
@@ -158,5 +179,5 @@ def _first_position(table: Table, numbering: str, seen: set[int], given: str | i
     header = table.header(numbering)
     if 0 in seen or fold(header) in ("position", "positions"):
         return 0
-    question = f'does "{header}" count the sentences from 0 or from 1?'
+    question = _('does "%(header)s" count the sentences from 0 or from 1?') % {"header": header}
     raise AmbiguousError(question, "first_position", CHOICES["first_position"])

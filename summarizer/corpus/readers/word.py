@@ -10,13 +10,13 @@ from operator import itemgetter
 from typing import Any
 from zipfile import ZipFile
 
-from summarizer.corpus.archives import DAMAGED, Allowance, open_archive, read_member
+from summarizer.corpus.archives import Allowance, damaged, open_archive, read_member
 from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
-from summarizer.corpus.limits import MAX_PROSE_BYTES, MAX_SENTENCES, check_count, check_size
+from summarizer.corpus.limits import MAX_PROSE_BYTES, MAX_SENTENCES, Unit, check_count, check_size
 from summarizer.corpus.readers.prose import Block, blocks_record
-from summarizer.corpus.text import CorpusError
 from summarizer.language.wrapping import rejoin_wrapped
+from summarizer.messages import gettext_noop
 
 Element = Any  # lxml has no types of its own
 
@@ -34,8 +34,8 @@ def read_word(file: File, context: Context) -> Iterator[Record]:
     archive = open_archive(file.read())
     document = _part(archive, "document", context.allowance)
     if document is None:
-        raise CorpusError(DAMAGED)
-    check_count(int(document.xpath("count(//*[local-name()='p'])")), 2 * MAX_SENTENCES, "lines")
+        raise damaged()
+    check_count(int(document.xpath("count(//*[local-name()='p'])")), 2 * MAX_SENTENCES, Unit.LINES)
     styled = document.find(".//{*}pStyle") is not None
     styles = _part(archive, "styles", Allowance()) if styled else None
     headings, contents = _heading_styles(styles), _contents_styles(styles)
@@ -71,12 +71,12 @@ def _part(archive: ZipFile, name: str, allowance: Allowance) -> Element:
 
     for info in archive.infolist():
         if re.fullmatch(rf"word/{name}\d*\.xml", info.filename):
-            check_size(info.file_size, MAX_PROSE_BYTES, "a document's unpacked text")
+            check_size(info.file_size, MAX_PROSE_BYTES, gettext_noop("a document's unpacked text"))
             allowance.spend(info.file_size)
             try:
                 return parse_xml(read_member(archive, info))
             except SyntaxError:
-                raise CorpusError(DAMAGED) from None
+                raise damaged() from None
     return None
 
 

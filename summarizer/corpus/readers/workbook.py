@@ -15,7 +15,7 @@ from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import Any
 
-from summarizer.corpus.archives import DAMAGED, Allowance, member_chunks, open_archive
+from summarizer.corpus.archives import Allowance, damaged, member_chunks, open_archive
 from summarizer.corpus.entries import Context, Entry
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PACKING, MB
@@ -24,6 +24,7 @@ from summarizer.corpus.readers.rows import is_understood, read_table
 from summarizer.corpus.readers.table import BARE, Row, Table, filled_rows, find_table
 from summarizer.corpus.readers.votes import holds_votes
 from summarizer.corpus.text import CorpusError
+from summarizer.messages import _
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
 ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
@@ -68,8 +69,11 @@ def _to_read(sheets: list[tuple[Table, bool]]) -> list[Table]:
     unknown = [f'"{table.sheet}"' for table in tables if not _is_headed(table)]
     if 0 < len(unknown) < len(tables):
         raise CorpusError(
-            f"no known header was found on the sheet {', '.join(unknown)}; head its texts "
-            '"text" to import them, or to leave it out, hide it or name it "Notes"'
+            _(
+                'no known header was found on the sheet %(names)s; head its texts "text" '
+                'to import them, or to leave it out, hide it or name it "Notes"'
+            )
+            % {"names": ", ".join(unknown)}
         )
     return tables or [table for table, _is_notes in sheets]
 
@@ -101,7 +105,8 @@ def _check_parts(content: bytes, allowance: Allowance) -> None:
     for info in archive.infolist():
         if info.file_size > max(4 * MB, MAX_PACKING * info.compress_size):
             raise CorpusError(
-                f"it unpacks to past the limit of {MAX_PACKING} times its size; save it as .csv"
+                _("it unpacks to past the limit of %(limit)s times its size; save it as .csv")
+                % {"limit": MAX_PACKING}
             )
         deque(member_chunks(archive, info), maxlen=0)  # openpyxl would trust the declared size
 
@@ -132,4 +137,4 @@ def _refusing_damage() -> Iterator[None]:
     except CorpusError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a malformed part
-        raise CorpusError(DAMAGED) from error
+        raise damaged() from error

@@ -25,7 +25,9 @@ class _Table(NamedTuple):
 def feature_rows(export: Export) -> Iterator[Row]:
     yield ("text_id", *NAMES, "class")
     with _table(export.texts()) as table:
-        yield from ((key, *values) for key, values in table.rows)
+        for key, values in table.rows:
+            row: list[str | float] = [key, *values]
+            yield row
 
 
 def arff_lines(export: Export) -> Iterator[str]:
