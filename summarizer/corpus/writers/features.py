@@ -11,10 +11,17 @@ from numpy.typing import NDArray
 from summarizer.corpus.text import Text
 from summarizer.corpus.writers.export import Export, Row
 from summarizer.corpus.writers.spooling import spooled
+from summarizer.corpus.writers.spreading import spread
 from summarizer.features import CATEGORICAL, NAMES, Unweighed, WordWeights, unweighed
 from summarizer.language.endings import Ending
 from summarizer.language.words import analyze_once
 from summarizer.votes import labels
+
+
+class _Tagged(NamedTuple):
+    id: str
+    features: Unweighed
+    classes: list[int]
 
 
 class _Table(NamedTuple):
@@ -51,13 +58,11 @@ def _table(texts: Iterable[Text]) -> Iterator[_Table]:
     """Give the rows of `feature_table`. Texts wait on disk until every word has been counted."""
     weights, highest = WordWeights(), np.zeros(len(NAMES))
 
-    def counted() -> Iterator[tuple[str, Unweighed, list[int]]]:
-        for text in texts:
-            if text.ballots:
-                found = unweighed(text, analyze_once)
-                weights.add(found.words)
-                np.maximum(highest, found.rows.max(axis=0, initial=0), out=highest)
-                yield text.id, found, labels(text).tolist()
+    def counted() -> Iterator[_Tagged]:
+        for tagged in spread(_tagged, (text for text in texts if text.ballots)):
+            weights.add(tagged.features.words)
+            np.maximum(highest, tagged.features.rows.max(axis=0, initial=0), out=highest)
+            yield tagged
 
     with spooled(counted()) as again:
         rows = (
@@ -66,3 +71,7 @@ def _table(texts: Iterable[Text]) -> Iterator[_Table]:
             for row, label in zip(weights.rows(found).tolist(), classes, strict=True)
         )
         yield _Table(highest, rows)
+
+
+def _tagged(text: Text) -> _Tagged:
+    return _Tagged(text.id, unweighed(text, analyze_once), labels(text).tolist())

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from benchmarks.weka_j48 import WEKA_JAR
 from summarizer import Text, feature_table, train
-from summarizer.corpus.writers import workbook
+from summarizer.corpus.writers import spreading, workbook
 from summarizer.corpus.writing import FORMATS, Export
 from summarizer.language.words import analyze
 from tests.samples import voted_texts
@@ -129,3 +129,10 @@ def test_features_are_exported_in_one_pass_that_keeps_no_sentence(name):
     streamed = b"".join(FORMATS[name].write(Export(name="study", texts=lambda: once)))
     assert len(streamed) == len(written(name, voted_texts()))
     assert analyze.cache_info().currsize == 0
+
+
+def test_a_long_export_is_the_same_from_several_processes(monkeypatch):
+    alone = written("arff", voted_texts(12))
+    monkeypatch.setattr(spreading, "SHORT", 2)
+    monkeypatch.setattr(spreading, "BATCH", 1)
+    assert written("arff", voted_texts(12)) == alone
