@@ -4,6 +4,8 @@ HOST = 127.0.0.1
 PORT ?= 8000
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
+# Three processes, since the tests of real servers spend much of their time waiting.
+PYTEST = $(BIN)/pytest -n 3 --dist worksteal --corpora=$(CORPORA)
 MESSAGES := annotator/locale/ja/LC_MESSAGES/django
 
 .PHONY: install run test lint bench messages lock
@@ -14,7 +16,8 @@ run: install
 	@exec $(BIN)/sumvote serve --demo --host $(HOST) --port $(PORT)
 
 test: install .venv/dev-installed
-	$(BIN)/pytest --corpora=$(CORPORA)
+	$(PYTEST)
+	TEST_DATABASE=postgresql $(PYTEST) tests/annotator tests/browser tests/system
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import os
+import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -10,6 +11,9 @@ from annotator.hosting.lifeline import end_with_supervisor
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 site = get_wsgi_application()
 end_with_supervisor()
+# A ballot gives up the interpreter at each query. While a heavy page is being made on another
+# thread, it would wait the usual 5 ms each time to get it back.
+sys.setswitchinterval(0.0003)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -61,10 +61,12 @@ def _csv(texts: list[Text], path: Path) -> None:
 
 
 def _xlsx(texts: list[Text], path: Path) -> None:
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    book = Workbook()
+    sheet = book.worksheets[0]
     for row in [HEADER, *_rows(texts)]:
         sheet.append(row)
+    for cell in sheet["D"]:
+        cell.data_type = "s"  # even a text that starts with =
     book.save(path)
 
 

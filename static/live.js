@@ -53,6 +53,7 @@ async function poll(asked = false) {
   clearTimeout(timer);
   if (document.hidden) return;
   const turn = ++latest;
+  const start = performance.now();
   let answered = false;
   try {
     const response = await fetch(location.href, {
@@ -70,11 +71,13 @@ async function poll(asked = false) {
   }
   if (turn !== latest) return;
   document.getElementById("connection").hidden = answered;
-  schedule();
+  schedule(performance.now() - start);
 }
 
-function schedule() {
-  timer = setTimeout(poll, document.querySelector("[data-hurry]") ? 250 : 1000);
+// A page that is slow to make is asked for less often, which leaves the server to the students.
+function schedule(took = 0) {
+  const usual = document.querySelector("[data-hurry]") ? 250 : 1000;
+  timer = setTimeout(poll, Math.max(usual, Math.min(4 * took, 10000)));
 }
 
 // A value of null takes its name out of the query string.

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -37,8 +37,9 @@ SHADES = {
 
 @live_page
 def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
-    row = texts.text_in(study, text_id)
-    ((_row, text),) = load_texts(study.texts.filter(pk=row.pk))
+    if not (found := list(load_texts(study.texts.filter(pk=text_id)))):
+        raise Http404
+    ((row, text),) = found
     percent = number_in(request, "rate", DEFAULT_PERCENT, 1, 100)
     mc, crowd = texts.ranking_of(row, "mc"), texts.ranking_of(row, "crowd")
     sentences = sentence_results(text, mc, crowd)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import Error
 from tqdm import tqdm
 
 from annotator.errors import RefusalError
@@ -13,7 +14,8 @@ from annotator.hosting.folder import prepare_site
 from annotator.models import Study
 from annotator.studies.corpus import load_texts
 from annotator.studies.lookup import study_named
-from annotator.transactions import snapshot
+from annotator.training import jobs
+from annotator.transactions import is_outage, snapshot
 from summarizer import CorpusError, Text, read_corpus
 from summarizer.corpus.reading import AmbiguousError
 from summarizer.corpus.text import by_genre, fold_genre
@@ -47,12 +49,19 @@ class Command(BaseCommand):
             ) from error
         except self.refusals as error:
             raise CommandError(error) from error
+        except Error as error:
+            if not is_outage(error):
+                raise
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"The database is unavailable ({cause}).") from error
 
     def rank(self, study: Study) -> None:
         """Bring the study's rankings up to date, since no worker may be running."""
-        from annotator.training.worker import catch_up  # loads numba and scikit-learn
+        if stale := jobs.stale_in(study):
+            from annotator.training.worker import run_job  # loads numba and scikit-learn
 
-        list(tqdm(catch_up(study), "Ranking", unit=" folds", delay=1, leave=False))
+            for job in tqdm(stale, "Ranking", unit=" folds", delay=1, leave=False):
+                run_job(job)
 
     def write_to(self, output: Path | None, chunks: Iterable[bytes]) -> None:
         """Write to a file, or without one to standard output."""

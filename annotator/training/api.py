@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import F, Min
+from django.db.models import Min
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Router
@@ -10,8 +10,8 @@ from ninja.errors import AuthorizationError
 
 from annotator.accounts.access import STAFF, user_of
 from annotator.dashboard.status import worker_trouble
-from annotator.models import Heartbeat, Job, Task
-from annotator.training.jobs import MAX_ATTEMPTS
+from annotator.models import Heartbeat, Task
+from annotator.training import jobs
 from annotator.transactions import snapshot
 
 router = Router(auth=STAFF, tags=["Monitoring"])
@@ -23,7 +23,7 @@ def status(request: HttpRequest) -> dict[str, Any]:
     if not user_of(request).is_superuser:
         raise AuthorizationError
     with snapshot():
-        now, stale = timezone.now(), Job.objects.filter(revision__lt=F("genre__revision"))
+        now, stale = timezone.now(), jobs.stale()
         since = stale.aggregate(first=Min("due_since"))["first"] or now
         failing = [
             {
@@ -32,7 +32,7 @@ def status(request: HttpRequest) -> dict[str, Any]:
                 "method": job.method,
                 "fold": job.fold,
                 "error": job.error,
-                "given_up": job.attempts >= MAX_ATTEMPTS and not job.claim,
+                "given_up": job.attempts >= jobs.MAX_ATTEMPTS and not job.claim,
             }
             for job in stale.exclude(error="").select_related("genre__study").order_by("pk")
         ]

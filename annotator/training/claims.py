@@ -11,13 +11,14 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from annotator.models import Job, Task
 from annotator.transactions import is_outage, writing
 
 LIFETIME = timedelta(seconds=15)
 OUTAGE_PAUSE = timedelta(seconds=2)
-DIED = "The worker stopped in the middle of it, perhaps for lack of memory."
+DIED = gettext_noop("The worker stopped in the middle of it, perhaps for lack of memory.")
 
 logger = logging.getLogger(__name__)
 _held: set[Job | Task] = set()  # by this process

@@ -7,7 +7,7 @@ from itertools import product
 from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Text
+from annotator.models import FOLDS, LIVE_METHODS, Genre, Job, Study, Text
 from annotator.training import claims
 from annotator.transactions import writing
 
@@ -35,13 +35,23 @@ def plan() -> None:
                 Job.objects.bulk_create(jobs, ignore_conflicts=True)
 
 
+def stale() -> QuerySet[Job]:
+    return Job.objects.filter(revision__lt=F("genre__revision"))
+
+
+def stale_in(study: Study) -> list[Job]:
+    """Return the jobs that a command must run itself to make a study's rankings current."""
+    plan()
+    found = list(stale().filter(genre__study=study))
+    for job in found:
+        job.claim = "none"  # a worker may hold it too; the later result wins
+    return found
+
+
 def due(longest: float = math.inf) -> QuerySet[Job]:
     """Return the due jobs that are expected to take at most `longest` seconds."""
-    revision = F("genre__revision")
-    worth_trying = Q(attempts__lt=MAX_ATTEMPTS) | Q(attempted_revision__lt=revision)
-    return Job.objects.filter(
-        worth_trying, seconds__lte=longest, revision__lt=revision, not_before__lte=timezone.now()
-    )
+    worth_trying = Q(attempts__lt=MAX_ATTEMPTS) | Q(attempted_revision__lt=F("genre__revision"))
+    return stale().filter(worth_trying, seconds__lte=longest, not_before__lte=timezone.now())
 
 
 def claim(longest: float = math.inf) -> Job | None:

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import summarizer
-from annotator.models import Genre, Task
+from annotator.models import Task
 from annotator.studies.corpus import load_texts
 from annotator.training.rankings import DRAWS, SEED
 from annotator.transactions import snapshot
@@ -34,13 +34,18 @@ class Trained:
 
 
 @lru_cache(maxsize=4)
-def _trained(genre: Genre, study_key: str, revision: int, method: str) -> Trained:
-    """The key and the revision only tell one state of a genre from another."""
-    return Trained([text for _, text in load_texts(genre.texts.all())], method)
+def _latest(study_key: str, genre_id: int, method: str) -> dict[int, Trained]:
+    """Return the place of a genre's last model, by revision. A large genre's takes much memory."""
+    return {}
 
 
 def summarize(task: Task) -> dict[str, Any]:
+    method = task.request["method"]
     with snapshot():
         genre = task.study.genres.get(name=task.request["genre"])
-        trained = _trained(genre, task.study.key, genre.revision, task.request["method"])
-    return {"result": {"scores": trained.score(text_from_record(task.request["text"])).tolist()}}
+        latest = _latest(task.study.key, genre.pk, method)
+        if genre.revision not in latest:
+            latest.clear()
+            latest[genre.revision] = Trained([t for _, t in load_texts(genre.texts.all())], method)
+    scores = latest[genre.revision].score(text_from_record(task.request["text"]))
+    return {"result": {"scores": scores.tolist()}}

@@ -8,14 +8,13 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import F
 
-from annotator.models import Heartbeat, Job, Study, Task
+from annotator.models import Heartbeat, Job, Task
 from annotator.training import claims, jobs, rankings, tasks
 from annotator.training.tasks import throttled
 from annotator.transactions import is_outage
@@ -53,17 +52,17 @@ class Worker:
     def _do_urgent(self, *, only_quick: bool = False) -> None:
         """Summarize for someone who is waiting, and rebuild live rankings."""
         end, longest = time.monotonic() + SHIFT_SECONDS, QUICK_SECONDS if only_quick else math.inf
+        quick = partial(self._do_urgent, only_quick=True)
         while time.monotonic() < end:
-            if summary := tasks.claim(Task.Kind.SUMMARY):
-                tasks.run(summary)
-            elif job := jobs.claim(longest):
-                quick = partial(self._do_urgent, only_quick=True)
-                give_way = (lambda: None) if only_quick else throttled(QUICK_SECONDS, quick)
-                with claims.holding(job), at_checkpoints(give_way):
-                    run_job(job)
-                self._jobs_run += 1
-            else:
-                return
+            with at_checkpoints((lambda: None) if only_quick else throttled(QUICK_SECONDS, quick)):
+                if summary := tasks.claim(Task.Kind.SUMMARY):
+                    tasks.run(summary)
+                elif job := jobs.claim(longest):
+                    with claims.holding(job):
+                        run_job(job)
+                    self._jobs_run += 1
+                else:
+                    return
 
     def sweep(self, wake: Callable[[], object]) -> None:
         """Keep this worker's claims alive, and call `wake` if it is idle while something is due."""
@@ -109,12 +108,3 @@ def run_job(job: Job) -> None:
         jobs.fail(job, claims.describe(error))
     else:
         jobs.succeed(job, revision=revision, seconds=time.monotonic() - start)
-
-
-def catch_up(study: Study) -> Iterator[Job]:
-    """Make a study's rankings current in this process, yielding each job as it is done."""
-    jobs.plan()
-    for job in Job.objects.filter(genre__study=study, revision__lt=F("genre__revision")):
-        job.claim = "none"  # a worker may hold it too; the later result wins
-        run_job(job)
-        yield job

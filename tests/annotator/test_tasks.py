@@ -7,12 +7,17 @@ import summarizer
 from annotator.dashboard import requests
 from annotator.models import Task
 from annotator.training import jobs, tasks
-from annotator.training.worker import Worker, catch_up
+from annotator.training.worker import Worker, run_job
 from tests.annotator.students import Student
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(6, voters=5)
 FORM = {"methods": ["mc"], "lambdas": "1, auto", "draws": 30, "folds": 3, "seed": 2}
+
+
+def catch_up(study):
+    for job in jobs.stale_in(study):
+        run_job(job)
 
 
 @pytest.fixture
@@ -43,7 +48,7 @@ def test_a_wrong_experiment_is_not_started(study, signed_in, wrong):
 
 
 def test_live_rankings_go_first_and_a_cancelled_experiment_stops(study, monkeypatch):
-    list(catch_up(study))
+    catch_up(study)
     task = requests.request_experiment(study, {"methods": ["mc"], "draws": 100_000})
     monkeypatch.setattr(tasks, "throttled", lambda seconds, action: action)
     worker, calls = Worker(), []
@@ -90,7 +95,7 @@ def summarize(staff, text, **body):
 
 
 def test_a_new_text_is_scored_by_a_cached_model_of_the_whole_genre(study, staff, monkeypatch):
-    list(catch_up(study))
+    catch_up(study)
     text = make_text(seed=99)
     expected = summarizer.train(TEXTS, "mc", draws=1000).score(text).tolist()
     monkeypatch.setattr(summarizer, "train", Mock(wraps=summarizer.train))

@@ -165,6 +165,11 @@ def test_little_japanese_and_other_scripts_are_detected(encoding, prose):
     assert read({"a.txt": prose.encode(encoding)}) == read({"a.txt": prose})
 
 
+def test_an_unsure_guess_of_the_encoding_is_refused():
+    with pytest.raises(CorpusError, match="name the encoding"):
+        read({"a.txt": "ห้องสมุดของเมืองจะเปิดถึงสามทุ่มตั้งแต่เดือนหน้า ".encode("cp874") * 5})
+
+
 @pytest.mark.parametrize("encoding", ["gb18030", "big5", "cp932"])
 @pytest.mark.parametrize(
     ("name", "content"),
