@@ -4,6 +4,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
@@ -133,11 +134,15 @@ def world(study, make_study):
     return SimpleNamespace(users=users, tokens=tokens, values=values)
 
 
-def is_served(world, route, role, *, by_token, study="class"):
+def request_for(world, route, study="class"):
     method, _, pattern = route.partition(" ")
     pattern = re.sub(r"\bstudy/", f"studies/{study}/", pattern)
     pattern = re.sub(r"(\w+)/<task_id>", r"\1/<\1>", pattern)
-    path = "/" + re.sub(r"<(\w+)>", lambda name: str(world.values[name[1]]), pattern)
+    return method, "/" + re.sub(r"<(\w+)>", lambda name: str(world.values[name[1]]), pattern)
+
+
+def is_served(world, route, role, *, by_token, study="class"):
+    method, path = request_for(world, route, study)
     client = Client()
     if role in world.tokens and (by_token or role in STUDENTS):
         client = Client(headers={"Authorization": f"Bearer {world.tokens[role]}"})
@@ -172,3 +177,20 @@ def test_a_form_needs_its_csrf_token(world):
     client = Client(enforce_csrf_checks=True)
     client.force_login(world.users["admin"])
     assert client.post("/studies/class/delete/", {"name": "class"}).status_code == 403
+
+
+@pytest.mark.parametrize("value", ["a\0b", "9" * 5000, "-1", "²", "<i>\u202e😀'\"%s{0}", ""])
+def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
+    pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
+    names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}
+    client = Client(headers={"Accept-Language": "ja"})
+    for route in ROUTES:
+        _, path = request_for(world, route)
+        for send in (client.get, client.post):
+            for fields in (names, names - {"change", "download", "file", "key", "encoding"}):
+                with transaction.atomic():
+                    client.force_login(world.users["admin"])
+                    response = send(path, dict.fromkeys(fields, value))
+                    transaction.set_rollback(True)
+                client.cookies.clear()
+                assert response.status_code < 500, route
