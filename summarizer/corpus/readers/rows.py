@@ -14,7 +14,7 @@ from summarizer.corpus.readers.json_records import parse_json
 from summarizer.corpus.readers.prose import prose_record
 from summarizer.corpus.readers.table import PARAGRAPH, POSITION, Row, Table, whole_number
 from summarizer.corpus.readers.votes import holds_votes, read_votes
-from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError
+from summarizer.corpus.text import CITATION_KEYS, EXCLUDED, SIMULATED, CorpusError
 from summarizer.messages import _
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
@@ -190,5 +190,11 @@ def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
         **{role: value for role in TEXT_FIELDS if (value := first(role))},
         "headings": headings if any(headings) else [],
         **others,
+        **{
+            header: cell
+            for at, header in enumerate(table.headers)
+            if header.lower() in CITATION_KEYS and at not in table.roles.values()
+            for cell in islice(filter(None, (table.at(row, at) for row in rows)), 1)
+        },
         "paragraphs": [[table.cell(row, "sentence") for row in run] for _, run in paragraphs],
     }

@@ -5,13 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from summarizer.corpus.fingerprints import digest, fingerprint, squeezed
-from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
+from summarizer.corpus.text import CITATION_KEYS, EXCLUDED, SIMULATED, Text
 
-# Any other key may hold wording, so only these are published.
-CITATION_KEYS = frozenset(
-    "citation credit source url doi author authors publisher date year page license licence "
-    "copyright colophon 出典 著者 筆者 媒体 掲載紙 掲載日 日付 発行日".split()
-)
 LONGEST_CITATION = 1000
 QUOTED = 12  # a sentence's first characters, which no citation holds by chance
 # Ids that cannot be wording: a hash, or a serial number such as 17, a1, doc_17 or P05-1013.
@@ -21,7 +16,10 @@ SERIAL = re.compile(
 
 
 def citation(text: Text) -> dict[str, Any]:
-    """Return the keys that say where a text is from, but for any that quotes it."""
+    """Return the keys that say where a text is from, but for any that quotes it.
+
+    Any other key may hold wording, so only these are published.
+    """
     cited = {key: value for key, value in text.extra.items() if key.lower() in CITATION_KEYS}
     if not cited:
         return {}

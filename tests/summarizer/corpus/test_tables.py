@@ -212,3 +212,8 @@ def test_a_sheet_without_known_headers_is_never_dropped_silently(other):
 def test_a_position_is_read_however_it_was_written(two):
     (text,) = read({"v.csv": f"text_id,annotator,position\na,new,{two}"}, [TEXT])
     assert text.ballots["new"] == [2]
+
+
+def test_a_table_by_sentence_keeps_a_texts_citation():
+    table = "text_id,sentence,Citation,note\na,One here.,,x\na,Two here.,Daily 1,y\nb,Three.,,z\n"
+    assert [text.extra for text in read({"a.csv": table})] == [{"Citation": "Daily 1"}, {}]
