@@ -1,23 +1,46 @@
-"""Letting a caller do something urgent, or give up, in the middle of a long training."""
+"""Letting a caller show progress, do something urgent, or give up, during a long training."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Watcher = Callable[[str, float], object]  # told of a stage, and the share of it that is done
 
 _hook: ContextVar[Callable[[], object]] = ContextVar("checkpoint", default=lambda: None)
+_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda stage, share: None)
 
 
-@contextmanager
-def at_checkpoints(hook: Callable[[], object]) -> Iterator[None]:
+def at_checkpoints(hook: Callable[[], object]) -> AbstractContextManager[None]:
     """Call `hook` in this thread between the steps of training. It may raise to stop it."""
-    token = _hook.set(hook)
-    try:
-        yield
-    finally:
-        _hook.reset(token)
+    return _setting(_hook, hook)
+
+
+def watching(watcher: Watcher) -> AbstractContextManager[None]:
+    """Tell `watcher` how far each stage of training and scoring in this thread has come."""
+    return _setting(_watcher, watcher)
 
 
 def checkpoint() -> None:
     hook = _hook.get()
     with at_checkpoints(lambda: None):  # the hook may itself train
         hook()
+
+
+def counted(items: Iterable[Item], stage: str, total: int) -> Iterator[Item]:
+    """Pass a checkpoint after each item. A stage without a name is a step of another."""
+    for done, item in enumerate(items, 1):
+        yield item
+        if stage:
+            _watcher.get()(stage, done / total)
+        checkpoint()
+
+
+@contextmanager
+def _setting(variable: ContextVar[Item], value: Item) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

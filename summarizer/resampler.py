@@ -1,10 +1,8 @@
 """Nomoto's Dirichlet resampling as a scikit-learn meta-estimator."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import ArrayLike
 from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.dummy import DummyClassifier
@@ -14,6 +12,7 @@ from summarizer.c45.estimator import C45Classifier, TwoClassEstimator
 from summarizer.c45.forest import Forest, resample_counts, train_forest
 from summarizer.c45.layout import Floats, Integers
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
+from summarizer.threads import in_threads
 
 
 class DirichletResampler(MetaEstimatorMixin, TwoClassEstimator):  # type: ignore[misc]
@@ -64,12 +63,12 @@ class DirichletResampler(MetaEstimatorMixin, TwoClassEstimator):  # type: ignore
             options = {"draws": self.draws, "seed": seed, "threads": self.threads}
             self.forest_ = train_forest(rows, labels, estimator.categorical, scheme, **options)
         elif hasattr(estimator, "predict_proba"):
-            with ThreadPoolExecutor(self.threads or cpu_count()) as pool:
-                fitted = pool.map(
-                    lambda draw_seed: _fit_draw(estimator, rows, labels, scheme, draw_seed),
-                    draw_seeds(seed, self.draws),
-                )
-                self.estimators_ = list(fitted)
+            self.estimators_ = in_threads(
+                lambda draw_seed: _fit_draw(estimator, rows, labels, scheme, draw_seed),
+                draw_seeds(seed, self.draws).tolist(),
+                self.threads,
+                "draws",
+            )
         else:
             raise ValueError(f"{estimator!r} gives no probabilities: it has no predict_proba.")
         return self

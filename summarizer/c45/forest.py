@@ -1,12 +1,10 @@
 """Training and averaging many trees, on every core that the process is given."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import ArrayLike
 
 from summarizer.c45 import kernel
@@ -22,7 +20,7 @@ from summarizer.c45.layout import (
     make_workspace,
 )
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
-from summarizer.checkpoints import checkpoint
+from summarizer.threads import in_threads
 
 BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
 
@@ -50,11 +48,7 @@ class Forest:
 
         # Threads take rows, not trees, so every row's sum runs over the trees in order.
         parts = [slice(start, start + 256) for start in range(0, len(rows), 256)]
-        if len(parts) == 1:
-            add(parts[0])
-        else:
-            with ThreadPoolExecutor(threads or cpu_count()) as pool:
-                list(pool.map(add, parts))
+        in_threads(add, parts, threads, "scores")
         return totals / len(self)
 
     def __len__(self) -> int:
@@ -108,14 +102,8 @@ def train_forest(
     def build(start: int) -> list[Block]:
         return _build(table, scheme, seeds[start : start + step], np.empty(len(y), np.int64))
 
-    blocks, pool = [], ThreadPoolExecutor(threads or cpu_count())
-    try:
-        for built in pool.map(build, range(0, draws, step)):
-            blocks += built
-            checkpoint()
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return Forest(blocks, table.levels)
+    built = in_threads(build, range(0, draws, step), threads, "trees")
+    return Forest([block for blocks in built for block in blocks], table.levels)
 
 
 def resample_counts(scheme: Scheme, rows: int, draw_seed: int) -> Integers:

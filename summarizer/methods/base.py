@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.votes import has_votes, voted
 
@@ -23,7 +24,7 @@ class Model(ABC):
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
         """Score several texts, which some models do faster together."""
-        return [self.score(text) for text in texts]
+        return [self.score(text) for text in counted(texts, "scores", len(texts))]
 
     @property
     def ranks_nothing(self) -> bool:

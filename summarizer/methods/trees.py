@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from summarizer.c45.describe import describe
-from summarizer.c45.forest import Forest, resample_counts, train_forest
+from summarizer.c45.forest import Forest, resample_counts, train_forest, train_tree
 from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.corpus.text import Text
 from summarizer.features import FeatureTable
@@ -22,14 +21,16 @@ class TreeModel(Model):
     forest: Forest
     scheme: Scheme | None = None  # how the rows were resampled, if they were
     seed: int = 0
+    threads: int | None = None
 
     def score(self, text: Text) -> Scores:
-        return self.forest.predict(self.table.features.rows(text))
+        return self.forest.predict(self.table.features.rows(text), self.threads)
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
         if not texts:
             return []
-        scores = self.forest.predict(np.concatenate(list(map(self.table.features.rows, texts))))
+        rows = np.concatenate(list(map(self.table.features.rows, texts)))
+        scores = self.forest.predict(rows, self.threads)
         return np.split(scores, np.cumsum([len(text) for text in texts])[:-1])
 
     @property
@@ -45,10 +46,14 @@ class TreeModel(Model):
         """Return one draw's tree, counting from 0, for printing."""
         if not 0 <= draw < len(self.forest):
             raise ValueError(f"This model's draws run from 0 to {len(self.forest) - 1}.")
+        return self.regrow(draw)
+
+    def regrow(self, draw: int) -> Tree:
+        """Grow any draw's tree from its seed, without the draws before it."""
         table, counts = self.table, np.ones_like(self.table.y)
         if self.scheme:
             counts = resample_counts(self.scheme, len(counts), draw_seeds(self.seed, draw + 1)[-1])
-        nodes = next(islice(self.forest, draw, None))
+        (nodes,) = train_tree(table.X, table.y, table.categorical, counts)
         endings = [ending.label for ending in Ending]
         categories = dict.fromkeys(table.categorical, endings)
         return describe(
@@ -62,4 +67,4 @@ def train_resampled(
     forest = train_forest(
         table.X, table.y, table.categorical, scheme, draws=draws, seed=seed, threads=threads
     )
-    return TreeModel(table, forest, scheme, seed)
+    return TreeModel(table, forest, scheme, seed, threads)

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.methods.base import Model, Scores, require_votes
 from summarizer.methods.crowd.posterior import Posterior, learn_weight, update
 from summarizer.methods.crowd.prediction import Predictor, fit_predictor
-from summarizer.methods.crowd.table import make_table
+from summarizer.methods.crowd.table import BLOCK, make_table
 from summarizer.votes import vote_counts
 
 __all__ = ["CrowdModel", "Posterior", "train"]
-
-BATCH = 500  # texts that are scored together, which bounds the memory that scoring takes
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,12 @@ class CrowdModel(Model):
         return self.score_all([text])[0]
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
-        scores = []
-        for start in range(0, len(texts), BATCH):
-            batch = texts[start : start + BATCH]
+        scores, known = [], self.predictor.ridge.known
+        starts = range(0, len(texts), BLOCK)  # a block at a time bounds the memory
+        for start in counted(starts, "scores", len(starts)):
+            batch = texts[start : start + BLOCK]
             filled = [text for text in batch if len(text)]
-            shares = self.predictor.predict(make_table(filled)) if filled else np.empty(0)
+            shares = self.predictor.predict(make_table(filled, known)) if filled else np.empty(0)
             scores += np.split(shares, np.cumsum([len(text) for text in batch])[:-1])
         return scores
 

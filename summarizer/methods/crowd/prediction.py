@@ -8,18 +8,18 @@ be trusted.
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import cpu_count
 from sklearn.tree import ExtraTreeRegressor
 
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
 from summarizer.methods.crowd.grams import Integers
+from summarizer.methods.crowd.incidence import Floats
 from summarizer.methods.crowd.ridge import Ridge, fit_ridge
-from summarizer.methods.crowd.table import Floats, Table
+from summarizer.methods.crowd.table import Table
+from summarizer.threads import in_threads
 
 FOLDS = 5
 TREES = 30  # for each fold
@@ -74,19 +74,19 @@ def fit_predictor(
     used = folds[:, None] != np.arange(folds.max() + 1)
     used |= ~used.any(axis=0)  # a lone sentence has nothing else to learn from
     shares, weights = votes / ballots, _reliability(ballots)
-    ridge = fit_ridge(table, shares, used * weights[:, None])
-    parts = ridge.predict(table)[np.arange(len(folds)), folds]
+    ridge = fit_ridge(table, shares, used * weights[:, None], threads)
+    parts = ridge.predict(table, threads)[np.arange(len(folds)), folds]
     rows = _tree_rows(table, parts)
-    trees = np.empty(len(rows))
+    trees, rngs = np.empty(len(rows)), rng.spawn(used.shape[1])
 
-    def grow(fold: int, rng: np.random.Generator) -> Forest:
+    def grow(fold: int) -> Forest:
+        rng = rngs[fold]
         sample = rng.permutation(np.flatnonzero(used[:, fold]))[:MAX_ROWS]
         forest = Forest(rows[sample], shares[sample], weights[sample], int(rng.integers(2**32)))
         trees[folds == fold] = forest.predict(rows[folds == fold])
         return forest
 
-    with ThreadPoolExecutor(threads or cpu_count()) as pool:
-        forests = list(pool.map(grow, range(used.shape[1]), rng.spawn(used.shape[1])))
+    forests = in_threads(grow, range(len(rngs)), threads, "trees")
     level, opinions = _opinions(table, parts, trees)
     mix = _learn_mix(opinions, table.centred(shares), weights)
     held_out = _blend(level, opinions, mix)

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from summarizer.checkpoints import checkpoint
-from summarizer.methods.crowd.grams import GRAMS, Integers
-from summarizer.methods.crowd.table import Floats, Table
+from summarizer.checkpoints import counted
+from summarizer.methods.crowd.grams import Integers
+from summarizer.methods.crowd.incidence import Floats
+from summarizer.methods.crowd.table import Table
 
 # Prior variances of the coefficients, in units of the noise in a share of five ballots.
 FEATURE_VARIANCE = 0.0016  # for one standard deviation of a feature
@@ -21,7 +22,6 @@ WORDING_VARIANCE = 0.4  # for all the grams of an average sentence together
 TREND = ("position", "near_start", "location")
 
 POSITIONS = 200  # later ones share a coefficient
-MAX_RENUMBERED = 10_000_000  # occurrences of grams; beyond it, the copy costs more than it saves
 TOLERANCE = 1e-3
 MAX_STEPS = 100
 
@@ -33,54 +33,48 @@ class Ridge:
     features: Floats
     positions: Floats
     grams: Floats  # a row for each of `known`, and a row of zeros for all others
-    known: Integers  # the grams that training met; in a large study, all
+    known: Integers  # the grams that training met
 
-    def predict(self, table: Table) -> Floats:
+    def predict(self, table: Table, threads: int | None = None) -> Floats:
         """Return, for each row and fit, the prediction's parts: features, position and wording."""
-        parts = _Design(table, self.known).parts(self.features, self.positions, self.grams)
+        parts = _Design(table, threads).parts(self.features, self.positions, self.grams)
         return np.stack(parts, axis=-1)
 
 
 class _Design:
     """A table's three blocks of columns. Products avoid BLAS, whose sums vary with its threads."""
 
-    def __init__(self, table: Table, known: Integers) -> None:
-        rows, grams = len(table.features), table.grams
-        self.table, self.features = table, table.centred(table.features)
+    def __init__(self, table: Table, threads: int | None) -> None:
+        rows = len(table.features)
+        self.table, self.features, self.threads = table, table.centred(table.features), threads
         slots = table.positions.clip(max=POSITIONS - 1)
         self.positions = csr_array(
             (np.ones(rows, np.float32), slots, np.arange(rows + 1)), (rows, POSITIONS)
         )
-        # Only the known grams get a column of their own, which keeps a small study's vectors short.
-        columns = np.full(GRAMS, len(known), np.int32)
-        columns[known] = np.arange(len(known))
-        indices = columns[grams.indices] if len(known) < GRAMS else grams.indices
-        self.grams = csr_array((grams.data, indices, grams.indptr), (rows, len(known) + 1))
 
     def parts(self, features: Floats, positions: Floats, grams: Floats) -> list[Floats]:
         return [
             np.einsum("rf,fk->rk", self.features, features),
             self.table.centred(self.positions @ positions),
-            self.table.centred(self.grams @ grams),
+            self.table.centred(self.table.grams.times(grams, self.threads)),
         ]
 
     def transpose(self, values: Floats) -> Floats:
         values = self.table.centred(values)
         by_feature = np.einsum("rf,rk->fk", self.features, values)
-        return np.concatenate([by_feature, self.positions.T @ values, self.grams.T @ values])
+        by_gram = self.table.grams.transposed_times(values, self.threads)
+        return np.concatenate([by_feature, self.positions.T @ values, by_gram])
 
 
-def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
+def fit_ridge(table: Table, shares: Floats, weights: Floats, threads: int | None = None) -> Ridge:
     """Fit once for each column of `weights`, which says how much each row counts in that fit."""
-    large = table.grams.nnz > MAX_RENUMBERED
-    known = np.arange(GRAMS) if large else np.flatnonzero(table.grams.sum(axis=0))
-    design = _Design(table, known)
+    design = _Design(table, threads)
     variances = np.where(np.isin(table.names, TREND), TREND_VARIANCE, FEATURE_VARIANCE)
     penalties = np.concatenate(
         [
             (table.features.var(axis=0, dtype=np.float64) + 1e-4) / variances,
             np.full(POSITIONS, 1 / POSITION_VARIANCE),
-            np.full(len(known) + 1, (table.grams.nnz + 1) / len(shares) / WORDING_VARIANCE),
+            np.full(table.grams.width, (table.grams.entries + 1) / len(shares) / WORDING_VARIANCE),
         ]
     ).astype(np.float32)[:, None]
     weights = weights.astype(np.float32)
@@ -88,7 +82,7 @@ def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
         [
             np.einsum("rf,rk->fk", design.features**2, weights),
             design.positions.T @ weights,
-            design.grams.T @ weights,
+            table.grams.transposed_times(weights, threads),
         ]
     )
     blocks = np.cumsum([len(table.names), POSITIONS])
@@ -99,7 +93,7 @@ def fit_ridge(table: Table, shares: Floats, weights: Floats) -> Ridge:
 
     target = design.transpose(weights * table.centred(shares.astype(np.float32))[:, None])
     features, positions, grams = np.split(_solve(normal, target, diagonal + penalties), blocks)
-    return Ridge(features, positions, grams, known)
+    return Ridge(features, positions, grams, table.grams.known)
 
 
 def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) -> Floats:
@@ -115,10 +109,9 @@ def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) 
     solution, residual, direction = np.zeros_like(target), target.copy(), target / diagonal
     error = dot(residual, direction)
     enough = np.maximum(TOLERANCE**2 * error, 1e-12)
-    for _ in range(MAX_STEPS):
+    for _ in counted(range(MAX_STEPS), "regression", MAX_STEPS):
         if (error <= enough).all():
             break
-        checkpoint()
         image = apply(direction)
         step = (error > enough) * error / dot(direction, image)
         solution += step * direction

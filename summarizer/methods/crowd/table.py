@@ -1,27 +1,26 @@
 """Several texts as one table, with a row for each sentence."""
 
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from summarizer.checkpoints import checkpoint
+from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.methods.crowd.features import measure, paragraph_sizes
-from summarizer.methods.crowd.grams import GRAMS, Integers, find_grams
+from summarizer.methods.crowd.grams import Integers, find_grams
+from summarizer.methods.crowd.incidence import Floats, Incidence
 
-Floats = NDArray[np.floating[Any]]
+BLOCK = 500  # texts
 
 
 @dataclass(frozen=True)
 class Table:
     names: tuple[str, ...]
     features: NDArray[np.float32]  # a column for each name
-    grams: csr_array  # 1 where a sentence holds a gram
+    grams: Incidence
     lengths: Integers  # each text's number of rows
     paragraphs: Integers  # and each paragraph's
 
@@ -52,22 +51,20 @@ def _run_means(values: Floats, sizes: Integers) -> Floats:
     return means.T.repeat(sizes, axis=0)
 
 
-def make_table(texts: Sequence[Text]) -> Table:
-    """Tabulate one text or more, each of which has a sentence."""
-    features, counts = [], []
-    grams = array("i")  # grows in place, where joining a list would hold every gram twice
-    for text in texts:
-        checkpoint()
-        found = find_grams([*text.sentences, text.title])
-        columns = measure(text, found)
-        features.append(np.array(list(columns.values()), np.float32).T)
-        counts.append(np.bincount(found.sentences, minlength=len(text))[: len(text)])
-        grams.frombytes(found.items[: counts[-1].sum()].astype(np.intc).tobytes())
-    indices = np.frombuffer(grams, np.intc)
-    # With 64-bit row ends, scipy would widen the indices too.
-    ends = np.cumsum(np.concatenate([[0], *counts]), dtype=np.int32)
-    matrix = csr_array((np.ones(len(indices), np.float32), indices, ends), (len(ends) - 1, GRAMS))
+def make_table(texts: Sequence[Text], known: Integers | None = None) -> Table:
+    """Tabulate one text or more, each of which has a sentence. `known` are training's grams."""
+    features, blocks = [], []
+    remaining = counted(texts, "features" if known is None else "", len(texts))
+    for _ in range(0, len(texts), BLOCK):
+        grams, counts = [], []
+        for text in islice(remaining, BLOCK):
+            found = find_grams([*text.sentences, text.title])
+            columns = measure(text, found)
+            features.append(np.array(list(columns.values()), np.float32).T)
+            counts.append(np.bincount(found.sentences, minlength=len(text))[: len(text)])
+            grams.append(found.items[: counts[-1].sum()].astype(np.int32))
+        blocks.append((np.concatenate(grams), np.concatenate(counts)))
     lengths = np.array([len(text) for text in texts])
     paragraphs = np.concatenate([paragraph_sizes(text) for text in texts])
-    rows = np.ascontiguousarray(np.concatenate(features))
-    return Table(tuple(columns), rows, matrix, lengths, paragraphs)
+    rows = np.concatenate(features, out=np.empty((lengths.sum(), len(columns)), np.float32))
+    return Table(tuple(columns), rows, Incidence(blocks, known), lengths, paragraphs)

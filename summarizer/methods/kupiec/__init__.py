@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.matching import match_abstract
 from summarizer.methods.base import Model, NothingToLearnError, Scores, require_votes
@@ -67,7 +68,8 @@ def train(
     training, marks = _from_votes(texts, min_votes) if source == "votes" else _from_abstracts(texts)
     learnt = learn_phrases(training, marks, learn_cues) if learn_cues else ()
     cues = Cues(tuple(cue_phrases), builtin_cues, learnt)
-    rows = np.concatenate([feature_rows(text, cues) for text in training])
+    each = counted(training, "features", len(training))
+    rows = np.concatenate([feature_rows(text, cues) for text in each])
     return Kupiec(source, cues, NaiveBayes(rows, np.concatenate(marks), SIZES.values()))
 
 
@@ -87,7 +89,7 @@ def _from_votes(texts: Sequence[Text], min_votes: int | None) -> Labelled:
 def _from_abstracts(texts: Sequence[Text]) -> Labelled:
     """Mark direct matches and the parts of joins. A text with neither has no labels at all."""
     training, marks = [], []
-    for text in texts:
+    for text in counted(texts, "matches", len(texts)):
         matched = [
             p for match in match_abstract(text) if match.is_complete for p in match.positions
         ]

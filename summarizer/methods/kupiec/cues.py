@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.checkpoints import counted
 from summarizer.corpus.sections import section_starts
 from summarizer.corpus.text import Text
 from summarizer.language.identify import base_language
@@ -116,13 +117,13 @@ def learn_phrases(
     times the logarithm of how much likelier it makes a sentence to be one.
     """
     positives, spread, anywhere = Counter[Phrase](), Counter[Phrase](), Counter[Phrase]()
-    for text, marks in zip(texts, labels, strict=True):
+    for text, marks in counted(zip(texts, labels, strict=True), "phrases", len(texts)):
         chosen = [s for s, mark in zip(text.sentences, marks, strict=True) if mark]
         found = [phrase for s in chosen for phrase in _phrases_in(s, text.language)]
         positives.update(found)
         spread.update(set(found))
     candidates = {phrase for phrase, number in spread.items() if number >= MIN_TEXTS}
-    for text in texts:
+    for text in counted(texts, "cues", len(texts)):
         for sentence in text.sentences:
             anywhere.update(candidates & _phrases_in(sentence, text.language))
     share = np.concatenate(labels).mean()

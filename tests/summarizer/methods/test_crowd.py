@@ -8,7 +8,7 @@ import pytest
 
 from summarizer import Text
 from summarizer.methods import crowd
-from summarizer.methods.crowd import ridge
+from summarizer.methods.crowd import ridge, table
 from summarizer.methods.crowd.calibration import calibrate, learn_curve
 from summarizer.methods.crowd.features import measure
 from summarizer.methods.crowd.grams import find_grams
@@ -110,17 +110,21 @@ def test_the_seed_fixes_every_bit_whatever_the_threads(model):
     assert not np.array_equal(crowd.train(voted_texts(), seed=1).score(text), model.score(text))
 
 
-def test_the_layout_for_large_studies_gives_the_same_fit(monkeypatch):
-    table = make_table(voted_texts(3))
-    shares, weights = table.positions % 3 / 2, np.ones((len(table.features), 1))
-    small = ridge.fit_ridge(table, shares, weights).predict(table)
-    monkeypatch.setattr(ridge, "MAX_RENUMBERED", 0)
-    assert ridge.fit_ridge(table, shares, weights).predict(table) == pytest.approx(small, abs=0.01)
+def test_a_study_of_several_blocks_fits_the_same_whatever_the_threads(monkeypatch):
+    def fit(threads):
+        rows = make_table(voted_texts(5))
+        shares, weights = rows.positions % 3 / 2, np.ones((len(rows.features), 1))
+        return ridge.fit_ridge(rows, shares, weights, threads).predict(rows, threads)
+
+    whole = fit(1)
+    monkeypatch.setattr(table, "BLOCK", 2)
+    assert fit(1) == pytest.approx(whole, abs=1e-3)
+    assert np.array_equal(fit(1), fit(3))
 
 
 def test_batches_do_not_change_a_score(model, monkeypatch):
     texts = [make_text(n, seed=n) for n in (3, 0, 14, 1, 0)]
-    monkeypatch.setattr(crowd, "BATCH", 2)
+    monkeypatch.setattr(crowd, "BLOCK", 2)
     for together, text in zip(model.score_all(texts), texts, strict=True):
         assert np.array_equal(together, model.score(text))
     assert model.score_all([]) == []
