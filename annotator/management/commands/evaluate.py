@@ -2,14 +2,16 @@ from dataclasses import fields
 from typing import Any
 
 from django.core.management.base import CommandParser
-from tqdm import tqdm
 
 from annotator.management import arguments, base
 from annotator.management.arguments import several, whole_number
+from annotator.management.progress import progress
 from summarizer.evaluation.experiment import evaluate
 from summarizer.evaluation.formats import FORMATS
 from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings
 from summarizer.methods import METHODS
+
+MANY_TEXTS = 100  # the time to leave one out grows with their square
 
 
 class Command(base.AnalysisCommand):
@@ -54,11 +56,12 @@ class Command(base.AnalysisCommand):
         settings["options"] = arguments.method_options_in(options)
         if options["curves"]:
             settings = CURVES | settings
-        with tqdm(unit=" models", delay=1, leave=False, smoothing=0, mininterval=0.5) as bar:
-
-            def show(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
-            results = evaluate(texts, progress=show, **settings)
+        if options["folds"] == LEAVE_ONE_OUT and len(texts) > MANY_TEXTS:
+            self.stderr.write(
+                f"Note: leaving one out trains each method up to {len(texts):,} times. "
+                "--folds 5 is much quicker, as is --draws 1000.",
+                str,
+            )
+        with progress("Models") as count:
+            results = evaluate(texts, progress=count, **settings)
         self.stdout.write(FORMATS[options["format"]](results))

@@ -6,6 +6,8 @@ from django.core.management.base import CommandParser
 
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
+from annotator.management.progress import progress
+from summarizer.checkpoints import counted
 from summarizer.matching import Kind, match_abstract
 from summarizer.tables import Table, one_line
 
@@ -20,7 +22,9 @@ class Command(base.AnalysisCommand):
         output.add_argument("--json", action="store_true")
 
     def handle(self, **options: Any) -> None:
-        matched = [(text, match_abstract(text)) for text in self.source_texts(options)]
+        source = self.source_texts(options)
+        with progress("Matching"):
+            matched = [(t, match_abstract(t)) for t in counted(source, "texts", len(source))]
         counts = Counter(match.kind for _, matches in matched for match in matches)
         if not counts:
             raise RefusalError("No text has an abstract.")

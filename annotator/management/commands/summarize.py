@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
+from annotator.management.progress import progress
 from summarizer import Text, select
 from summarizer.corpus.limits import MAX_FILE_BYTES
 from summarizer.corpus.reading import ReadOptions, Source, read_sources, sources_at
@@ -76,7 +77,8 @@ class Command(base.AnalysisCommand):
         for name, members in by_genre(texts).items():
             if name not in genres and len(genres) > 1 and method not in UNTRAINED:
                 self.stderr.write("Note: learning from all genres; --genre chooses one.", str)
-            found = score_unseen(members, genres.get(name, training), method, **options)
+            with progress("Summarizing"):
+                found = score_unseen(members, genres.get(name, training), method, **options)
             scores[name] = iter(found)
         return [next(scores[text.genre]) for text in texts]
 

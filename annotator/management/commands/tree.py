@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
+from annotator.management.progress import progress
 from summarizer import train
 from summarizer.corpus.text import by_genre
 from summarizer.methods.trees import TreeModel
@@ -33,14 +34,15 @@ class Command(base.AnalysisCommand):
         if lam and method != "mc":
             raise RefusalError("Only mc has a lambda.")
         draw = draw or 0
-        settings = {"draws": draw + 1, "seed": options["seed"], "min_votes": options["min_votes"]}
+        settings = {"draws": 1, "seed": options["seed"], "min_votes": options["min_votes"]}
+        settings |= {"lam": lam} if lam else {}
         genres = by_genre(voted(self.source_texts(options)))
         if not genres:
             raise RefusalError("No text has ballots, so there is no tree.")
         for genre, texts in genres.items():
-            model = cast(
-                TreeModel, train(texts, method, **settings, **({"lam": lam} if lam else {}))
-            )
+            with progress("Growing"):
+                model = cast(TreeModel, train(texts, method, **settings))
+                tree = model.regrow(draw)
             which = "the plain tree" if method == "bse" else f"draw {draw} of {method}"
             chosen = f", lambda={model.lam:.3g}" if method == "mc" else ""
-            self.stdout.write(f"{one_line(genre)}: {which}{chosen}\n\n{model.tree(draw)}\n\n")
+            self.stdout.write(f"{one_line(genre)}: {which}{chosen}\n\n{tree}\n\n")
