@@ -55,7 +55,7 @@ def reproduced(matches: Iterable[Match], picked_positions: Iterable[int]) -> int
 
 
 # Every fold meets the same texts again.
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**14)
 def _matches(sentences: tuple[str, ...], abstract: str, language: str) -> tuple[Match, ...]:
     wanted = [sentence for paragraph in split_text(abstract, language) for sentence in paragraph]
     if not wanted:

@@ -21,10 +21,11 @@ from summarizer.evaluation.results import (
     Results,
     Row,
     count_corpus,
-    make_row,
+    make_rows,
 )
 from summarizer.evaluation.settings import Entry, Settings
 from summarizer.methods import METHODS, NEEDS_NO_VOTES, UNTRAINED, method_options
+from summarizer.unseen import wording_of
 from summarizer.votes import labels, voted
 
 Progress = Callable[[int, int], object]  # told of the trainings done, and their total
@@ -80,6 +81,10 @@ def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
     if not texts:
         genre.notes.append("No text is long enough and has ballots or an abstract.")
         return genre
+    if copies := len(texts) - len(set(map(wording_of, texts))):
+        genre.notes.append(
+            f"{copies} of the texts repeat another's wording, which flatters the trained methods."
+        )
     has_votes = bool(texts[0].ballots)
     possible = UNTRAINED if len(genre.folds) < 2 else METHODS if has_votes else NEEDS_NO_VOTES
     wanted = dict.fromkeys([LEAD, *(settings.methods or METHODS)])
@@ -147,8 +152,12 @@ def _pool(genres: Sequence[Genre]) -> Genre:
 def _summarize(genre: Genre, settings: Settings) -> GenreResults:
     measures: dict[str, dict[str, Row]] = {}
     curves: dict[str, dict[str, dict[int, Row]]] = {}
-    for (measure, label, budget), judged in genre.judged.items():
-        row = make_row(judged, genre.judged[Key(measure, LEAD)], settings.seed)
+    rows: dict[Key, Row] = {}
+    for measure in dict.fromkeys(key.measure for key in genre.judged):
+        judged = {key: found for key, found in genre.judged.items() if key.measure == measure}
+        made = make_rows(list(judged.values()), judged[Key(measure, LEAD)], settings.seed)
+        rows.update(zip(judged, made, strict=True))
+    for (measure, label, budget), row in rows.items():
         if budget == Budget():
             measures.setdefault(measure, {})[label] = row
         elif measure == PRECISION:

@@ -39,9 +39,7 @@ class GenreResults:
     genre: str | None  # None for all genres together
     counts: Counts
     measures: dict[str, dict[str, Row]]  # by measure, then by method
-    curves: dict[
-        str, dict[str, dict[int, Row]]
-    ]  # precision by "texts" or "ballots", method, budget
+    curves: dict[str, dict[str, dict[int, Row]]]  # precision by a Budget's field, method and size
     notes: list[str] = field(default_factory=list)
 
 
@@ -67,8 +65,13 @@ def count_corpus(texts: Sequence[Text], left_out: int, settings: Settings) -> Co
     )
 
 
-def make_row(judged: Judged, lead: Judged, seed: int) -> Row:
-    mean = judged.values.mean(axis=1)
-    columns = np.column_stack([judged.values, mean, mean - lead.values.mean(axis=1)])
-    *sizes, overall, difference = estimates(columns, judged.weights, seed)
-    return Row(sizes, overall, difference)
+def make_rows(methods: Sequence[Judged], lead: Judged, seed: int) -> list[Row]:
+    """Describe methods by one measure. They share the resamples, which take long to draw."""
+    columns = []
+    for judged in methods:
+        mean = judged.values.mean(axis=1)
+        columns += [judged.values, mean, mean - lead.values.mean(axis=1)]
+    found = estimates(np.column_stack(columns), lead.weights, seed)
+    width = len(found) // len(methods)
+    each = (found[start : start + width] for start in range(0, len(found), width))
+    return [Row(sizes, mean, difference) for *sizes, mean, difference in each]

@@ -63,7 +63,7 @@ def feature_rows(text: Text, cues: Cues) -> NDArray[np.int64]:
 
 
 # Every fold meets the same texts again.
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**14)
 def _word_features(sentences: tuple[str, ...], language: str) -> tuple[list[int], ...]:
     return (
         length_classes(sentences, language),
