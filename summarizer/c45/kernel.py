@@ -1,8 +1,10 @@
 """The kernel's compiled entry points. They release the GIL, so threads run them in parallel."""
 
 import hashlib
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from numba import njit
@@ -15,6 +17,18 @@ from summarizer.c45.resample import Scheme, draw_counts
 
 Entry = Callable[..., int]
 
+NO_CACHE = "C4.5 is compiled at each start, until NUMBA_CACHE_DIR names a folder to keep it in."
+
+
+def compiled(function: Entry) -> Entry:
+    """Compile on first use, and keep the code beside the source or else in the user's cache."""
+    entry = njit(nogil=True, error_model="numpy")(function)
+    try:
+        entry.enable_caching()
+    except RuntimeError:  # neither folder can be written
+        warnings.warn(NO_CACHE, stacklevel=1)
+    return cast(Entry, entry)
+
 
 def _entry_points(sources: int) -> tuple[Entry, ...]:
     """Define the entry points as closures over a hash of the kernel's sources.
@@ -22,7 +36,6 @@ def _entry_points(sources: int) -> tuple[Entry, ...]:
     numba's disk cache notices a change to this file or to a closure's values, but not one to a
     function that is called from another file. Without the hash, an upgrade could run old code.
     """
-    compiled: Callable[[Entry], Entry] = njit(cache=True, nogil=True, error_model="numpy")
 
     @compiled
     def build_trees(
