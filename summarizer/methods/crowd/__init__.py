@@ -39,9 +39,6 @@ class CrowdModel(Model):
         """Join the prediction with the text's ballots, which training should not have seen."""
         return self.update(text, self.score(text))
 
-    def posterior_all(self, texts: Sequence[Text]) -> list[Posterior]:
-        return list(map(self.update, texts, self.score_all(texts)))
-
     def update(self, text: Text, scores: Scores) -> Posterior:
         """Return the posterior of a text that has already been scored."""
         return update(scores, self.prior_weight, vote_counts(text), len(text.ballots))

@@ -56,7 +56,7 @@ def test_an_interval_reaches_the_edge_only_where_the_density_peaks_there():
 @pytest.mark.parametrize("ballots", [0, 2, 7])
 def test_intervals_hold_about_nine_in_ten_true_shares(voters, ballots):
     model, texts, shares = study(voters)
-    _, low, high = np.hstack(model.posterior_all(with_ballots(texts, ballots)))
+    _, low, high = np.hstack([model.posterior(t) for t in with_ballots(texts, ballots)])
     assert 0.85 <= np.mean((low <= shares) & (shares <= high)) <= 0.95
 
 
@@ -67,7 +67,7 @@ def test_the_posterior_is_nearer_the_truth_than_prediction_or_count(voters):
     posterior, prediction, count = (
         np.mean((np.concatenate(estimates) - shares) ** 2)
         for estimates in (
-            [found.mean for found in model.posterior_all(texts)],
+            [model.posterior(text).mean for text in texts],
             model.score_all(texts),
             [vote_counts(text) / 3 for text in texts],
         )
