@@ -2,7 +2,18 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("trees", "loop", "ballots", "pages", "experiment", "quality", "posterior")
+PARTS = (
+    "trees",
+    "loop",
+    "ballots",
+    "pages",
+    "library",
+    "commands",
+    "luhn",
+    "experiment",
+    "quality",
+    "posterior",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -1,14 +1,10 @@
 """The paper's experiment through `evaluate`: 3 genres of 25 texts, leave one out, its own draws."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.measure import measure_sumvote
 from benchmarks.samples import japanese_texts, with_simulated_ballots
-from benchmarks.site import MANAGE
 from benchmarks.tables import header, row
 from summarizer import write_corpus
 from summarizer.corpus.text import by_genre
@@ -22,16 +18,6 @@ def run(corpora: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "texts.jsonl")
         write_corpus(with_simulated_ballots(texts), corpus)
-        command = [sys.executable, str(MANAGE), "evaluate", "--corpus", str(corpus)]
-        row("the paper's", *_cost([*command, "--methods", "bse,bic,mc"]))
-        row("all, the default", *_cost(command))
-
-
-def _cost(command: list[str]) -> tuple[int, int, int]:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    megabytes = usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
-    return round(time.perf_counter() - start), round(usage.ru_utime + usage.ru_stime), megabytes
+        command = ["evaluate", "--corpus", corpus]
+        row("the paper's", *map(round, measure_sumvote(*command, "--methods", "bse,bic,mc")))
+        row("all, the default", *map(round, measure_sumvote(*command)))

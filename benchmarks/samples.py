@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.site import favouring
-from summarizer import Text, read_corpus
+from summarizer import Text, read_corpus, write_corpus
 from summarizer.corpus.text import by_genre
 from summarizer.summary import summary_length
 
@@ -55,6 +55,27 @@ def prose(text: Text) -> str:
     """Return a text as it would stand in a plain file, before it is split."""
     space = "" if text.language == "ja" else " "
     return "\n\n".join(space.join(paragraph) for paragraph in text.paragraphs)
+
+
+class Files:
+    """One language's samples as files in a folder."""
+
+    def __init__(self, corpora: Path, language: str, folder: Path) -> None:
+        self._corpora, self._language, self._folder = corpora, language, folder
+        self.short_prose = folder / f"{language}-short.txt"
+        self.long_prose = folder / f"{language}-long.txt"
+        self.long_corpus = folder / f"{language}-long.jsonl"
+        long = long_text(corpora, language)
+        short = replace(long, paragraphs=long.paragraphs[:7])
+        self.short_prose.write_text(prose(short), encoding="utf-8")
+        self.long_prose.write_text(prose(long), encoding="utf-8")
+        write_corpus([replace(long, abstract="\n\n".join(long.sentences[::10]))], self.long_corpus)
+
+    def corpus(self, size: int) -> Path:
+        path = self._folder / f"{self._language}-{size}.jsonl"
+        if not path.exists():
+            write_corpus(sample_texts(self._corpora, self._language, size), path)
+        return path
 
 
 @cache
