@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from summarizer.corpus.reading import read_corpus as read_corpus
     from summarizer.corpus.text import CorpusError as CorpusError
     from summarizer.corpus.text import Text as Text
+    from summarizer.corpus.text import by_genre as by_genre
     from summarizer.evaluation.experiment import evaluate as evaluate
+    from summarizer.evaluation.formats import format_results as format_results
     from summarizer.features import feature_table as feature_table
     from summarizer.methods import train as train
     from summarizer.methods.base import NothingToLearnError as NothingToLearnError
@@ -28,9 +30,11 @@ _MODULES = {
     "DirichletResampler": "resampler",
     "NothingToLearnError": "methods.base",
     "Text": "corpus.text",
+    "by_genre": "corpus.text",
     "dov": "votes",
     "evaluate": "evaluation.experiment",
     "feature_table": "features",
+    "format_results": "evaluation.formats",
     "read_corpus": "corpus.reading",
     "select": "summary",
     "train": "methods",

@@ -4,7 +4,7 @@ Texts are resampled whole, since the votes on one text are far from independent.
 the Dirichlet's own spread is much too narrow to publish as uncertainty.
 """
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -89,6 +89,8 @@ def _resamples(size: int) -> int:
 
 def _matrix(tallies: Tallies, view: View, width: int) -> Any:
     """Return the votes with a row for each text and a column for each position or part."""
+    if view not in get_args(View):
+        raise ValueError(f"There is no view {view!r}; choose from {', '.join(get_args(View))}.")
     texts, picked = len(tallies.lengths), tallies.votes > 0
     owners = np.arange(texts).repeat(tallies.lengths)[picked]
     votes, positions = tallies.votes[picked], tallies.positions[picked]

@@ -1,7 +1,7 @@
 """Nomoto's experiment, on any corpus: every method, cross-validated within each genre."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from summarizer import __version__
 from summarizer.corpus.jsonl import corpus_lines
-from summarizer.corpus.text import Text, by_genre
+from summarizer.corpus.text import SIMULATED, Text, by_genre
 from summarizer.evaluation.folds import Budget, Folds, hold_out, make_folds
 from summarizer.evaluation.judging import PRECISION, Judged, by_abstracts, by_votes
 from summarizer.evaluation.results import (
@@ -81,10 +81,7 @@ def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
     if not texts:
         genre.notes.append("No text is long enough and has ballots or an abstract.")
         return genre
-    if copies := len(texts) - len(set(map(wording_of, texts))):
-        genre.notes.append(
-            f"{copies} of the texts repeat another's wording, which flatters the trained methods."
-        )
+    genre.notes += _cautions(texts)
     has_votes = bool(texts[0].ballots)
     possible = UNTRAINED if len(genre.folds) < 2 else METHODS if has_votes else NEEDS_NO_VOTES
     wanted = dict.fromkeys([LEAD, *(settings.methods or METHODS)])
@@ -104,6 +101,13 @@ def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
             genre.notes.append(f"Curves end at {most_texts} texts and {most_ballots} ballots.")
         genre.runs += [(e, b) for e in entries if e.method not in UNTRAINED for b in budgets]
     return genre
+
+
+def _cautions(texts: list[Text]) -> Iterator[str]:
+    if any(text.extra.get(SIMULATED) for text in texts):
+        yield "Some or all of the ballots are simulated."
+    if copies := len(texts) - len(set(map(wording_of, texts))):
+        yield f"{copies} of the texts repeat another's wording, which flatters the trained methods."
 
 
 def _check(genres: list[Genre], settings: Settings) -> None:

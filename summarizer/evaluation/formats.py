@@ -75,3 +75,9 @@ FORMATS: dict[str, Callable[[Results], str]] = {
     "markdown": as_markdown,
     "latex": as_latex,
 }
+
+
+def format_results(results: Results, style: str = "table") -> str:
+    if style not in FORMATS:
+        raise ValueError(f"There is no format {style!r}; choose from {', '.join(FORMATS)}.")
+    return FORMATS[style](results)

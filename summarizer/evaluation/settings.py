@@ -47,9 +47,12 @@ class Settings:
     options: Mapping[str, Any] = field(default_factory=dict)  # for the methods that have them
 
     def __post_init__(self) -> None:
+        for name in ("methods", "lambdas", "rates", "counts", "train_texts", "train_ballots"):
+            if isinstance(value := getattr(self, name), str | int | float):
+                raise ValueError(f"{name} must be a list, such as [{value!r}].")
         if isinstance(self.folds, int) and self.folds < 2:
             raise ValueError("There must be at least 2 folds.")
-        if min([*self.counts, *self.train_texts, *self.train_ballots], default=1) < 1:
+        if min([self.min_sentences, *self.counts, *self.train_texts, *self.train_ballots]) < 1:
             raise ValueError("Counts of sentences, texts and ballots must be at least 1.")
         if not self.lengths(1):
             raise ValueError("Give at least one rate or count.")

@@ -1,6 +1,6 @@
 """Figures of where the votes fall. Sentences are numbered from 1, as readers count."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,12 +16,15 @@ GRID_VOTERS = 100
 
 
 def dov_figure(
-    genres: Mapping[str, Tallies], view: View = "position", gettext: Translate = str
+    genres: Mapping[str, Tallies | Iterable[Text]],
+    view: View = "position",
+    gettext: Translate = str,
 ) -> Figure:
     """Plot the distribution of votes of one genre, or of several overlaid, with 90% bands."""
     bands, lines = [], []
     rows: list[list[object]] = [["genre", "x", "votes", "value", "low", "high"]]
-    for index, (name, tallies) in enumerate(genres.items()):
+    for index, (name, genre) in enumerate(genres.items()):
+        tallies = genre if isinstance(genre, Tallies) else Tallies.of(genre)
         if not tallies.votes.any():
             continue
         x, y, votes, low, high = curve(tallies, view)

@@ -69,6 +69,7 @@ def test_tree_and_match_print_their_counts(site, votes):
         ("summarize --rate 10", "0.1 or 10%"),
         ("summarize --method mc", "give --study or --corpus"),
         ("summarize --method lunh", "Did you mean luhn"),
+        ("summarize --lambda 3 --train-on votes", "luhn has no option --lambda, --train-on"),
         ("evaluate --corpus {} --genre poems", "the genres are: general"),
         ("evaluate --corpus {} --folds journal", 'no field "journal"'),
     ],

@@ -13,8 +13,8 @@ from tests.samples import make_text, voted_texts
 MANUAL = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
 
 
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
+def example(language, number=0):
+    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[number]
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +28,14 @@ def test_the_librarys_example():
     Path("example.py").write_text(example("python"))
     made = runpy.run_path("example.py")
     assert made["scores"].argmax() == made["estimate"].mean.argmax() == 2
+
+
+def test_the_example_for_a_paper_writes_the_figure_and_the_tables():
+    Path("example.py").write_text(example("python", 1))
+    runpy.run_path("example.py")
+    assert "Share of votes" in Path("dov.html").read_text(encoding="utf-8")
+    assert Path("dov.csv").read_text().startswith("genre,x,votes")
+    assert r"\caption{general: precision." in Path("tables.tex").read_text()
 
 
 @pytest.mark.parametrize("line", example("sh").splitlines())

@@ -7,7 +7,7 @@ from annotator.management import arguments, base
 from annotator.management.arguments import several, whole_number
 from annotator.management.progress import progress
 from summarizer.evaluation.experiment import evaluate
-from summarizer.evaluation.formats import FORMATS
+from summarizer.evaluation.formats import FORMATS, format_results
 from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings
 from summarizer.methods import METHODS
 
@@ -41,7 +41,9 @@ class Command(base.AnalysisCommand):
         add("--curves", action="store_true", help="add both learning curves")
         add("--train-texts", **counts, help="add a learning curve at these numbers of texts")
         add("--train-ballots", **counts, help="or of ballots on each training text")
-        add("--format", type=str.lower, choices=list(FORMATS), default="table")
+        add(
+            "--format", type=str.lower, choices=list(FORMATS), default="table", help="of the output"
+        )
         add("--json", dest="format", action="store_const", const="json", help="--format json")
         arguments.add_training(parser)
         arguments.add_method_options(parser)
@@ -64,4 +66,4 @@ class Command(base.AnalysisCommand):
             )
         with progress("Models") as count:
             results = evaluate(texts, progress=count, **settings)
-        self.stdout.write(FORMATS[options["format"]](results))
+        self.stdout.write(format_results(results, options["format"]))

@@ -47,12 +47,13 @@ class Command(base.AnalysisCommand):
             self.stderr.write(
                 f"Note: with no votes or abstracts to learn from, using {method}.", str
             )
+        settings = _training_options(method, options)
         reading = ReadOptions(**{n: options[n] for n in ("language", "encoding", "text_column")})
         texts = [text for name in files or ["-"] for text in _read(name, reading)]
         size = {
             key: options[key] for key in ("rate", "count", "cutoff") if options[key] is not None
         }
-        scores = self._score(texts, training, method, _training_options(method, options))
+        scores = self._score(texts, training, method, settings)
         reports = [
             {
                 "id": text.id,
@@ -102,5 +103,8 @@ def _read(name: str, options: ReadOptions) -> list[Text]:
 def _training_options(method: str, options: dict[str, Any]) -> dict[str, Any]:
     own = arguments.method_options_in(options) | ({"lam": options["lam"]} if options["lam"] else {})
     if foreign := own.keys() - method_options(method):
-        raise RefusalError(f"The method {method} has no option {', '.join(sorted(foreign))}.")
+        groups = arguments.METHOD_OPTIONS.values()
+        flags = {key: flag for group in groups for flag, key, *_ in group} | {"lam": "--lambda"}
+        typed = sorted(flags[key] for key in foreign)
+        raise RefusalError(f"The method {method} has no option {', '.join(typed)}.")
     return own | {key: options[key] for key in ("seed", "draws", "min_votes")}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from summarizer import evaluate
+from summarizer.corpus.text import SIMULATED
 from summarizer.evaluation import folds
 from summarizer.evaluation.folds import Budget, hold_out, make_folds
 from summarizer.evaluation.settings import Settings
@@ -58,6 +59,15 @@ def test_a_real_gain_is_marked_and_a_single_leaf_is_reported():
     assert "bse ranked nothing in 3 of 3 folds" in blank.notes[0]
 
 
+def test_simulated_ballots_and_repeated_texts_are_reported():
+    def notes(texts):
+        return evaluate(texts, methods=["lead"]).genres[0].notes
+
+    assert notes(TEXTS) == []
+    assert "simulated" in notes([replace(t, extra={SIMULATED: ["v0"]}) for t in TEXTS])[0]
+    assert "2 of the texts repeat" in notes([*TEXTS, *TEXTS[:2]])[0]
+
+
 def test_abstracts_alone_judge_the_methods_that_need_no_votes():
     texts = [replace(t, ballots={}, abstract=t.sentences[0]) for t in TEXTS]
     results = evaluate(texts, counts=[1], folds=2)
@@ -91,6 +101,8 @@ def test_a_curve_rises_to_the_whole_corpus_result():
     ("options", "message"),
     [
         ({"folds": 1}, "at least 2"),
+        ({"methods": "mc"}, r"a list, such as \['mc'\]"),
+        ({"min_sentences": 0}, "at least 1"),
         ({"rates": [10]}, "rate"),
         ({"methods": ["lead"], "lambdas": [1]}, "option lam"),
         ({"options": {"gapp": 1}}, "option gapp"),
