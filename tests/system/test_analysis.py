@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from summarizer import write_corpus
+from summarizer import read_corpus, train, write_corpus
 from tests.samples import make_text, voted_texts
 
 ENGLISH = "It rained. The river flooded the river road. We stayed home. Tea was served. Night fell."
@@ -44,6 +44,17 @@ def test_summarize_learns_the_same_from_a_corpus_and_from_its_study(site, votes)
     ]
     assert outputs[0] == outputs[1]
     assert (outputs[0][0]["summary"], len(outputs[0][0]["scores"])) == ([2], 10)
+
+
+def test_summarize_trains_with_the_options_that_it_is_given(site, votes):
+    text = make_text(10, seed=99)
+    write_corpus([text], site.folder / "new.jsonl")
+    options = "--method mc --lambda 2 --draws 5 --seed 3 --min-votes 1 --json".split()
+    (found,) = json.loads(
+        site.run("summarize", site.folder / "new.jsonl", "--corpus", votes, *options)
+    )
+    model = train(read_corpus(votes), lam=2, draws=5, seed=3, min_votes=1)
+    assert found["scores"] == model.score(text).tolist()
 
 
 def test_evaluate_sweeps_lambda_and_keeps_progress_off_the_results(site, votes):

@@ -20,10 +20,11 @@ def means(results, measure="precision"):
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.label)
-def test_changing_a_held_out_texts_ballots_changes_none_of_its_scores(entry):
-    changed = [replace(TEXTS[0], ballots={f"w{n}": [9, 11] for n in range(9)}), *TEXTS[1:]]
+def test_changing_a_held_out_folds_ballots_changes_none_of_its_scores(entry):
+    other = {f"w{n}": [9, 11] for n in range(9)}
+    changed = [text if n % 2 else replace(text, ballots=other) for n, text in enumerate(TEXTS)]
     before, after = (hold_out(t, make_folds(t, 2), entry).scores for t in (TEXTS, changed))
-    assert np.array_equal(before[0], after[0])
+    assert np.array_equal(np.concatenate(before[::2]), np.concatenate(after[::2]))
     assert np.array_equal(before[1], after[1]) == (entry.method in ("lead", "luhn"))
 
 
@@ -57,6 +58,20 @@ def test_a_real_gain_is_marked_and_a_single_leaf_is_reported():
     real, blank, _ = evaluate([*TEXTS, *flat], methods=["bse"], rates=[0.05]).genres
     assert real.measures["precision"]["bse"].versus_lead.low > 0.5
     assert "bse ranked nothing in 3 of 3 folds" in blank.notes[0]
+
+
+def test_a_fixed_threshold_labels_both_training_and_judging():
+    ballots = {"a": [0, 1], "b": [0], "c": [0]}  # by default, 2 votes of 3 make a positive
+    texts = [make_text(10, seed=n, ballots=ballots) for n in range(6)]
+    options = {"methods": ["bse"], "counts": [2]}
+    assert means(evaluate(texts, **options))["bse"] == 0.5
+    assert means(evaluate(texts, min_votes=1, **options))["bse"] == 1
+
+
+def test_the_seed_reaches_the_methods():
+    texts = voted_texts(6, voters=2)
+    found = [means(evaluate(texts, methods=["mc"], draws=3, seed=n))["mc"] for n in (0, 0, 1)]
+    assert found[0] == found[1] != found[2]
 
 
 def test_simulated_ballots_and_repeated_texts_are_reported():

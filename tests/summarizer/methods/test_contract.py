@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from summarizer import NothingToLearnError, Text, train
-from summarizer.methods import METHODS, UNTRAINED
+from summarizer.checkpoints import at_checkpoints
+from summarizer.methods import METHODS, UNTRAINED, method_options
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts()
@@ -55,6 +56,21 @@ def test_unvoted_texts_are_not_trained_on(method):
 def test_the_same_seed_gives_the_same_scores(method):
     text = make_text(15, seed=99)
     assert np.array_equal(trained(method, seed=3).score(text), trained(method, seed=3).score(text))
+
+
+@pytest.mark.parametrize("option", ["seed", "draws", "min_votes"])
+def test_a_common_option_matters_exactly_to_the_methods_that_have_it(method, option):
+    texts, text = voted_texts(voters=2), make_text(15, seed=99)
+    one, two = (train(texts, method, **{"draws": 5, option: n}).score(text) for n in (1, 2))
+    assert np.array_equal(one, two) != (option in method_options(method))
+
+
+def test_a_caller_can_give_up_at_a_checkpoint(method):
+    def give_up():
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError), at_checkpoints(give_up):
+        trained(method).score_all(TEXTS)
 
 
 def test_scoring_together_equals_scoring_each(method):

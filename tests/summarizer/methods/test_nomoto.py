@@ -3,6 +3,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from summarizer import select, train
+from summarizer.c45.layout import LEAF
 from tests.samples import make_text, voted_texts
 
 
@@ -78,3 +79,10 @@ def test_a_draws_tree_shows_that_draws_own_resample(draw):
     assert len(leaves) > 5
     assert sum(leaf.rows for leaf in leaves) == sum(map(len, texts))
     assert all(leaf.share == leaf.positives / leaf.rows for leaf in leaves)
+
+
+def test_a_printed_tree_is_the_one_that_the_model_scores_with():
+    model = train(voted_texts(voters=1), draws=4)
+    for draw, nodes in enumerate(model.forest):
+        shares = [branch.share for branch in model.tree(draw).branches if branch.share is not None]
+        assert sorted(shares) == sorted(nodes["value"][nodes["feature"] == LEAF])
