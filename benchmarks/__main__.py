@@ -3,17 +3,9 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = (
-    "trees",
-    "loop",
-    "ballots",
-    "pages",
-    "library",
-    "commands",
-    "luhn",
-    "experiment",
-    "quality",
-    "posterior",
-)
+    "quality posterior trees ballots loop hall scale pages exchange "
+    "library commands luhn experiment"
+).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

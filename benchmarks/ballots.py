@@ -11,7 +11,6 @@ from pathlib import Path
 from benchmarks.samples import japanese_texts
 from benchmarks.site import Site, Student
 from benchmarks.tables import header, row
-from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 
 STUDENTS, SECONDS = 50, 15
@@ -32,7 +31,7 @@ def run(corpora: Path) -> None:
 def _measure(site: Site, corpus: Path) -> float:
     code = site.add_study("class", corpus)
     with site.serving(), ThreadPoolExecutor(STUDENTS) as pool:
-        wait_for(lambda: site.is_current("class"))
+        site.await_rankings("class")
         students = [Student(site, code, seed) for seed in range(STUDENTS)]
         start = time.perf_counter()
 

@@ -39,7 +39,11 @@ class Command(base.Command):
         )
 
         parser.add_argument(
-            "--processes", type=whole_number(1, 64), default=1, metavar="N", help="web processes"
+            "--processes",
+            type=whole_number(1, 64),
+            default=2,
+            metavar="N",
+            help="web processes (2)",
         )
         parser.add_argument(
             "--no-worker", action="store_true", help="leave training to `sumvote worker`"

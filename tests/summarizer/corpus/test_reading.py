@@ -166,9 +166,9 @@ def test_little_japanese_and_other_scripts_are_detected(encoding, prose):
 
 
 def test_an_unsure_guess_of_the_encoding_is_refused():
-    prose = "“We will open late,” said the mayor. The library’s readers had asked for it. " * 3
+    prose = "The library’s readers had asked the mayor for longer hours, and the council agreed "
     with pytest.raises(CorpusError, match="name the encoding"):
-        read({"a.txt": prose.encode("cp932")})
+        read({"a.txt": f"{prose}on Monday. ".encode("cp932")})
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "big5", "cp932"])
