@@ -1,9 +1,10 @@
-"""Plain SQL, for the few queries that every ballot makes.
+"""Plain SQL, for the few queries that every ballot makes, and for an import's many small rows.
 
 Building a query with the ORM costs some thirty times what SQLite takes to answer one of these.
-Everything off a ballot's path uses the ORM.
+Everything else uses the ORM.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -25,8 +26,18 @@ def run(statement: str, *values: object) -> list[Any]:
 
 def insert(model: type[Model], **values: object) -> None:
     """Add a row. No default is filled in, so name every column but the id."""
-    columns, marks = ", ".join(values), ", ".join(["%s"] * len(values))
-    run(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})", *values.values())
+    run(_insertion(model, list(values)), *values.values())
+
+
+def insert_many(model: type[Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Add rows of values that the database takes as they are."""
+    with connections["default"].cursor() as cursor:
+        cursor.executemany(_insertion(model, columns), rows)
+
+
+def _insertion(model: type[Model], columns: list[str]) -> str:
+    marks = ", ".join(["%s"] * len(columns))
+    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({marks})"
 
 
 def first(model: type[Row], clauses: str, *values: object) -> Row | None:

@@ -8,7 +8,7 @@ import fcntl
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
@@ -86,6 +86,11 @@ def writing() -> Iterator[None]:
                 yield
     finally:
         _inside_write.reset(token)
+
+
+def staging() -> AbstractContextManager[None]:
+    """A write of rows that nobody can see yet, which on PostgreSQL need not take turns."""
+    return writing() if uses_sqlite() else transaction.atomic()
 
 
 @contextmanager

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 
 from tabulate import tabulate
 
-Translate = Callable[[str], str]  # such as gettext
-
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

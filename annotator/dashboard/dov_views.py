@@ -35,7 +35,7 @@ def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
     context: dict[str, Any] = {"study": study, "views": VIEWS, "view": view, "genres": genres}
     context |= {"step": step, "last_step": len(LAMBDAS) - 1, "lam": LAMBDAS[step]}
     if "overlay" in request.GET and voted:
-        context["overlay"] = figures.dov_figure({g.name: g.tallies for g in voted}, view, _)
+        context["overlay"] = figures.dov_figure({g.name: g.tallies for g in voted}, view)
     else:
         context["panels"] = dov_panels(genres, view)
     if voted:
@@ -60,8 +60,8 @@ def _close_up(request: HttpRequest, genre: GenreResult, lam: int) -> dict[str, A
     return {
         "focus": genre,
         "number": position + 1,
-        "thetas": figures.theta_figure(dov, lam, _),
-        "histogram": figures.theta_histogram(dov, lam, position, _),
+        "thetas": figures.theta_figure(dov, lam),
+        "histogram": figures.theta_histogram(dov, lam, position),
         "sentences": [(sentences[pk], count) for pk, count in ranked],
         "more": len(ids) - len(ranked),
     }

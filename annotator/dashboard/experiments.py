@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
@@ -75,22 +74,22 @@ def lay_out(experiment: Task) -> dict[str, Any]:
     results, trees = STORED.validate_python((stored["results"], stored["trees"]))
     sections = []
     for number, genre in enumerate(results.genres):
-        plots = [figures.learning_figure(genre, budget, gettext) for budget in genre.curves]
+        plots = [figures.learning_figure(genre, budget) for budget in genre.curves]
         if PRECISION in genre.measures:
-            plots.insert(0, figures.precision_figure(genre, results.settings, gettext))
-        own = enumerate(tables.genre_tables(results, genre, gettext))
+            plots.insert(0, figures.precision_figure(genre, results.settings))
+        own = enumerate(tables.genre_tables(results, genre))
         sections.append(
             {
-                "name": tables.genre_name(genre, gettext),
+                "name": tables.genre_name(genre),
                 "figures": plots,
                 "tables": {f"table-{number}-{index}": table for index, table in own},
                 "trees": [(t, figures.tree_figure(t)) for t in trees.get(genre.genre or "", [])],
             }
         )
     return {
-        "corpus": tables.corpus_table(results, gettext),
+        "corpus": tables.corpus_table(results),
         "sections": sections,
-        "legend": tables.legend(gettext),
+        "legend": tables.legend(),
         "provenance": provenance(results),
         "outdated": experiment.revision != experiment.study.revision,
     }

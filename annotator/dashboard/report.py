@@ -6,7 +6,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 
 from annotator.dashboard.experiments import lay_out
 from annotator.dashboard.genres import GenreResult, genre_results
@@ -27,7 +27,7 @@ from summarizer.tables import one_line
 def dov_panels(
     genres: list[GenreResult], view: View = "position"
 ) -> list[tuple[GenreResult, Figure]]:
-    return [(genre, dov_figure({genre.name: genre.tallies}, view, gettext)) for genre in genres]
+    return [(genre, dov_figure({genre.name: genre.tallies}, view)) for genre in genres]
 
 
 def render_report(study: Study) -> str:

@@ -61,7 +61,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "shade": shade,
         "other_methods": [method for method in METHODS if method not in SHADES],
         "prose": shaded(text, strengths, [sentence.votes for sentence in sentences]),
-        "grid": grid_figure(text, _) if text.ballots else None,
+        "grid": grid_figure(text) if text.ballots else None,
         "ranked": ranked(sentences),
     }
     if number := number_in(request, "sentence", 0, 1, len(text)):

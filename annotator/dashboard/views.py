@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import study_view, visible_studies
@@ -63,7 +62,7 @@ def projector(request: HttpRequest, study: Study) -> HttpResponse:
     }
     if "reveal" in request.GET:
         tallies = {genre.name: genre.tallies for genre in genres}
-        context["figure"] = dov_figure(tallies, gettext=gettext)
+        context["figure"] = dov_figure(tallies)
     return respond(request, "projector", context)
 
 

@@ -9,9 +9,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import F, Max, Model, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 import summarizer
+from annotator import sql
 from annotator.errors import RefusalError
 from annotator.exchange.planning import (
     Plan,
@@ -23,7 +27,7 @@ from annotator.exchange.planning import (
 from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
 from annotator.studies.counting import mark_stale, recount
 from annotator.studies.lookup import clean_name
-from annotator.transactions import batches, delete_gradually, site_lock, snapshot, writing
+from annotator.transactions import batches, delete_gradually, site_lock, snapshot, staging, writing
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
@@ -67,19 +71,26 @@ def import_texts(
     return Imported(study, len(plan.texts), ballots, plan.unchanged)
 
 
-def _insert(rows: Iterable[Row], size: int = 1000) -> list[Row]:
+def _insert(rows: Iterable[Row]) -> list[Row]:
     inserted: list[Row] = []
-    for batch in batches(rows, size):
-        with writing():
+    for batch in batches(rows, 200):
+        with staging():
             inserted += type(batch[0])._default_manager.bulk_create(batch)
     return inserted
+
+
+def _insert_values(model: type[Model], columns: str, rows: Iterable[Sequence[object]]) -> None:
+    for batch in batches(rows, 1000):
+        with staging():
+            sql.insert_many(model, columns.split(), batch)
 
 
 def _stage(study: Study, plan: Plan, progress: Progress) -> None:
     annotators = _annotators(study, plan)
     for batch in batches(zip(_text_rows(study, plan), plan.texts, strict=True), 100):
-        _insert(row for row, _ in batch)
-        _insert(sentence for row, text in batch for sentence in _sentences(row, text))
+        _insert(row for row, _text in batch)
+        sentences = (sentence for row, text in batch for sentence in _sentences(row, text))
+        _insert_values(Sentence, "text_id position paragraph content", sentences)
         _insert_ballots(batch, annotators)
         progress(len(batch))
     for added in batches(plan.ballots.items(), 100):
@@ -124,32 +135,32 @@ def _text_rows(study: Study, plan: Plan) -> Iterator[Text]:
         )
 
 
-def _sentences(row: Text, text: summarizer.Text) -> Iterator[Sentence]:
+def _sentences(row: Text, text: summarizer.Text) -> Iterator[tuple[int, int, int, str]]:
     positions = count()
     for number, paragraph in enumerate(text.paragraphs):
         for content, position in zip(paragraph, positions, strict=False):
-            yield Sentence(text_id=row.pk, position=position, paragraph=number, content=content)
+            yield row.pk, position, number, content
 
 
 def _insert_ballots(texts: list[tuple[Text, summarizer.Text]], annotators: dict[str, int]) -> None:
     """Add ballots. Those of a staged text are hidden with it; the others are staged themselves."""
-    published = {False: Ballot.State.COUNTED, True: Ballot.State.EXCLUDED}
-    rows = _insert(
-        Ballot(
-            text_id=row.pk,
-            annotator_id=annotators[key],
-            excluded=(excluded := key not in text.ballots),
-            state=published[excluded] if row.staged else Ballot.State.STAGED,
-        )
-        for row, text in texts
-        for key in text.all_ballots
-    )
-    picks = (positions for _, text in texts for positions in text.all_ballots.values())
-    _insert(
-        Vote(ballot_id=ballot.pk, position=position)
-        for ballot, positions in zip(rows, picks, strict=True)
-        for position in positions
-    )
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows, picks = [], {}
+    for row, text in texts:
+        for key, positions in text.all_ballots.items():
+            excluded = key not in text.ballots
+            published = Ballot.State.EXCLUDED if excluded else Ballot.State.COUNTED
+            state = published if row.staged else Ballot.State.STAGED
+            rows.append((row.pk, annotators[key], 0, state.value, excluded, now))
+            picks[row.pk, annotators[key]] = positions
+    _insert_values(Ballot, "text_id annotator_id version state excluded created", rows)
+    stored = Ballot.objects.filter(text__in=[row for row, _text in texts]).order_by("pk")
+    votes = [
+        (ballot_id, position)
+        for ballot_id, text_id, annotator_id in stored.values_list("pk", "text", "annotator")
+        for position in picks.get((text_id, annotator_id), ())
+    ]
+    _insert_values(Vote, "ballot_id position", votes)
 
 
 def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
@@ -161,7 +172,8 @@ def _publish(study: Study, plan: Plan, settings: dict[str, int]) -> None:
         gaining[len(text.ballots)].append(row.pk)
     with writing():
         if late := handed_out(Text.with_hidden.filter(pk__in=replaced)).first():
-            raise RefusalError(f'The text "{late.key}" was handed out during the import.')
+            message = _('The text "%(id)s" was handed out during the import.')
+            raise RefusalError(message % {"id": late.key})
         Text.with_hidden.filter(pk__in=replaced).update(staged=True)
         staged = Text.with_hidden.filter(study=study, staged=True)
         staged.exclude(pk__in=replaced).update(staged=False)

@@ -24,6 +24,7 @@ from summarizer.evaluation.results import (
     make_rows,
 )
 from summarizer.evaluation.settings import Entry, Settings
+from summarizer.messages import _
 from summarizer.methods import METHODS, NEEDS_NO_VOTES, UNTRAINED, method_options
 from summarizer.unseen import wording_of
 from summarizer.votes import labels, voted
@@ -60,7 +61,9 @@ def evaluate(
     progress(0, total)
     for genre in genres:
         _run(genre, settings, lambda: progress(next(done), total))
-    methods = {entry.method: method_options(entry.method) for g in genres for entry, _ in g.runs}
+    methods = {
+        entry.method: method_options(entry.method) for g in genres for entry, _budget in g.runs
+    }
     if len(genres) > 1:
         genres.append(_pool(genres))
     return Results(
@@ -79,15 +82,18 @@ def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
     texts = voted(long_enough) or [text for text in long_enough if text.abstract.strip()]
     genre = Genre(name, texts, len(members) - len(texts), make_folds(texts, settings.folds))
     if not texts:
-        genre.notes.append("No text is long enough and has ballots or an abstract.")
+        genre.notes.append(_("No text is long enough and has ballots or an abstract."))
         return genre
     genre.notes += _cautions(texts)
     has_votes = bool(texts[0].ballots)
     possible = UNTRAINED if len(genre.folds) < 2 else METHODS if has_votes else NEEDS_NO_VOTES
     wanted = dict.fromkeys([LEAD, *(settings.methods or METHODS)])
     if missing := [method for method in wanted if method not in possible]:
-        cause = "it has a single fold" if len(genre.folds) < 2 else "it has no ballots"
-        genre.notes.append(f"Not run, since {cause}: {', '.join(missing)}.")
+        if len(genre.folds) < 2:
+            note = _("Not run, since it has a single fold: %(methods)s.")
+        else:
+            note = _("Not run, since it has no ballots: %(methods)s.")
+        genre.notes.append(note % {"methods": ", ".join(missing)})
     entries = settings.entries([method for method in wanted if method in possible])
     genre.runs = [(entry, Budget()) for entry in entries]
     if has_votes:
@@ -98,25 +104,28 @@ def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
             Budget(ballots=n) for n in sorted({*settings.train_ballots}) if n <= most_ballots
         ]
         if len(budgets) < len({*settings.train_texts}) + len({*settings.train_ballots}):
-            genre.notes.append(f"Curves end at {most_texts} texts and {most_ballots} ballots.")
+            note = _("Curves end at %(texts)d texts and %(ballots)d ballots.")
+            genre.notes.append(note % {"texts": most_texts, "ballots": most_ballots})
         genre.runs += [(e, b) for e in entries if e.method not in UNTRAINED for b in budgets]
     return genre
 
 
 def _cautions(texts: list[Text]) -> Iterator[str]:
     if any(text.extra.get(SIMULATED) for text in texts):
-        yield "Some or all of the ballots are simulated."
+        yield _("Some or all of the ballots are simulated.")
     if copies := len(texts) - len(set(map(wording_of, texts))):
-        yield f"{copies} of the texts repeat another's wording, which flatters the trained methods."
+        note = _("%(count)d of the texts repeat another's wording, which flatters trained methods.")
+        yield note % {"count": copies}
 
 
 def _check(genres: list[Genre], settings: Settings) -> None:
     if not any(genre.texts for genre in genres):
-        raise ValueError(
-            f"No text has {settings.min_sentences} sentences or more and ballots or an abstract, "
+        fault = _(
+            "No text has %(count)d sentences or more and ballots or an abstract, "
             "so there is nothing to judge a summary by."
         )
-    run = {entry.method for genre in genres for entry, _ in genre.runs}
+        raise ValueError(fault % {"count": settings.min_sentences})
+    run = {entry.method for genre in genres for entry, _budget in genre.runs}
     if set(settings.methods) - run:
         raise ValueError(" ".join(f"{g.name}: {note}" for g in genres for note in g.notes))
 
@@ -129,10 +138,12 @@ def _run(genre: Genre, settings: Settings, on_fold: Callable[[], object]) -> Non
         if budget == Budget():
             judged |= by_abstracts(texts, scores, settings)
             if blank:
-                genre.notes.append(
-                    f"{entry.label} ranked nothing in {blank} of {len(genre.folds)} folds "
+                note = _(
+                    "%(method)s ranked nothing in %(blank)d of %(folds)d folds "
                     "(a single leaf, or nothing to learn), and counts as a random pick there."
                 )
+                counts = {"blank": blank, "folds": len(genre.folds)}
+                genre.notes.append(note % {"method": entry.label, **counts})
         genre.judged |= {Key(name, entry.label, budget): found for name, found in judged.items()}
     chance = by_votes(texts, [np.zeros(len(text)) for text in texts], settings)
     genre.judged |= {Key(name, RANDOM): found for name, found in chance.items()}

@@ -6,18 +6,19 @@ from dataclasses import astuple
 from summarizer.evaluation.intervals import Estimate
 from summarizer.evaluation.judging import COVERAGE, PRECISION
 from summarizer.evaluation.results import LEAD, GenreResults, Results, Row
-from summarizer.tables import Table, Translate
+from summarizer.messages import _
+from summarizer.tables import Table
 
 
-def legend(gettext: Translate = str) -> str:
-    return gettext(
+def legend() -> str:
+    return _(
         "Brackets hold intervals (95%) from a bootstrap over texts. A star marks a difference from "
         "the lead whose interval excludes 0; with many comparisons, some will by chance."
     )
 
 
-def genre_name(genre: GenreResults, gettext: Translate = str) -> str:
-    return genre.genre or gettext("all genres")
+def genre_name(genre: GenreResults) -> str:
+    return genre.genre or _("all genres")
 
 
 def all_tables(results: Results) -> Iterator[Table]:
@@ -26,41 +27,39 @@ def all_tables(results: Results) -> Iterator[Table]:
         yield from genre_tables(results, genre)
 
 
-def corpus_table(results: Results, gettext: Translate = str) -> Table:
+def corpus_table(results: Results) -> Table:
     header = [
-        *(gettext("genre"), gettext("texts"), gettext("left out"), gettext("sentences")),
-        *(gettext("positives"), gettext("ballots"), gettext("voters"), gettext("abstracts")),
+        *(_("genre"), _("texts"), _("left out"), _("sentences")),
+        *(_("positives"), _("ballots"), _("voters"), _("abstracts")),
     ]
-    counts = [[genre_name(g, gettext), *map(str, astuple(g.counts))] for g in results.genres]
+    counts = [[genre_name(g), *map(str, astuple(g.counts))] for g in results.genres]
     unjudged = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
-    return Table(gettext("Corpus"), header, counts, unjudged)
+    return Table(_("Corpus"), header, counts, unjudged)
 
 
-def genre_tables(
-    results: Results, genre: GenreResults, gettext: Translate = str
-) -> Iterator[Table]:
-    name, method, interval = genre_name(genre, gettext), gettext("method"), gettext("interval")
+def genre_tables(results: Results, genre: GenreResults) -> Iterator[Table]:
+    name, method, interval = genre_name(genre), _("method"), _("interval")
     measures = {
-        PRECISION: gettext("precision"),
-        COVERAGE: gettext("vote coverage"),
-        "reproduced": gettext("abstract sentences reproduced"),
+        PRECISION: _("precision"),
+        COVERAGE: _("vote coverage"),
+        "reproduced": _("abstract sentences reproduced"),
     }
     for number, (measure, rows) in enumerate(genre.measures.items()):
         yield Table(
             f"{name}: {measures.get(measure, measure)}",
-            [method, *results.sizes, gettext("mean"), interval, gettext("vs lead"), interval],
+            [method, *results.sizes, _("mean"), interval, _("vs lead"), interval],
             [_cells(label, row) for label, row in rows.items()],
             genre.notes if number == 0 else (),
         )
     curves = {
-        "texts": gettext("mean precision by training texts"),
-        "ballots": gettext("mean precision by ballots on each training text"),
+        "texts": _("mean precision by training texts"),
+        "ballots": _("mean precision by ballots on each training text"),
     }
     for axis, methods in genre.curves.items():
         whole = genre.measures[PRECISION]
         yield Table(
             f"{name}: {curves[axis]}",
-            [method, *map(str, next(iter(methods.values()))), gettext("all")],
+            [method, *map(str, next(iter(methods.values()))), _("all")],
             [
                 [label, *(_with_interval(row.mean) for row in [*points.values(), whole[label]])]
                 for label, points in methods.items()

@@ -1,6 +1,6 @@
 """Figures as Plotly's plain dictionaries: for a page, a report, or `plotly.io.show` in a notebook.
 
-Each holds its data as CSV in `layout.meta.csv`, and takes a `gettext` that translates its labels.
+Each holds its data as CSV in `layout.meta.csv`.
 """
 
 from summarizer.figures.results import learning_figure, precision_figure, tree_figure

@@ -8,7 +8,7 @@ from summarizer.evaluation.judging import PRECISION
 from summarizer.evaluation.results import CEILING, LEAD, RANDOM, GenreResults
 from summarizer.evaluation.settings import Settings
 from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line
-from summarizer.tables import Translate
+from summarizer.messages import _
 from summarizer.tree import Tree
 
 Series = Mapping[str, Mapping[float, Estimate]]
@@ -17,20 +17,18 @@ DASHES = {RANDOM: "dot", CEILING: "dash"}
 TREE_ROWS = 80
 
 
-def precision_figure(genre: GenreResults, settings: Settings, gettext: Translate = str) -> Figure:
+def precision_figure(genre: GenreResults, settings: Settings) -> Figure:
     """Plot each method's precision against the summary's size, with 95% bands."""
     sizes = settings.counts or settings.rates
     series = {
         method: dict(zip(sizes, row.sizes, strict=True))
         for method, row in genre.measures[PRECISION].items()
     }
-    by_rate = axis(gettext("Rate"), tickformat=".0%")
-    return _curves(
-        genre, series, axis(gettext("Sentences")) if settings.counts else by_rate, gettext
-    )
+    by_rate = axis(_("Rate"), tickformat=".0%")
+    return _curves(genre, series, axis(_("Sentences")) if settings.counts else by_rate)
 
 
-def learning_figure(genre: GenreResults, budget: str, gettext: Translate = str) -> Figure:
+def learning_figure(genre: GenreResults, budget: str) -> Figure:
     """Plot mean precision against the training "texts", or the "ballots" on each."""
     series: dict[str, dict[float, Estimate]] = {
         method: {point: row.mean for point, row in points.items()}
@@ -38,11 +36,11 @@ def learning_figure(genre: GenreResults, budget: str, gettext: Translate = str) 
     }
     points = list(next(iter(series.values())))
     series[LEAD] = dict.fromkeys(points, genre.measures[PRECISION][LEAD].mean)
-    title = gettext("Training texts") if budget == "texts" else gettext("Ballots on each text")
-    return _curves(genre, series, axis(title, tickvals=points), gettext)
+    title = _("Training texts") if budget == "texts" else _("Ballots on each text")
+    return _curves(genre, series, axis(title, tickvals=points))
 
 
-def _curves(genre: GenreResults, series: Series, across: object, gettext: Translate) -> Figure:
+def _curves(genre: GenreResults, series: Series, across: object) -> Figure:
     order = list(genre.measures[PRECISION])  # a method keeps its colour from figure to figure
     bands, lines = [], []
     rows: list[Sequence[object]] = [("method", "x", "precision", "low", "high")]
@@ -55,7 +53,7 @@ def _curves(genre: GenreResults, series: Series, across: object, gettext: Transl
         elif None not in lows:
             bands.append(band(index, x, lows, highs, opacity=0.1))
         rows += zip([method] * len(x), x, values, lows, highs, strict=True)
-    up = axis(gettext("Precision"), rangemode="tozero")
+    up = axis(_("Precision"), rangemode="tozero")
     return figure(bands + lines, rows, xaxis=across, yaxis=up, showlegend=True, height=340)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from summarizer.corpus.text import Text
 from summarizer.distribution import View, curve, draw_thetas
 from summarizer.figures.parts import COLOURS, Figure, axis, band, figure, label, line, numbers
-from summarizer.tables import Translate
+from summarizer.messages import _
 from summarizer.tallies import Tallies
 
 SAMPLES = 12
@@ -18,7 +18,6 @@ GRID_VOTERS = 100
 def dov_figure(
     genres: Mapping[str, Tallies | Iterable[Text]],
     view: View = "position",
-    gettext: Translate = str,
 ) -> Figure:
     """Plot the distribution of votes of one genre, or of several overlaid, with 90% bands."""
     bands, lines = [], []
@@ -37,31 +36,31 @@ def dov_figure(
         columns = [numbers(x), numbers(votes), numbers(y), *limits]
         rows += [[name, *values] for values in zip(*columns, strict=True)]
     if view == "relative":
-        across = axis(gettext("Place in the text"), tickformat=".0%", range=[0, 1])
+        across = axis(_("Place in the text"), tickformat=".0%", range=[0, 1])
     else:
-        across = _sentence_axis(max((len(trace["x"]) for trace in lines), default=0), gettext)
-    title = gettext("Chance of a pick") if view == "rate" else gettext("Share of votes")
+        across = _sentence_axis(max((len(trace["x"]) for trace in lines), default=0))
+    title = _("Chance of a pick") if view == "rate" else _("Share of votes")
     up = axis(title, tickformat=".0%", rangemode="tozero")
     return figure(
         bands + lines, rows, xaxis=across, yaxis=up, showlegend=len(genres) > 1, hovermode="x"
     )
 
 
-def theta_figure(dov: ArrayLike, lam: float, gettext: Translate = str) -> Figure:
+def theta_figure(dov: ArrayLike, lam: float) -> Figure:
     """Plot a few of the θ vectors that `mc` could draw at this λ, around their mean."""
     thetas, mean = draw_thetas(dov, lam, SAMPLES), np.divide(dov, np.sum(dov))
     x = np.arange(1, len(mean) + 1)
     thin = {"mode": "lines", "line": {"color": COLOURS[0], "width": 1}, "opacity": 0.5}
     traces = [line("θ", 0, x, theta) | thin | {"hoverinfo": "skip"} for theta in thetas]
     dotted = {"mode": "lines", "line": {"color": COLOURS[1], "width": 2, "dash": "dot"}}
-    traces.append(line(gettext("mean"), 1, x, mean) | dotted)
+    traces.append(line(_("mean"), 1, x, mean) | dotted)
     header = ["sentence", "mean", *(f"draw {n}" for n in range(SAMPLES))]
     rows = [header, *numbers(np.column_stack([x, mean, thetas.T]))]
     up = axis("θ", rangemode="tozero")
-    return figure(traces, rows, xaxis=_sentence_axis(len(x), gettext), yaxis=up, hovermode="x")
+    return figure(traces, rows, xaxis=_sentence_axis(len(x)), yaxis=up, hovermode="x")
 
 
-def theta_histogram(dov: ArrayLike, lam: float, position: int, gettext: Translate = str) -> Figure:
+def theta_histogram(dov: ArrayLike, lam: float, position: int) -> Figure:
     """Plot one position's θ over many draws. The axis fits λ = 1, so that λ's effect shows."""
     own, total = np.asarray(dov)[position], np.sum(dov)
     widest, drawn = (draw_thetas([own, total - own], value, 5000)[:, 0] for value in (1, lam))
@@ -69,12 +68,12 @@ def theta_histogram(dov: ArrayLike, lam: float, position: int, gettext: Translat
     counts, edges = np.histogram(drawn, 60, (max(both.min() - 1e-3, 0), min(both.max() + 1e-3, 1)))
     x = numbers((edges[:-1] + edges[1:]) / 2)
     bars = {"type": "bar", "x": x, "y": counts.tolist(), "marker": {"color": COLOURS[0]}}
-    across = axis(gettext("θ of sentence %(number)d") % {"number": position + 1})
+    across = axis(_("θ of sentence %(number)d") % {"number": position + 1})
     rows = [("theta", "draws"), *zip(x, counts.tolist(), strict=True)]
-    return figure([bars], rows, xaxis=across, yaxis=axis(gettext("Draws")), bargap=0.05)
+    return figure([bars], rows, xaxis=across, yaxis=axis(_("Draws")), bargap=0.05)
 
 
-def grid_figure(text: Text, gettext: Translate = str) -> Figure:
+def grid_figure(text: Text) -> Figure:
     """Mark each voter's picks. The first hundred voters are drawn; the data holds all."""
     rows = [(voter, position + 1) for voter, picks in text.ballots.items() for position in picks]
     voters = list(text.ballots)[:GRID_VOTERS]
@@ -91,12 +90,12 @@ def grid_figure(text: Text, gettext: Translate = str) -> Figure:
     return figure(
         [squares],
         [("annotator", "sentence"), *rows],
-        xaxis=_sentence_axis(len(text), gettext),
+        xaxis=_sentence_axis(len(text)),
         yaxis=axis("", range=[len(voters) - 0.5, -0.5], zeroline=False, **names),
         height=70 + 22 * len(voters),
     )
 
 
-def _sentence_axis(length: int, gettext: Translate) -> dict[str, object]:
+def _sentence_axis(length: int) -> dict[str, object]:
     whole = {"dtick": 1} if length < 12 else {}
-    return axis(gettext("Sentence"), range=[0.5, length + 0.5], zeroline=False, **whole)
+    return axis(_("Sentence"), range=[0.5, length + 0.5], zeroline=False, **whole)

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import regex
 
+from summarizer.messages import _, gettext_noop
+
 
 class Ending(IntEnum):
     """The codes of the EndCue feature. Punctuation comes first, as every language uses it."""
@@ -28,7 +30,27 @@ class Ending(IntEnum):
 
     @property
     def label(self) -> str:
-        return self.name.lower().replace("_", " ")
+        return _(LABELS[self])
+
+
+LABELS = {
+    Ending.FULL_STOP: gettext_noop("full stop"),
+    Ending.QUESTION: gettext_noop("question"),
+    Ending.EXCLAMATION: gettext_noop("exclamation"),
+    Ending.CLOSING_QUOTE: gettext_noop("closing quote"),
+    Ending.CLOSING_BRACKET: gettext_noop("closing bracket"),
+    Ending.COLON: gettext_noop("colon"),
+    Ending.ELLIPSIS: gettext_noop("ellipsis"),
+    Ending.OTHER: gettext_noop("other"),
+    Ending.NON_PAST: gettext_noop("non past"),
+    Ending.PAST: gettext_noop("past"),
+    Ending.COPULA: gettext_noop("copula"),
+    Ending.CONJECTURE: gettext_noop("conjecture"),
+    Ending.NEGATIVE: gettext_noop("negative"),
+    Ending.DEMAND: gettext_noop("demand"),
+    Ending.NOUN: gettext_noop("noun"),
+    Ending.FINAL_PARTICLE: gettext_noop("final particle"),
+}
 
 
 # In order of precedence. A closing quote may have a full stop after it.

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
+from summarizer.messages import _
 from summarizer.votes import has_votes, voted
 
 Scores = NDArray[np.float64]
@@ -36,5 +37,5 @@ def require_votes(texts: Iterable[Text]) -> list[Text]:
     """Return the texts that have ballots, of which at least one must pick something."""
     training = voted(texts)
     if not has_votes(training):
-        raise NothingToLearnError("None of the training texts has votes.")
+        raise NothingToLearnError(_("None of the training texts has votes."))
     return training

@@ -4,17 +4,28 @@ import re
 import runpy
 import shlex
 from pathlib import Path
+from shutil import copy
 
+import docx
 import pytest
 
-from summarizer import write_corpus
+from summarizer import read_corpus, write_corpus
 from tests.samples import make_text, voted_texts
 
-MANUAL = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[2]
+PAGES = {
+    page.name: page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
-def example(language, number=0):
-    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[number]
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def commands(page):
+    lines = (shlex.split(line, comments=True) for line in "".join(examples(page, "sh")).split("\n"))
+    return [words[1:] for words in lines if words[:1] == ["sumvote"]]
 
 
 @pytest.fixture(autouse=True)
@@ -25,19 +36,45 @@ def _files(tmp_path, monkeypatch):
 
 
 def test_the_librarys_example():
-    Path("example.py").write_text(example("python"))
+    Path("example.py").write_text(examples("library.md", "python")[0])
     made = runpy.run_path("example.py")
     assert made["scores"].argmax() == made["estimate"].mean.argmax() == 2
 
 
 def test_the_example_for_a_paper_writes_the_figure_and_the_tables():
-    Path("example.py").write_text(example("python", 1))
+    Path("example.py").write_text(examples("library.md", "python")[1])
     runpy.run_path("example.py")
     assert "Share of votes" in Path("dov.html").read_text(encoding="utf-8")
     assert Path("dov.csv").read_text().startswith("genre,x,votes")
     assert r"\caption{general: precision." in Path("tables.tex").read_text()
 
 
-@pytest.mark.parametrize("line", example("sh").splitlines())
-def test_a_commands_example(site, line):
-    assert site.run(*shlex.split(line)[1:]).strip()
+def test_the_example_of_a_corpus_file():
+    Path("example.jsonl").write_text(examples("formats.md", "json")[0])
+    assert read_corpus("example.jsonl")[0].ballots == {"annotator-1": [0, 2]}
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES))
+def test_a_pages_commands(site, page):
+    site.add_study("seminar", "votes.jsonl")
+    for folder in ("essays", "my-copies"):
+        Path(folder).mkdir()
+    document = docx.Document()
+    document.add_paragraph(Path("story.txt").read_text())
+    document.save("new.docx")
+    document.save("essays/first.docx")
+    site.run("export", "--study", "seminar", "--output", "my-copies/texts.jsonl")
+    for words in commands(page):
+        if words[:2] == ["import", "essays/"]:  # the copies are of all that the study holds
+            copy("essays/first.docx", "my-copies")
+        printed = site.run(*words)
+        assert Path(words[-1]).read_bytes() if words[-2] == "--output" else printed.strip()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_pages_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        assert (ROOT / ("" if page == "README.md" else "docs") / target).exists()
+        headings = re.findall(r"^#+ (.*)", PAGES.get(Path(target or page).name, ""), re.MULTILINE)
+        slugs = {re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings}
+        assert not anchor or anchor in slugs

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.matching import match_abstract
+from summarizer.messages import _
 from summarizer.methods.base import Model, NothingToLearnError, Scores, require_votes
 from summarizer.methods.kupiec.bayes import NaiveBayes
 from summarizer.methods.kupiec.cues import Cues, learn_phrases
@@ -78,7 +79,7 @@ def _available_source(texts: Sequence[Text]) -> str:
         return "votes"
     if any(text.abstract for text in texts):
         return "abstracts"
-    raise NothingToLearnError("None of the training texts has votes or an abstract.")
+    raise NothingToLearnError(_("None of the training texts has votes or an abstract."))
 
 
 def _from_votes(texts: Sequence[Text], min_votes: int | None) -> Labelled:
@@ -98,6 +99,6 @@ def _from_abstracts(texts: Sequence[Text]) -> Labelled:
             marks.append(np.isin(np.arange(len(text)), matched).astype(np.int64))
     if not training:
         raise NothingToLearnError(
-            "None of the training texts has an abstract with a sentence that matches its own."
+            _("None of the training texts has an abstract with a sentence that matches its own.")
         )
     return training, marks
