@@ -4,8 +4,8 @@ HOST = 127.0.0.1
 PORT ?= 8000
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
-# Three processes, since the tests of real servers spend much of their time waiting.
-PYTEST = $(BIN)/pytest -n 3 --dist worksteal --corpora=$(CORPORA)
+# Four processes, since the tests of real servers spend much of their time waiting.
+PYTEST = $(BIN)/pytest -n 4 --dist worksteal --corpora=$(CORPORA)
 MESSAGES := annotator/locale/ja/LC_MESSAGES/django
 
 .PHONY: install run test lint bench messages lock
@@ -45,6 +45,7 @@ lock:
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@$(BIN)/python -m compileall -q annotator summarizer
 	@$(BIN)/python -c 'from summarizer.c45.forest import warm_up; warm_up()'
 	@touch $@
 

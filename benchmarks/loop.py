@@ -41,6 +41,6 @@ def _delays(site: Site, code: str) -> dict[str, float]:
         Student(site, code).vote()
         start = time.perf_counter()
         for method in delays:
-            wait_for(partial(site.is_current, "class", method), 600)
+            wait_for(partial(site.is_current, "class", method), 600, pause=0.03)
             delays[method] = max(delays[method], time.perf_counter() - start)
     return {f"Ballot to current `{method}`, s": delay for method, delay in delays.items()}

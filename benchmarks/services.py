@@ -55,7 +55,7 @@ class Postgres:
         options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c max_wal_size=64MB"
         command = [*self._prefix, f"{self._programs}/postgres", "-D", "data", *options.split()]
         self.process = psutil.Popen(command, stderr=subprocess.DEVNULL, **self._options)
-        wait_for(self._answers)
+        wait_for(self._answers, pause=0.02)
 
     def stop(self) -> None:
         """Stop at once, as in a crash: the next start recovers from the log."""
@@ -85,7 +85,7 @@ class Redis:
         options = f"--bind 127.0.0.1 --port {self.port} --databases 1000".split()
         command = [str(REDIS_SERVER), *options, "--save", ""]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        wait_for(self._answers)
+        wait_for(self._answers, pause=0.02)
 
     def stop(self) -> None:
         """Stop, which also empties it."""

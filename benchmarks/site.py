@@ -74,7 +74,7 @@ class Site:
     @contextmanager
     def serving(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
         with self.running("serve", *options, "--port", str(self.port)) as server:
-            wait_for(lambda: "sign-in" in self.log or server.poll() is not None)
+            wait_for(lambda: "sign-in" in self.log or server.poll() is not None, pause=0.02)
             if server.poll() is not None:
                 raise RuntimeError(self.log)
             self.ready = time.perf_counter()

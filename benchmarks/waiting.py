@@ -5,7 +5,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-def wait_for(condition: Callable[[], Result], seconds: float = 90, pause: float = 0.03) -> Result:
+def wait_for(condition: Callable[[], Result], seconds: float = 90, pause: float = 0.2) -> Result:
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > deadline:

@@ -28,7 +28,7 @@ def together(*actions):
         answers = []
         for action in actions:
             answers.append(pool.submit(request, action))
-            wait_for(lambda: len(commits._queue) == len(answers))
+            wait_for(lambda: len(commits._queue) == len(answers), pause=0.01)
     return [answer.result() for answer in answers]
 
 

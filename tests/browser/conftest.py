@@ -43,11 +43,16 @@ def open_page(browser):
 
 
 @pytest.fixture
-def link(browser, site):
+def serve_options():
+    return []
+
+
+@pytest.fixture
+def link(browser, site, serve_options):
     """The students' link to a running study named "class"."""
     write_corpus(TEXTS, site.folder / "texts.jsonl")
     code = site.add_study("class", site.folder / "texts.jsonl")
-    with site.serving():
+    with site.serving(*serve_options):
         yield f"{site.url}/join/{code}"
 
 

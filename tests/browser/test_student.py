@@ -1,8 +1,14 @@
+import pytest
 from playwright.sync_api import expect
 
 from summarizer import Text, write_corpus
 from tests.browser.steps import assert_accessible, ballots_on_first_text, pick, vote
 from tests.samples import make_text
+
+
+@pytest.fixture
+def serve_options():
+    return ["--no-worker", "--processes", "1"]  # voting needs no more
 
 
 def test_a_student_can_vote_with_the_keyboard_alone(site, link, open_page):

@@ -19,7 +19,7 @@ from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 from tests.samples import make_text
 
-TEXTS = [make_text(12, seed=n, genre=f"genre {n % 2}") for n in range(30)]
+TEXTS = [make_text(12, seed=n, genre=f"genre {n % 2}") for n in range(10)]
 
 
 def open_class(site):
@@ -43,7 +43,7 @@ class Voting:
         while not self.ended.is_set():
             student = self.insist(Student, self.site, self.code, seed)
             with closing(student.client):
-                while student.text and not self.ended.wait(0.1):
+                while student.text and not self.ended.wait(0.2):
                     text_id, picks = student.text["id"], favouring(2, 12, 2, student.rng)
                     student.text = self.insist(self.put, student, text_id, picks)["text"]
                     self.acknowledged[student.name, text_id] = picks

@@ -8,6 +8,8 @@ import pytest
 from summarizer import read_corpus, train, write_corpus
 from tests.samples import make_text, voted_texts
 
+pytestmark = pytest.mark.sqlite  # they use no database
+
 ENGLISH = "It rained. The river flooded the river road. We stayed home. Tea was served. Night fell."
 JAPANESE = (
     "朝は晴れていた。図書館の本を図書館の机で読んだ。昼に雨が降った。傘を借りた。夜は早く寝た。"
@@ -33,17 +35,6 @@ def test_a_text_that_reaches_no_cutoff_is_too_general(site):
     done = site.attempt("summarize", "--cutoff", 9, "--language", "en", stdin=ENGLISH)
     assert (done.returncode, done.stdout) == (0, "")
     assert "too general" in done.stderr
-
-
-def test_summarize_learns_the_same_from_a_corpus_and_from_its_study(site, votes):
-    site.add_study("class", votes)
-    prose = " ".join(make_text(10, seed=99).sentences)
-    outputs = [
-        json.loads(site.run("summarize", *source, "--rate", "10%", "--json", stdin=prose))
-        for source in (["--corpus", votes], ["--study", "class"])
-    ]
-    assert outputs[0] == outputs[1]
-    assert (outputs[0][0]["summary"], len(outputs[0][0]["scores"])) == ([2], 10)
 
 
 def test_summarize_trains_with_the_options_that_it_is_given(site, votes):

@@ -12,10 +12,10 @@ from benchmarks.site import Client, Student, hold_class
 from benchmarks.waiting import wait_for
 from summarizer import write_corpus
 from summarizer.corpus.text import by_genre
-from tests.samples import make_text
+from tests.samples import make_text, voted_texts
 
 
-@pytest.fixture(params=["made-up", "ja-livedoor"])
+@pytest.fixture(params=[pytest.param("made-up", marks=pytest.mark.sqlite), "ja-livedoor"])
 def texts(request):
     if request.param == "made-up":
         return [make_text(12 + n % 17, seed=n, genre=f"g{n % 3}") for n in range(75)]
@@ -85,3 +85,15 @@ def test_dropouts_and_repeated_ballots_leave_every_text_with_exactly_its_number(
         list(pool.map(attend, range(6)))
         assert [text["ballots"] for text in site.results("class", "texts")] == [4] * 10
         assert sum(site.results("class", "dov")["general"]["votes"]) == 80
+
+
+def test_summarize_learns_the_same_from_a_corpus_and_from_its_study(site):
+    write_corpus(voted_texts(8), votes := site.folder / "votes.jsonl")
+    site.add_study("class", votes)
+    prose = " ".join(make_text(10, seed=99).sentences)
+    outputs = [
+        json.loads(site.run("summarize", *source, "--rate", "10%", "--json", stdin=prose))
+        for source in (["--corpus", votes], ["--study", "class"])
+    ]
+    assert outputs[0] == outputs[1]
+    assert (outputs[0][0]["summary"], len(outputs[0][0]["scores"])) == ([2], 10)

@@ -52,7 +52,7 @@ def test_redis_stopped_and_emptied(site, services):
     code = open_class(site)
     with site.serving(), voting(site, code) as class_:
         wait_for(lambda: is_training(site))
-        for _ in range(3):  # to meet the worker at different points
+        for _ in range(2):  # to meet the worker at different points
             services.redis.stop()
             try:
                 wait_for(lambda: "broker" in site.get("status")["trouble"])

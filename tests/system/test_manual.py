@@ -12,6 +12,8 @@ import pytest
 from summarizer import read_corpus, write_corpus
 from tests.samples import make_text, voted_texts
 
+pytestmark = pytest.mark.sqlite  # the set-up that the examples assume
+
 ROOT = Path(__file__).parents[2]
 PAGES = {
     page.name: page.read_text(encoding="utf-8")
@@ -54,7 +56,7 @@ def test_the_example_of_a_corpus_file():
     assert read_corpus("example.jsonl")[0].ballots == {"annotator-1": [0, 2]}
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES))
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_a_pages_commands(site, page):
     site.add_study("seminar", "votes.jsonl")
     for folder in ("essays", "my-copies"):
