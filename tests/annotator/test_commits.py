@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,6 +7,7 @@ from django.utils import translation
 
 from annotator.errors import RefusalError
 from annotator.models import Study
+from annotator.transactions import writing
 from annotator.voting import commits
 from benchmarks.waiting import wait_for
 
@@ -56,3 +58,18 @@ def test_if_the_transaction_fails_nobody_is_acknowledged():
     answers = together(storing("a"), storing("b", then=OperationalError()), storing("c"))
     assert answers == [OperationalError] * 3
     assert stored() == []
+
+
+def test_what_a_writer_has_read_stays_true_until_it_commits():
+    Study.objects.create(name="class", ballots_per_text=0)
+
+    def add_one(_):
+        with writing():
+            study = Study.objects.get()
+            time.sleep(0.02)
+            Study.objects.update(ballots_per_text=study.ballots_per_text + 1)
+        connection.close()
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add_one, range(8)))
+    assert Study.objects.get().ballots_per_text == 8

@@ -1,7 +1,7 @@
 from unittest.mock import Mock
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 import summarizer
 from annotator.dashboard import requests
@@ -125,3 +125,11 @@ def test_a_wrong_request_for_a_summary_is_named(study, staff, body, cause):
         ).text
     )
     assert staff.get("/api/studies/class/summaries/1?rate=0").status_code == 422
+
+
+def test_a_task_speaks_the_language_of_whoever_asked(make_study, signed_in):
+    make_study([make_text()])
+    signed_in.post("/studies/class/experiments/", FORM, headers={"Accept-Language": "ja"})
+    with translation.override("en"):
+        Worker().work()
+    assert "要約を評価できません" in Task.objects.get().error

@@ -4,6 +4,7 @@ from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 import summarizer
@@ -199,3 +200,20 @@ def test_the_sweep_wakes_a_worker_only_when_something_is_due(study):
     catch_up()
     Worker().sweep(wake)
     assert wake.call_count == 1
+
+
+def test_serve_gives_a_job_that_was_given_up_new_tries(study):
+    jobs.plan()
+    Job.objects.update(attempts=jobs.MAX_ATTEMPTS, attempted_revision=1)
+    assert not jobs.due().exists()
+    jobs.try_again()
+    assert jobs.due().count() == 10
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_outage_costs_a_job_no_try_and_shows_no_error(study, monkeypatch):
+    jobs.plan()
+    monkeypatch.setattr(rankings, "rebuild", Mock(side_effect=OperationalError("disk is full")))
+    Worker().work()
+    assert rankings.rebuild.called
+    assert set(Job.objects.values_list("attempts", "claim", "error")) == {(0, "", "")}

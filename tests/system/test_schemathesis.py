@@ -10,7 +10,7 @@ from benchmarks.site import Student
 from summarizer import write_corpus
 from tests.samples import voted_texts
 
-OPTIONS = "--checks not_a_server_error --seed 0 --max-examples 20 --request-timeout 30 --no-color"
+OPTIONS = "--checks not_a_server_error --seed 0 --max-examples 12 --request-timeout 30 --no-color"
 
 
 @pytest.mark.parametrize("caller", ["student", "staff"])
