@@ -37,9 +37,6 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
         for name in EXPORTS:
             options = ["--study", "class", "--format", name, "--output", output]
             yield f"`export` {name}", timed("export", *options)
-        report = partial(timed, "report", "--study", "class", "--output", output)
-        yield "`report`, ranking first", report()
-        yield "`report`", report()
         yield "`backup`", timed("backup", "--output", output)
         yield "`restore`", timed("restore", output, "--overwrite")
         for name, write in WRITERS.items():

@@ -1,5 +1,5 @@
-"""A running site's pages and API, by language and texts. Memory is the web process's peak, or for
-what the worker does, the worker's."""
+"""A running site's pages and API, by language and texts. Memory is the peak of the one web
+process, or of the worker for what it does."""
 
 import statistics
 import tempfile
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measure import Cost
+from benchmarks.measure import Cost, measure_sumvote
 from benchmarks.researcher import Researcher, peak_megabytes, processes_of
 from benchmarks.samples import long_text, prose, sample_texts, with_simulated_ballots
 from benchmarks.site import Site
@@ -52,9 +52,10 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
         write_corpus(texts, corpus := site.folder / "texts.jsonl")
         assert site.token  # sets the data folder up
         start = time.perf_counter()
-        with site.serving() as server, Researcher(site) as researcher:
-            yield "`serve`, until it answers", f"{site.ready - start:.2f} s"
-            wait_for(lambda: site.get("status")["workers"])
+        with site.serving():
+            yield "`serve`, until it answers", f"{time.perf_counter() - start:.2f} s"
+        with site.serving("--processes", "1") as server, Researcher(site) as researcher:
+            wait_for((site.folder / "data/worker.alive").exists)
             (web, *_), worker = processes_of(server.pid)
             yield "Upload: jsonl", _cost(worker, partial(researcher.upload, "class", corpus))
             yield "First rankings", _cost(worker, partial(site.await_rankings, "class"))
@@ -62,6 +63,8 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
                 yield name, _cost(web, partial(researcher.download, path), times=5)
             for name, path in DOWNLOADS.items():
                 yield name, _cost(web, partial(researcher.download, path))
+            report = ["report", "--study", "class", "--output", site.folder / "report.html"]
+            yield "`report`", measure_sumvote(*report, environment=site.environment)
             long = long_text(corpora, language)
             pasted = {"first": first, "next": second, "5,000 sentences": long}
             for name, text in pasted.items():

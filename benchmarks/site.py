@@ -77,7 +77,6 @@ class Site:
             wait_for(lambda: "sign-in" in self.log or server.poll() is not None, pause=0.02)
             if server.poll() is not None:
                 raise RuntimeError(self.log)
-            self.ready = time.perf_counter()
             yield server
 
     @property
