@@ -12,6 +12,7 @@ from annotator.errors import RefusalError
 from annotator.models import Study, Text
 from annotator.studies.corpus import load_texts
 from summarizer.corpus.faults import MAX_FAULTS
+from summarizer.corpus.pseudonyms import repeats_under_pseudonym
 from summarizer.corpus.text import EXCLUDED, SIMULATED, unify_genres
 
 
@@ -91,6 +92,9 @@ def _add_ballots(
 ) -> list[str]:
     known = stored.all_ballots
     new = text.all_ballots.keys() - known.keys()
+    if repeats_under_pseudonym({key: text.all_ballots[key] for key in new}, known):
+        fault = _('The text "%(id)s" has these ballots under other ids. Name a new study.')
+        return [fault % {"id": row.key}]
     if new:  # a private ballot stays as it is
         new -= set(row.ballots.values_list("annotator__key", flat=True))
     if new:

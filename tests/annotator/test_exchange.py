@@ -14,6 +14,7 @@ from annotator.models import Ballot, Genre, Sentence, Study, Text
 from summarizer.corpus.records import text_from_record
 from tests.annotator.students import Student, export_lines
 from tests.samples import make_text, voted_texts
+from tests.summarizer.corpus.files import read
 
 
 def exported(study):
@@ -151,3 +152,11 @@ def test_an_export_is_of_one_moment_while_voting_goes_on(make_study):
     with ThreadPoolExecutor() as pool:
         pool.submit(vote_on_the_last).result()
     assert first + b"".join(chunks) == before != b"".join(export(study))
+
+
+def test_a_studys_own_release_does_not_double_its_ballots(make_study):
+    study = make_study([make_text(ballots={"s2027001": [0, 1]})])
+    release = b"".join(export(study, "release", with_wording=True))
+    with pytest.raises(RefusalError, match="under other ids"):
+        import_texts(name="class", texts=read({"release.zip": release}))
+    assert Ballot.objects.count() == 1

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from summarizer.corpus.jsonl import corpus_lines
+from summarizer.corpus.pseudonyms import with_pseudonyms
 from summarizer.corpus.readers.release import CHECKSUMS, WITHHELD, WORDED
 from summarizer.corpus.writers.card import card_lines
 from summarizer.corpus.writers.delimited import csv_chunks
@@ -18,7 +19,7 @@ from summarizer.corpus.writers.zipping import Member, zip_chunks
 
 
 def release_chunks(export: Export) -> Iterator[bytes]:
-    with spooled(export.texts()) as texts:  # a database is slower to read again
+    with spooled(with_pseudonyms(export.texts())) as texts:  # a database is slower to read again
         yield from zip_chunks(_with_checksums(_members(replace(export, texts=texts))))
 
 

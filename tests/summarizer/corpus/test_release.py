@@ -1,5 +1,6 @@
 import hashlib
 import io
+import re
 import textwrap
 from dataclasses import replace
 from zipfile import ZipFile
@@ -11,7 +12,7 @@ from summarizer.agreement import agreement
 from tests.samples import voted_texts
 from tests.summarizer.corpus.files import read, written, zipped
 
-EXTRA = {"credit": "The Daily", "excluded_ballots": {"late": [1]}, "simulated_annotators": ["v0"]}
+EXTRA = {"credit": "The Daily", "excluded_ballots": {"v99": [1]}, "simulated_annotators": ["v0"]}
 TEXTS = [
     replace(text, id=f"news/Headline {n}", title=f"Headline {n}", genre="news", extra=EXTRA)
     for n, text in enumerate(voted_texts(3))
@@ -82,3 +83,20 @@ def test_an_id_that_could_be_wording_is_hidden(name):
 @pytest.mark.parametrize("name", ["17", "a1", "news/doc-17", "P05-1013", "0a1b2c3d4e5f"])
 def test_a_serial_id_is_released(name):
     assert f'"{name}"'.encode() in members([replace(TEXTS[0], id=name)])["votes.csv"]
+
+
+@pytest.mark.parametrize("with_wording", [False, True])
+def test_an_annotator_who_could_be_identified_gets_a_pseudonym(with_wording):
+    people = {"山田 花子": [0], "s2027001": [1], "pat@example.org": [2], "17": [3]}
+    unknown = {"annotator-1": [4], "0a1b2c3d4e5f": [5]}
+    extra = {"excluded_ballots": {"Latecomer": [6]}}
+    texts = [
+        replace(TEXTS[0], ballots=people | unknown, extra=extra),
+        replace(TEXTS[1], ballots={"s2027001": [7]}, extra={}),
+    ]
+    files = members(texts, with_wording=with_wording)
+    assert not re.search("山田|s2027001|pat@|Latecomer", b"".join(files.values()).decode())
+    first, second = read(files, texts)
+    assert first.ballots == {f"anonymous-{n + 1}": [n] for n in range(4)} | unknown
+    assert first.extra["excluded_ballots"] == {"anonymous-5": [6]}
+    assert second.ballots == {"anonymous-2": [7]}

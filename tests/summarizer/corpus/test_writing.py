@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from benchmarks.weka_j48 import WEKA_JAR
 from summarizer import Text, feature_table, train
+from summarizer.corpus.pseudonyms import with_pseudonyms
 from summarizer.corpus.writers import spreading, workbook
 from summarizer.corpus.writing import FORMATS, Export
 from summarizer.language.words import analyze
@@ -62,7 +63,8 @@ def exported(name, texts):
 @pytest.mark.parametrize("name", ["jsonl", "csv", "xlsx", "release"])
 @given(studies())
 def test_export_then_import_is_the_identity(name, texts):
-    assert read(exported(name, texts)) == texts
+    expected = list(with_pseudonyms(texts)) if name == "release" else texts
+    assert read(exported(name, texts)) == expected
 
 
 @pytest.mark.parametrize("name", ["votes-csv", "votes-xlsx"])
