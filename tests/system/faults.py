@@ -129,4 +129,7 @@ def small_disk(folder):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():
             pytest.skip("needs user namespaces, to mount a small disk")
-        yield Disk(holder.pid, folder)
+        disk = Disk(holder.pid, folder)
+        if subprocess.run([*disk.prefix, "true"]).returncode:
+            pytest.skip("needs util-linux 2.38 or later")
+        yield disk

@@ -34,10 +34,16 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-def git_url(_):
-    if not (which("git") and (ROOT / ".git").exists()):
-        pytest.skip("needs git, and a clone")
-    return f"git+{ROOT.as_uri()}"
+def git_url(folder):
+    """Commit the working tree to a repository of its own, which leaves out what git ignores."""
+    if not which("git"):
+        pytest.skip("needs git")
+    repository = folder / "repository.git"
+    git = ["git", f"--git-dir={repository}", "-c", "user.name=test", "-c", "user.email=test@test"]
+    subprocess.run([*git, "init", "--quiet", "--bare"], check=True)
+    for words in (["add", "."], ["commit", "--quiet", "--no-gpg-sign", "--message", "All"]):
+        subprocess.run([*git, "--work-tree=.", *words], cwd=ROOT, check=True)
+    return f"git+{repository.as_uri()}"
 
 
 @pytest.mark.sqlite
