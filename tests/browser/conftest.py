@@ -44,7 +44,7 @@ def open_page(browser):
 
 @pytest.fixture
 def serve_options():
-    return []
+    return ["--processes", "1"]  # quicker to start
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ def saved(page, figure, kind):
     return download.value.path().read_bytes()
 
 
+@pytest.mark.sqlite
 def test_the_distribution_can_be_explored_and_saved(teacher):
     page = teacher
     page.locator("#dov-1 .point").nth(2).click(force=True)
@@ -44,6 +45,7 @@ def test_the_distribution_can_be_explored_and_saved(teacher):
     assert plotted(page, "dov-1")["y"][2] == pytest.approx(COUNTS[3] / 12, abs=1e-6)
 
 
+@pytest.mark.sqlite
 def test_an_update_keeps_zoom_scroll_and_selection_and_a_hidden_tab_rests(teacher, link, open_page):
     page = teacher
     page.set_viewport_size({"width": 900, "height": 500})
@@ -88,6 +90,7 @@ def test_an_experiment_and_a_summary_come_from_the_worker(teacher):
     expect(page.locator("ol.summary li")).to_have_text([sentences[2]])
 
 
+@pytest.mark.sqlite
 def test_the_report_opens_offline_and_shows_markup_as_typed(site, open_page):
     genre, title = '<a href="x">&amp;</a>', "</script><b>bold</b>"
     texts = voted_texts(6, genre=genre, title=title)

@@ -11,6 +11,7 @@ def serve_options():
     return ["--no-worker", "--processes", "1"]  # voting needs no more
 
 
+@pytest.mark.sqlite
 def test_a_student_can_vote_with_the_keyboard_alone(site, link, open_page):
     page = open_page(link)
     expect(page.locator("#title")).to_be_focused()
@@ -20,6 +21,7 @@ def test_a_student_can_vote_with_the_keyboard_alone(site, link, open_page):
     assert ballots_on_first_text(site) == [[0, 2]]
 
 
+@pytest.mark.sqlite
 def test_picks_survive_a_reload_and_a_ballot_survives_a_lost_connection(site, link, open_page):
     page = open_page(link, locale="ja")
     pick(page, 1, 5)
@@ -61,6 +63,7 @@ def test_two_tabs_and_another_device_are_one_student(site, link, open_page):
     assert ballots_on_first_text(site) == [[0, 1]]
 
 
+@pytest.mark.sqlite
 def test_a_dead_personal_link_leaves_this_device_as_it_was(link, open_page):
     page = open_page(link)
     vote(page, 0, 1)
@@ -105,6 +108,7 @@ def test_the_last_ballot_can_be_corrected_and_a_text_skipped(site, link, open_pa
     expect(page.locator("#prose")).not_to_have_text(prose, use_inner_text=True)
 
 
+@pytest.mark.sqlite
 def test_the_page_is_light_and_keeps_its_button_in_reach(site, link, open_page):
     arabic = Text(id="a", language="ar", paragraphs=[["هذه جملة أولى.", "وهذه ثانية."] * 40])
     write_corpus([arabic], site.folder / "arabic.jsonl")

@@ -26,6 +26,7 @@ def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, subpath):
         assert ballots_on_first_text(site, "第1回 講義") == [[0, 3]]
 
 
+@pytest.mark.sqlite
 def test_the_settings_show_the_arithmetic_in_the_teachers_zone(teacher):
     teacher.get_by_role("link", name="Settings").click()
     teacher.get_by_label("Students you expect").fill("20")
@@ -83,6 +84,7 @@ def test_a_folder_goes_in_is_corrected_and_comes_out(site, teacher):
     assert '"title": "Rain", "genre": "essays"' in content
 
 
+@pytest.mark.sqlite
 def test_the_apis_page_needs_no_other_host(site, teacher):
     asked = []
     teacher.on("request", lambda request: asked.append(request.url))

@@ -30,6 +30,7 @@ def test_killed_processes(site, killed):
     assert bool(class_.failures) == ("granian" in killed)
 
 
+@pytest.mark.sqlite
 def test_a_killed_serve_leaves_no_orphan_and_starts_again(site):
     code = open_class(site)
     with site.serving() as first, ExitStack() as later, voting(site, code):

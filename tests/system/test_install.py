@@ -103,6 +103,7 @@ def test_a_bad_setting_gets_one_sentence_without_its_password(site, name, value)
     assert "hunter2" not in done.stderr
 
 
+@pytest.mark.sqlite
 def test_behind_an_https_proxy_the_deployment_checks_are_clean(site):
     site.environment["SUMVOTE_PUBLIC_URL"] = "https://example.org/vote"
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING")

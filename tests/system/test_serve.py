@@ -24,6 +24,7 @@ def demo_code(site):
     [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGTERM)],
     ids=["Ctrl-C", "SIGTERM"],
 )
+@pytest.mark.sqlite
 def test_serve_prints_working_links_and_stops_everything(site, stop):
     with site.serving("--demo") as server:
         browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
@@ -51,6 +52,7 @@ def test_voting_goes_on_without_the_worker_and_rankings_catch_up(site):
         wait_for(lambda: site.is_current("demo-en"))
 
 
+@pytest.mark.sqlite
 def test_a_second_serve_or_a_taken_port_gets_one_sentence(site):
     with site.serving():
         second = site.attempt("serve", "--port", site.port)
@@ -91,6 +93,7 @@ import os; os._exit(0)  # closing the database would tidy up by itself
     assert (b"Leaving" in stored, b"Staying" in stored) == (False, True)
 
 
+@pytest.mark.sqlite
 def test_the_web_process_loads_neither_numba_nor_scikit_learn(site):
     script = """
 import sys
