@@ -21,7 +21,7 @@ def prepare_site() -> None:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with file_lock("folder"):
             str(settings.SECRET_KEY)  # generates it
-            if uses_sqlite() and not (file := settings.DATA_DIR / "sumvote.sqlite3").exists():
+            if uses_sqlite() and not (file := connection.settings_dict["NAME"]).exists():
                 file.touch(0o600)
         with site_lock("migration"):
             _migrate()

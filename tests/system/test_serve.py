@@ -9,10 +9,7 @@ import pytest
 
 from benchmarks.site import Student
 from benchmarks.waiting import wait_for
-
-
-def worker_of(server):
-    return next(p for p in psutil.Process(server.pid).children() if "worker" in p.cmdline())
+from tests.system.faults import child_of
 
 
 def demo_code(site):
@@ -32,7 +29,7 @@ def test_serve_prints_working_links_and_stops_everything(site, stop):
         assert ["ballot-bar" in page for page in pages] == [True, True, False]
         assert "demo-ja" in pages[2]
         wait_for(lambda: site.is_current("demo-ja"))
-        assert worker_of(server).nice() > psutil.Process(server.pid).nice()
+        assert child_of(server, "worker").nice() > psutil.Process(server.pid).nice()
         family = psutil.Process(server.pid).children(recursive=True)
         stop(server.pid)
         assert server.wait(20) == 0
@@ -44,7 +41,7 @@ def test_serve_prints_working_links_and_stops_everything(site, stop):
 def test_voting_goes_on_without_the_worker_and_rankings_catch_up(site):
     with site.serving("--demo") as server:
         wait_for(lambda: site.is_current("demo-en") and site.is_current("demo-ja"))
-        worker = worker_of(server)
+        worker = child_of(server, "worker")
         worker.suspend()
         Student(site, demo_code(site)).vote()
         assert not site.is_current("demo-en")
