@@ -25,19 +25,36 @@ def run(statement: str, *values: object) -> list[Any]:
 
 
 def insert(model: type[Model], **values: object) -> None:
-    """Add a row. No default is filled in, so name every column but the id."""
-    run(_insertion(model, list(values)), *values.values())
+    """Add a row. The columns that are not named get their defaults."""
+    statement, others = _insertion(model, tuple(values))
+    run(statement, *values.values(), *_defaults(model, others))
 
 
 def insert_many(model: type[Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
     """Add rows of values that the database takes as they are."""
+    statement, others = _insertion(model, tuple(columns))
     with connections["default"].cursor() as cursor:
-        cursor.executemany(_insertion(model, columns), rows)
+        cursor.executemany(statement, [[*row, *_defaults(model, others)] for row in rows])
 
 
-def _insertion(model: type[Model], columns: list[str]) -> str:
+@cache
+def _insertion(model: type[Model], named: tuple[str, ...]) -> tuple[str, list[Any]]:
+    """Return the statement, and the fields whose defaults follow the named columns in it."""
+    others = [
+        field
+        for field in model._meta.concrete_fields
+        if not (field.column in named or field.primary_key or field.has_db_default())
+    ]
+    columns = [f'"{column}"' for column in [*named, *(field.column for field in others)]]
     marks = ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({marks})"
+    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({marks})", others
+
+
+def _defaults(model: type[Model], fields: list[Any]) -> list[Any]:
+    if not fields:
+        return []
+    blank, database = model(), connections["default"]
+    return [field.get_db_prep_save(field.pre_save(blank, add=True), database) for field in fields]
 
 
 def first(model: type[Row], clauses: str, *values: object) -> Row | None:

@@ -1,6 +1,8 @@
 import pytest
 from django.test import Client
+from django.utils import timezone
 
+from annotator import sql
 from annotator.models import Annotator, Ballot, Genre, Vote
 from tests.annotator.students import Student
 from tests.samples import make_text, voted_texts
@@ -108,3 +110,16 @@ def test_a_code_may_be_typed_loosely(study, client):
 def test_opening_the_link_takes_no_place(study, client):
     assert client.get(f"/join/{study.join_code}").status_code == 200
     assert not Annotator.objects.exists()
+
+
+def test_a_column_that_voting_does_not_name_gets_its_default(study):
+    student = Student(study)
+    sql.insert(Ballot, annotator_id=student.annotator.pk, text_id=student.text["id"])
+    ballot = Ballot.objects.get()
+    assert (ballot.state, ballot.excluded, ballot.seconds) == ("counted", False, None)
+    assert ballot.created.date() == timezone.now().date()
+
+
+def test_a_ballot_of_many_wrong_values_gets_a_short_answer(study):
+    answer = Student(study).vote(["x"] * 5000)
+    assert (answer.status_code, len(answer.content) < 1000) == (422, True)
