@@ -37,10 +37,13 @@ study = [
     path("share/", setup_views.share, name="share"),
     path("delete/", setup_views.delete, name="delete-study"),
     path("students/", student_views.students_page, name="students"),
-    path("students/open/", student_views.drop_roster, name="drop-roster"),
-    path("students/credit.csv", student_views.credit, name="credit"),
+    path("students/admission/", student_views.change_admission, name="change-admission"),
+    path("students/change/", student_views.change_students, name="change-students"),
+    path("students/credit.xlsx", student_views.credit, {"extension": "xlsx"}, "credit"),
+    path("students/credit.csv", student_views.credit, {"extension": "csv"}, "credit-csv"),
+    path("students/voters/", student_views.voters_page, name="voters"),
     path("students/<id:student_id>/", student_views.student_page, name="student"),
-    path("students/<id:student_id>/change/", student_views.change_student, name="change-student"),
+    path("students/<id:student_id>/reset/", student_views.reset_number, name="reset-number"),
     path("ballots/<id:ballot_id>/change/", student_views.change_ballot, name="change-ballot"),
 ]
 

@@ -19,7 +19,7 @@ let timer;
 
 // Where unsent picks are kept: a correction's apart from the current text's.
 const slot = (version) => (version ? "correction" : "draft");
-const WAITS = { waiting: 2000, draft: 2000, finished: 15000, closed: 15000 }; // until asking again
+const WAITS = { waiting: 2000, draft: 2000, locked: 5000, finished: 15000, closed: 15000 }; // until asking again
 
 function say(message, problem = false) {
   $("message").textContent = message;
@@ -77,6 +77,9 @@ async function present(work) {
   $("instructions").textContent = work.instructions || words.task;
   $("turn").textContent = work.target ? fill(words.turn, { turn: work.done + 1, target: work.target }) : "";
   $("wording").textContent = work.consent;
+  $("answer").hidden = $("keep").hidden = true;
+  $("consented").hidden = typeof work.consented !== "boolean";
+  $("answer").textContent = $("consent-state").textContent = work.consented ? words.agreed : words.declined;
   // Picks outlast their lease, since a late ballot still counts.
   const kept = canVote && (student.recall("correction") ?? student.recall("draft"));
   if (kept?.positions?.length) showText(kept.text.id === work.text?.id ? work.text : kept.text, kept.positions, kept.version);
@@ -118,7 +121,7 @@ async function recover(refusal) {
   if (lost && ![403, 409].includes(refusal.status)) student.remember(slot(lost.version), null);
   if (refusal.status === 401) {
     student.become(null); // the teacher reset the number, or erased the student
-    $("identity").hidden = $("correct").hidden = true;
+    $("identity").hidden = $("correct").hidden = $("consented").hidden = true;
   }
   await load().catch(() => show("outside"));
   if (lost) say(`${words.lost} ${refusal.status === 401 ? "" : refusal.message}`, true);
@@ -126,10 +129,11 @@ async function recover(refusal) {
 }
 
 async function join(number = "") {
-  if (!code && !words.preview) return show("outside");
+  const joined = student.recall("token"); // before the study had a class list
+  if (!joined && !code && !words.preview) return show("outside");
   try {
-    const work = await ask("POST", "join", { code, number, token: student.claim() });
-    student.become(work.token);
+    const work = await (joined ? ask("POST", "number", { number }) : ask("POST", "join", { code, number, token: student.claim() }));
+    student.become(joined ?? work.token);
     await present(work);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -169,6 +173,13 @@ $("cancel").onclick = exclusively(() => {
 });
 $("agree").onclick = answerConsent(true);
 $("decline").onclick = answerConsent(false);
+$("reconsider").onclick = exclusively(async () => {
+  $("wording").textContent = (await ask("GET", "consent")).wording;
+  $("answer").hidden = $("keep").hidden = false;
+  $("consented").hidden = $("correct").hidden = true;
+  show("consent");
+});
+$("keep").onclick = resume;
 $("claim").onsubmit = exclusively(() => join($("number").value));
 $("personal").onfocus = () => $("personal").select();
 $("correct").onclick = exclusively(async () => {

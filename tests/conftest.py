@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.utils import translation
 from hypothesis import settings
 
 from benchmarks.site import Site
@@ -30,6 +31,12 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("fail_on_skip") and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active in the test's thread."""
+    translation.deactivate()
 
 
 @pytest.fixture(scope="session")

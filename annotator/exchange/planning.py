@@ -1,8 +1,9 @@
 """Working out what an import would change, before anything is written."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -11,7 +12,10 @@ import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Text
 from annotator.studies.corpus import load_texts
-from summarizer.corpus.faults import MAX_FAULTS
+from annotator.studies.withdrawal import withdrawn
+from summarizer.corpus.faults import MAX_FAULTS, AmbiguousError
+from summarizer.corpus.fingerprints import fingerprint
+from summarizer.corpus.options import CHOICES
 from summarizer.corpus.pseudonyms import repeats_under_pseudonym
 from summarizer.corpus.text import EXCLUDED, SIMULATED, unify_genres
 
@@ -23,12 +27,33 @@ class Plan:
     ballots: dict[Text, summarizer.Text] = field(default_factory=dict)  # with only the new ones
     simulated: set[str] = field(default_factory=set)  # annotators
     unchanged: int = 0
+    kept: list[str] = field(default_factory=list)  # ids of stored texts that differ from the files
+    withdrawn: int = 0  # ballots left out
+
+    @property
+    def all_ballots(self) -> list[dict[str, list[int]]]:
+        return [text.all_ballots for text in [*self.texts, *self.ballots.values()]]
+
+    @cached_property
+    def annotators(self) -> dict[str, None]:
+        """The keys of those whose ballots it adds, in order."""
+        return dict.fromkeys(key for ballots in self.all_ballots for key in ballots)
+
+    def is_outdated(self, study: Study) -> bool:
+        """Whether someone has since done what the plan would undo."""
+        replaced = study.all_texts.filter(pk__in=[row.pk for row in self.replaced.values()])
+        versions = dict(study.all_texts.filter(version__gt=0).values_list("pk", "version"))
+        return (
+            handed_out(replaced).exists()
+            or any(versions.get(row.pk, 0) != row.version for row in self.ballots)
+            or bool(withdrawn(study, self.annotators))
+        )
 
 
-def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
+def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | None) -> Plan:
     """Compare texts with what a study holds. Refuses, naming each text that cannot go in."""
-    genres = study.genres.values_list("name", flat=True)
-    incoming = {text.id: text for text in unify_genres(texts, genres)}
+    if not Study.objects.filter(pk=study.pk).exists():
+        raise RefusalError(_("The study was deleted during the import."))
     counts = Counter(text.id for text in texts)
     faults = [
         _('Two texts have the id "%(key)s".') % {"key": key}
@@ -36,23 +61,32 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
         if count > 1
     ]
     plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
+    if erased := withdrawn(study, {key for text in texts for key in text.all_ballots}):
+        plan.withdrawn = sum(len(erased & text.all_ballots.keys()) for text in texts)
+        texts = [_with_ballots(text, text.all_ballots.keys() - erased) for text in texts]
+    genres = study.genres.values_list("name", flat=True)
+    incoming = {text.id: text for text in unify_genres(texts, genres)}
     frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
     for row, stored in load_texts(study.all_texts, excluded=True):
         if (text := incoming.get(row.key)) is None:
             continue
-        if bare(text) == bare(stored):
-            del incoming[row.key]
-            faults += _add_ballots(plan, row, stored, text)
-        elif row.pk in frozen:
-            faults.append(
-                _(
-                    'The text "%(id)s" differs from the stored one, which has been voted on '
-                    "or handed out. Give the new version another id."
-                )
-                % {"id": row.key}
-            )
-        else:
+        changed = bare(text) != bare(stored) and not _is_source_of(row, text)
+        if changed and same_id == "replace" and row.pk not in frozen:
             plan.replaced[row.key] = row
+            continue
+        del incoming[row.key]
+        if changed and same_id == "replace":
+            fault = _(
+                'The text "%(id)s" differs from the stored one, which has been voted on '
+                "or handed out. Give the new version another id."
+            )
+            faults.append(fault % {"id": row.key})
+        elif text.all_ballots and text.sentences != stored.sentences:
+            faults.append(_ballots_on_other_sentences(row, ask=changed and not same_id))
+        else:
+            faults += _add_ballots(plan, row, stored, text)
+            plan.kept += [row.key] * changed
+            plan.unchanged += not changed and row not in plan.ballots
     plan.texts = list(incoming.values())
     faults += _mixing(study, plan)
     if faults:
@@ -60,6 +94,30 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text]) -> Plan:
         more = [_("… and %(count)s more.") % {"count": count}] if count > 0 else []
         raise RefusalError("\n".join([*faults[:MAX_FAULTS], *more, _("Nothing was imported.")]))
     return plan
+
+
+def _is_source_of(row: Text, text: summarizer.Text) -> bool:
+    """Whether a stored text was imported from this one, and then edited."""
+    return bool(row.imported_wording) and row.imported_wording == fingerprint(*text.sentences)
+
+
+def _ballots_on_other_sentences(row: Text, *, ask: bool) -> str:
+    fault = _(
+        'The ballots on "%(id)s" are for other sentences than the stored text has. '
+        "Give it another id, or replace the stored text if nobody has voted on it."
+    ) % {"id": row.key}
+    if ask:
+        raise AmbiguousError(fault, "same_id", CHOICES["same_id"])
+    return fault
+
+
+def _with_ballots(text: summarizer.Text, annotators: Set[str]) -> summarizer.Text:
+    """Return a text with only these annotators' ballots."""
+    counted, excluded = (
+        {key: picks for key, picks in ballots.items() if key in annotators}
+        for ballots in (text.ballots, text.extra.get(EXCLUDED, {}))
+    )
+    return replace(text, ballots=counted, extra=text.extra | {EXCLUDED: excluded})
 
 
 def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
@@ -98,13 +156,7 @@ def _add_ballots(
     if new:  # a private ballot stays as it is
         new -= set(row.ballots.values_list("annotator__key", flat=True))
     if new:
-        counted, excluded = (
-            {key: picks for key, picks in ballots.items() if key in new}
-            for ballots in (text.ballots, text.extra.get(EXCLUDED, {}))
-        )
-        plan.ballots[row] = replace(text, ballots=counted, extra={EXCLUDED: excluded})
-    else:
-        plan.unchanged += 1
+        plan.ballots[row] = _with_ballots(text, new)
     return [
         _('The ballot of "%(annotator)s" on the text "%(id)s" differs from the stored one.')
         % {"annotator": annotator, "id": row.key}

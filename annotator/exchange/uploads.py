@@ -18,22 +18,23 @@ from annotator.exchange.importing import import_texts
 from annotator.models import Study, Task, Upload
 from annotator.studies.corpus import load_texts
 from annotator.transactions import batches, writing
+from summarizer.corpus.options import CHOICES
 from summarizer.corpus.reading import AmbiguousError, ReadOptions, Source, read_sources
 
 PIECE_BYTES = 2**20  # of a file, written in one short transaction
 
 
 def read_for(
-    study: Study | None,
+    study: Study,
     sources: Iterable[Source],
     options: ReadOptions,
     progress: Callable[[int], object],
 ) -> list[summarizer.Text]:
     """Read files, which may refer to the texts that a study already has."""
-    stored = {t.id: t for _row, t in load_texts(study.all_texts, excluded=True)} if study else {}
-    return read_sources(
-        sources, options, known=stored.get, stored=stored.values(), progress=progress
-    )
+    stored = {text.id: text for _row, text in load_texts(study.all_texts, excluded=True)}
+    edited = study.all_texts.exclude(imported_wording="")
+    imported = dict(edited.values_list("key", "imported_wording"))
+    return read_sources(sources, options, stored=stored, imported=imported, progress=progress)
 
 
 def pasted(text: str, title: str, options: ReadOptions) -> Source:
@@ -64,8 +65,8 @@ def request_import(study: Study, sources: list[Source], options: ReadOptions) ->
 
 
 def answer(task: Task, choice: str) -> Task:
-    """Go on with an import that asked a question."""
-    if task.state != Task.State.ASKING or not task.result or choice not in task.result["choices"]:
+    """Go on with an import that asked a question, or repeat one that kept stored texts."""
+    if not task.result or choice not in task.result.get("choices", ()):
         raise RefusalError(_("Choose one of the answers."))
     task.request["options"][task.result["option"]] = choice
     return _start(task)
@@ -86,7 +87,7 @@ def run_import(task: Task, report: Callable[[int], object]) -> dict[str, Any]:
         pieces[file].append(content)
     sources = [Source(name, b"".join(pieces[n])) for n, name in enumerate(task.request["names"])]
     pieces.clear()
-    read = staged = 0
+    options, read, staged = ReadOptions(**task.request["options"]), 0, 0
 
     def reading(count: int) -> None:
         nonlocal read
@@ -96,14 +97,13 @@ def run_import(task: Task, report: Callable[[int], object]) -> dict[str, Any]:
     def staging(count: int) -> None:
         nonlocal staged
         staged += count
-        report(60 + 39 * staged // len(texts))
+        report(60 + min(39 * staged // len(texts), 39))
 
     try:
-        texts = read_for(task.study, sources, ReadOptions(**task.request["options"]), reading)
-        added = import_texts(name=task.study.name, texts=texts, progress=staging)
+        texts = read_for(task.study, sources, options, reading)
+        added = import_texts(task.study, texts, same_id=options.same_id, progress=staging)
     except AmbiguousError as question:
         asked = {"option": question.option, "choices": question.choices}
         return {"state": Task.State.ASKING, "error": str(question), "result": asked}
-    return {
-        "result": {"texts": added.texts, "ballots": added.ballots, "unchanged": added.unchanged}
-    }
+    offer = {"option": "same_id", "choices": CHOICES["same_id"]} if added.kept else {}
+    return {"result": asdict(added) | offer}

@@ -1,7 +1,7 @@
 from annotator.models.accounts import Credential
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
 from annotator.models.training import LIVE_METHODS, Heartbeat, Job, Ranking, Task, Upload
-from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote
+from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote, Withdrawal
 
 __all__ = [
     "FOLDS",
@@ -21,4 +21,5 @@ __all__ = [
     "Text",
     "Upload",
     "Vote",
+    "Withdrawal",
 ]

@@ -54,6 +54,7 @@ class Study(models.Model):
     instructions = models.TextField(blank=True, max_length=5000)
     consent_text = models.TextField(blank=True, max_length=20_000)
     uses_roster = models.BooleanField(default=False)
+    accepts_joins = models.BooleanField(default=True)
     quota_kind = models.CharField(max_length=10, choices=Quota, default=Quota.SHARE)
     quota_percent = models.PositiveSmallIntegerField(default=10)
     quota_count = models.PositiveSmallIntegerField(default=3)
@@ -135,6 +136,9 @@ class Text(models.Model):
     fold = models.PositiveSmallIntegerField()
     taken = models.PositiveIntegerField(default=0)  # its counted ballots and held leases
     staged = models.BooleanField(default=False)  # hidden until its import is complete
+    version = models.PositiveIntegerField(default=0)  # rises with each edit of its sentences
+    # Once it is edited: the fingerprint of its wording as imported, by which its file is recognised
+    imported_wording = models.CharField(max_length=16, blank=True)
     retired = models.BooleanField(default=False)  # kept, but out of voting, results and exports
 
     objects: ClassVar[models.Manager[Self]] = TextsInUse()  # type: ignore[assignment]

@@ -40,18 +40,43 @@ class Annotator(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.number or self.key
+        """The id under which they get credit."""
+        if self.number:
+            return self.number
+        # Their key is missing from exports if they declined, so it must not stand for them here.
+        return self.token_digest[:10] if self.token_digest and self.needs_consent else self.key
+
+    @property
+    def needs_consent(self) -> bool:
+        """Whether their ballots count only if they have agreed."""
+        return self.is_student and (self.consented is not None or bool(self.study.consent_text))
 
     @property
     def ballot_state(self) -> "Ballot.State":
         """The state of a ballot that they cast now."""
-        if self.consented is False:
+        if self.needs_consent and not self.consented:
             return Ballot.State.PRIVATE
         return Ballot.State.EXCLUDED if self.excluded else Ballot.State.COUNTED
 
     @property
     def owes_consent(self) -> bool:
-        return self.consented is None and bool(self.study.consent_text)
+        return self.needs_consent and self.consented is None
+
+    @property
+    def owes_number(self) -> bool:
+        """Whether they joined anonymously, and the study has since been given a class list."""
+        return self.study.uses_roster and not self.number
+
+
+class Withdrawal(models.Model):
+    """All that remains of an erased annotator. It keeps an import from bringing them back."""
+
+    # None for a student, whose random key names nobody else in any study
+    study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="+")
+    key_digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.key_digest[:8]
 
 
 class Lease(models.Model):
@@ -105,7 +130,7 @@ class Ballot(models.Model):
         COUNTED = "counted"
         STAGED = "staged"  # hidden until its import is complete
         EXCLUDED = "excluded"  # by itself or with its annotator
-        PRIVATE = "private"  # its annotator declined consent; it earns credit and nothing else
+        PRIVATE = "private"  # its annotator has not consented; it earns credit and nothing else
 
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="ballots", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="ballots")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from django.db.models import QuerySet
 
@@ -11,6 +12,15 @@ from annotator import sql
 from annotator.models import Ballot, Text
 from annotator.transactions import batches
 from summarizer.corpus.text import EXCLUDED, SIMULATED
+
+SENTENCE_COLUMNS = ["text_id", "position", "paragraph", "content"]
+
+
+def sentence_rows(row: Text, text: summarizer.Text) -> Iterator[tuple[int, int, int, str]]:
+    positions = count()
+    for number, paragraph in enumerate(text.paragraphs):
+        for content, position in zip(paragraph, positions, strict=False):
+            yield row.pk, position, number, content
 
 
 def load_paragraphs(text_ids: Collection[int]) -> dict[int, list[list[str]]]:

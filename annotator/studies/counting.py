@@ -4,12 +4,13 @@ A text has as many places as it needs ballots. A held lease keeps a place, and a
 fills it; `Text.taken` counts both. Call these functions inside a write transaction.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
 from annotator import sql
-from annotator.models import Ballot, Lease
+from annotator.models import Annotator, Ballot, Lease
 
 State = Ballot.State
 
@@ -34,15 +35,31 @@ def lapse(leases: QuerySet[Lease]) -> None:
             change_taken(text_id, -count)
 
 
-def recount(ballots: QuerySet[Ballot]) -> None:
-    """Bring ballots' states into line with exclusions and consent. A private one stays private."""
-    genres = set()
-    for ballot in ballots.exclude(state=State.PRIVATE).select_related("annotator", "text"):
-        state = ballot.annotator.ballot_state
-        if state == State.COUNTED and ballot.excluded:
-            state = State.EXCLUDED
-        if state != ballot.state:
-            change_taken(ballot.text_id, (state == State.COUNTED) - (ballot.state == State.COUNTED))
-            Ballot.objects.filter(pk=ballot.pk).update(state=state)
-            genres.add(ballot.text.genre_id)
+def recount(annotators: Iterable[Annotator]) -> None:
+    """Bring these annotators' ballots and leases into line with exclusions and consent."""
+    by_state = defaultdict(list)
+    for annotator in annotators:
+        by_state[annotator.ballot_state].append(annotator.pk)
+    genres: set[int] = set()
+    for state, ids in by_state.items():
+        ballots = Ballot.objects.filter(annotator__in=ids)
+        if state == State.COUNTED:
+            genres |= _set_state(ballots.filter(excluded=True), State.EXCLUDED)
+            genres |= _set_state(ballots.filter(excluded=False), state)
+        else:
+            lapse(Lease.objects.filter(annotator__in=ids))
+            genres |= _set_state(ballots, state)
     mark_stale(*genres)
+
+
+def _set_state(ballots: QuerySet[Ballot], state: Ballot.State) -> set[int]:
+    """Return the genres in which a ballot changed."""
+    changing = ballots.exclude(state__in=[state, State.STAGED])
+    rows = list(changing.values_list("text_id", "state", "text__genre_id"))
+    changing.update(state=state)
+    changes = Counter[int]()
+    for text_id, before, _genre in rows:
+        changes[text_id] += (state == State.COUNTED) - (before == State.COUNTED)
+    for text_id, change in changes.items():
+        change_taken(text_id, change)
+    return {genre for *_, genre in rows}

@@ -1,14 +1,15 @@
 """What a teacher changes in a running study. Whatever can change a result retrains its genre."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Study, Text
+from annotator.models import Annotator, Ballot, Lease, Study, Text
 from annotator.models.studies import new_join_code
 from annotator.studies.counting import lapse, mark_stale, recount
-from annotator.transactions import delete_gradually, flush_log, writing
+from annotator.transactions import batches, delete_gradually, flush_log, writing
 
 
 def set_state(study: Study, state: Study.State) -> None:
@@ -36,18 +37,23 @@ def retire(text: Text, *, retired: bool) -> None:
 
 def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:
     with writing():
-        ballots = Ballot.objects.filter(pk=ballot.pk)
-        ballots.update(excluded=excluded)
-        recount(ballots)
+        Ballot.objects.filter(pk=ballot.pk).update(excluded=excluded)
+        recount(Annotator.objects.filter(pk=ballot.annotator_id))
 
 
-def exclude_person(annotator: Annotator, *, excluded: bool) -> None:
+def exclude(annotators: QuerySet[Annotator], *, excluded: bool) -> None:
     """Take all their ballots out of the results, later ones too, or put them back."""
+    for ids in batches(list(annotators.values_list("pk", flat=True)), 50):
+        with writing():
+            people = Annotator.objects.filter(pk__in=ids)
+            people.update(excluded=excluded)
+            recount(people.prefetch_related("study"))
+
+
+def release_texts(annotators: QuerySet[Annotator]) -> None:
+    """Offer the texts that they hold to others. A ballot that still comes is taken."""
     with writing():
-        Annotator.objects.filter(pk=annotator.pk).update(excluded=excluded)
-        if excluded:
-            lapse(annotator.leases.all())
-        recount(Ballot.objects.filter(annotator=annotator.pk))
+        lapse(Lease.objects.filter(annotator__in=annotators))
 
 
 def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
@@ -62,16 +68,8 @@ def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
         if claimant.update(token_digest=None) and not same_person:
             listed = claimant.values("study_id", "number", "number_key", "name").get()
             claimant.update(number="", number_key="", name="")
-            exclude_person(annotator, excluded=True)
+            exclude(Annotator.objects.filter(pk=annotator.pk), excluded=True)
             Annotator.objects.create(is_student=True, **listed)
-
-
-def withdraw(annotator: Annotator) -> None:
-    """Erase a participant with all that they sent."""
-    with writing():
-        exclude_person(annotator, excluded=True)
-        annotator.delete()
-    flush_log()
 
 
 def transfer(study: Study, owner: User) -> None:

@@ -79,8 +79,9 @@ class SettingsForm(NameForm):
         help_texts = {
             "instructions": _("Shown above every text, in place of the standard line."),
             "consent_text": _(
-                "If there is one, students agree or decline first. Those who decline still earn "
-                "credit, but their ballots enter no result or export."
+                "If there is one, only the ballots of students who have agreed enter results and "
+                "exports, earlier ballots too. Everyone earns credit, and you are not shown who "
+                "declined."
             ),
         }
         widgets = {

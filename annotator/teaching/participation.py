@@ -4,14 +4,24 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from annotator.models import Annotator, Ballot, Study
-from summarizer.tables import as_csv
+from annotator.studies.lookup import as_typed
 
 RUSHED_SECONDS = 1  # for each sentence; few read one faster
 TOP_BALLOTS = 3  # fewer could pick the top by honest chance
+FILTERS = {
+    "": (_("Everyone"), Q()),
+    "idle": (_("Joined, but no ballots"), Q(token_digest__isnull=False, done=0)),
+    "absent": (_("Not joined"), Q(is_student=True, token_digest=None)),
+    "anonymous": (_("Not on the class list"), Q(is_student=True, number="")),
+    "rushing": (_("Rushing"), Q(done__lt=2 * F("rushed"))),
+    "excluded": (_("Excluded"), Q(excluded=True)),
+    "imported": (_("Imported"), Q(is_student=False)),
+}
 
 
 @dataclass
@@ -31,8 +41,6 @@ class BallotRecord:
 
     @property
     def picks_top(self) -> bool:
-        if self.state == Ballot.State.PRIVATE:  # the flag would give the picks away
-            return False
         return 0 < len(self.positions) == self.positions[-1] + 1 < self.length
 
 
@@ -64,6 +72,21 @@ def in_order(study: Study) -> QuerySet[Annotator]:
     return study.annotators.order_by("-is_student", "number_key", "pk")
 
 
+def matching(study: Study, search: str, kind: str) -> QuerySet[Annotator]:
+    """Find annotators by a part of their number, name or id, and by one of the FILTERS."""
+    people = in_order(study)
+    if search := search.replace("\0", "").strip()[:200]:
+        # Only by the id that the page shows. The other would tie a student to the exports.
+        by_consent = Q(is_student=True) if study.consent_text else Q(consented__isnull=False)
+        by_id = by_consent & Q(token_digest__startswith=search[:10].lower())
+        by_id |= ~by_consent & Q(key__icontains=search)
+        by_number = Q(number_key__contains=as_typed(search) or search)
+        people = people.filter(by_number | Q(name__icontains=search) | Q(number="") & by_id)
+    quick = Q(ballots__seconds__lt=RUSHED_SECONDS * F("ballots__text__length"))
+    counted = people.alias(done=Count("ballots"), rushed=Count("ballots", filter=quick))
+    return counted.filter(FILTERS[kind][1]) if kind and kind in FILTERS else people
+
+
 def participants(annotators: list[Annotator]) -> list[Participant]:
     own = Ballot.objects.filter(annotator__in=annotators, text__staged=False)
     own = own.exclude(state=Ballot.State.STAGED)
@@ -82,20 +105,17 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
     for ballot in (ballot for ballots in records.values() for ballot in ballots.values()):
         itself = ballot.state == Ballot.State.COUNTED
         others = voters[ballot.text_id] - itself
-        if others and ballot.positions and ballot.state != Ballot.State.PRIVATE:
+        if others and ballot.positions:
             same = fmean(votes[ballot.text_id, p] - itself for p in ballot.positions)
             ballot.agreement = same / others
     return [Participant(a, list(records[a.pk].values())) for a in annotators]
 
 
-def credit_csv(study: Study) -> str:
-    """List each student's work for course credit. Exclusion and consent make no difference to it.
-
-    A student on the roster is listed without the id that exports know them by.
-    """
-    rows: list[list[object]] = [["student", "name", "ballots", "required", "last_ballot"]]
+def credit_rows(study: Study) -> list[list[str | int | None]]:
+    """List each student's work for course credit, to which exclusion and consent do not matter."""
+    rows: list[list[str | int | None]] = [["student", "name", "ballots", "required", "last_ballot"]]
     students = in_order(study).filter(is_student=True)
     for student in students.annotate(done=Count("ballots"), last=Max("ballots__created")):
         last = student.last and timezone.localtime(student.last).isoformat(" ", "seconds")
         rows.append([str(student), student.name, student.done, study.texts_per_student, last])
-    return as_csv(rows)
+    return rows

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
+from annotator.studies.configuration import change_settings
 from annotator.studies.lookup import as_typed
 from annotator.transactions import batches, writing
 
@@ -31,8 +32,7 @@ def add_to_roster(study: Study, pasted: str) -> int:
     for batch in batches(new, 300):
         with writing():
             Annotator.objects.bulk_create(batch, ignore_conflicts=True)
-    with writing():
-        Study.objects.filter(pk=study.pk).update(uses_roster=True)
+    change_settings(study, uses_roster=True)
     return len(new)
 
 

@@ -12,6 +12,7 @@ from annotator.accounts.access import action, back, controls, study_view, user_o
 from annotator.accounts.credentials import user_named
 from annotator.errors import RefusalError
 from annotator.models import Study
+from annotator.studies.configuration import change_settings
 from annotator.teaching import care
 from annotator.teaching.forms import NameForm, SettingsForm
 from annotator.transactions import writing
@@ -33,8 +34,9 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
     with writing():  # so that no first ballot comes between the check of the quota and its change
         form = SettingsForm(request.POST or None, Study.objects.get(pk=study.pk))
         if form.is_valid():
+            change_settings(study, **form.cleaned_data)
             messages.success(request, _("The settings are saved."))
-            return redirect("settings", form.save().name)
+            return redirect("settings", study.name)
     context = {
         "study": study,
         "form": form,

@@ -1,8 +1,10 @@
 """Checking and correcting a text's sentences, before anyone has been handed it."""
 
+from functools import partial
 from itertools import count
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,10 +14,11 @@ from django.views.decorators.http import require_safe
 import summarizer
 from annotator.accounts.access import action, study_view
 from annotator.errors import RefusalError
-from annotator.exchange.importing import import_texts
 from annotator.exchange.planning import handed_out
 from annotator.models import Sentence, Study, Text
 from annotator.studies.corpus import load_texts
+from annotator.teaching.editing import edit
+from annotator.transactions import batches
 from summarizer.corpus import editing
 from summarizer.language.sentences import suspicious
 
@@ -54,28 +57,34 @@ def sentences_page(request: HttpRequest, study: Study, text_id: int) -> HttpResp
 def edit_sentences(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
     """Apply one change, sent as its name, a position and for a split an offset.
 
-    The corrected text replaces the stored one by an import, which refuses a frozen text. It gets
-    a new id, so a second click from the old page changes nothing.
+    The form names the version that it showed, so a second click from the old page changes nothing.
     """
-    _row, text = _load(study, text_id)
+    row, text = _load(study, text_id)
     change, *numbers = request.POST.get("change", "?").split(":")
     position, offset, *_rest = [*(int(n[:9]) for n in numbers if n.isdecimal()), len(text), 0]
-    if position >= len(text):
-        raise RefusalError(_("Reload the page and try again."))
+    if position >= len(text) or request.POST.get("version") != str(row.version):
+        raise RefusalError(_("The text has changed since that page was shown. Here it is now."))
+    this = study.texts.filter(pk=text_id, version=row.version)
     if change == "drop":
-        edited = _without_line(study, text.sentences[position])
-        messages.success(request, _("Texts that it was dropped from: %(n)d.") % {"n": len(edited)})
+        _drop_everywhere(request, study, text.sentences[position])
     elif change == "split":
-        edited = [editing.split(text, position, offset)]
+        edit(this, partial(editing.split, position=position, offset=offset))
     else:
-        edited = [(editing.make_title if change == "title" else editing.merge)(text, position)]
-    import_texts(name=study.name, texts=edited)
-    page = reverse("sentences", args=[study.name, study.texts.get(key=text.id).pk])
-    return redirect(f"{page}#s{position}")
+        one = editing.make_title if change == "title" else editing.merge
+        edit(this, partial(one, position=position))
+    return redirect(f"{reverse('sentences', args=[study.name, text_id])}#s{position}")
 
 
-def _without_line(study: Study, line: str) -> list[summarizer.Text]:
-    holders = Sentence.objects.filter(text__study=study, content=line).values("text")
-    texts = study.texts.filter(pk__in=holders)
-    free = texts.exclude(pk__in=handed_out(texts).values("pk"))
-    return [editing.drop(text, line) for _row, text in load_texts(free)]
+def _drop_everywhere(request: HttpRequest, study: Study, line: str) -> None:
+    holders = Sentence.objects.filter(text__study=study, content=line).values_list(
+        "text", flat=True
+    )
+    others = Sentence.objects.filter(text=OuterRef("pk")).exclude(content=line)
+    ids = set(holders)
+    texts = study.all_texts.filter(Exists(others))
+    drop = partial(editing.drop, line=line)
+    dropped = sum(edit(texts.filter(pk__in=some), drop) for some in batches(sorted(ids), 500))
+    messages.success(request, _("Texts that it was dropped from: %(n)d.") % {"n": dropped})
+    if left := len(ids) - dropped:
+        message = _("Texts that keep it, as they are frozen or hold nothing else: %(n)d.")
+        messages.error(request, message % {"n": left})

@@ -8,11 +8,12 @@ from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import action, back, study_view
-from annotator.dashboard.live import live_page, respond
+from annotator.dashboard.live import live_page, number_in, respond
 from annotator.exchange import uploads
 from annotator.exchange.planning import handed_out
 from annotator.models import Flag, Study, Task
@@ -43,9 +44,10 @@ def texts_page(request: HttpRequest, study: Study) -> HttpResponse:
         for text in page
     ]
     limits = {"most_bytes": MAX_FILE_BYTES, "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-    return render(
-        request, "teaching/texts.html", {"study": study, "page": page, "rows": rows, **limits}
-    )
+    finished = study.tasks.filter(kind=Task.Kind.IMPORT, state=Task.State.DONE)
+    upload = finished.filter(pk=number_in(request, "import", 0, 0, 2**62)).first()
+    context = {"study": study, "page": page, "rows": rows, "upload": upload, **limits}
+    return render(request, "teaching/texts.html", context)
 
 
 @study_view
@@ -79,7 +81,13 @@ def import_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespons
     if task.state != Task.State.DONE:
         return respond(request, "import", {"study": study, "task": task})
     message = _("Texts added: %(texts)d. Ballots added: %(ballots)d. Already there: %(unchanged)d.")
-    messages.success(request, message % task.result)
+    outcome = task.result or {}
+    messages.success(request, message % outcome)
+    if outcome.get("withdrawn"):
+        message = _("Ballots left out, as their participants have been erased: %(withdrawn)d.")
+        messages.success(request, message % outcome)
+    if outcome.get("kept"):
+        return redirect(f"{reverse('texts', args=[study.name])}?import={task.pk}")
     return redirect("texts", study.name)
 
 

@@ -71,10 +71,10 @@ def store(rankings: list[Ranking]) -> None:
         later = Ranking.objects.filter(
             text__in=texts, method=batch[0].method, revision__gte=batch[0].revision
         )
-        with writing():  # a text may also have been deleted since it was read
-            wanted = set(texts.exclude(pk__in=later.values("text")).values_list("pk", flat=True))
+        with writing():  # a text may also have been edited or deleted since it was read
+            wanted = set(texts.exclude(pk__in=later.values("text")).values_list("pk", "version"))
             Ranking.objects.bulk_create(
-                [ranking for ranking in batch if ranking.text_id in wanted],
+                [ranking for ranking in batch if (ranking.text_id, ranking.text.version) in wanted],
                 update_conflicts=True,
                 unique_fields=["text", "method"],
                 update_fields=["revision", "scores", "posterior", "weights", "coverage"],

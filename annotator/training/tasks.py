@@ -90,7 +90,7 @@ def _run(task: Task, give_way: Callable[[], object]) -> None:
             update(percent=percent)
         look_up_if_due()
 
-    outcome = {"state": Task.State.DONE, "percent": 100}
+    outcome: dict[str, Any] = {"state": Task.State.DONE, "percent": 100}
     try:
         outcome |= RUNNERS[task.kind](task, checkpoint)
     except CancelledError:
@@ -103,5 +103,5 @@ def _run(task: Task, give_way: Callable[[], object]) -> None:
         logger.exception("Failed: %s", task)
         outcome = {"state": Task.State.FAILED, "error": claims.describe(error)}
     # If the claim was lost, whoever has it now needs the files.
-    if update(**outcome) and outcome["state"] != Task.State.ASKING:
+    if update(**outcome) and "choices" not in (outcome.get("result") or {}):
         delete_gradually(Upload.objects.filter(task=task.pk), size=2)

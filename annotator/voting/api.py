@@ -31,13 +31,17 @@ class JoinIn(Schema):
     token: Annotated[str, Field(pattern="^[0-9a-f]{40}$")] | None = None
 
 
+class NumberIn(Schema):
+    number: str
+
+
 class ConsentIn(Schema):
     agree: StrictBool
     wording: str
 
 
 class BallotIn(Schema):
-    positions: list[StrictInt]
+    positions: Annotated[list[StrictInt], Field(fail_fast=True)]
     version: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
 
 
@@ -87,9 +91,27 @@ def next_text(request: StudentRequest) -> dict[str, Any]:
     return commit(lambda: work.next_work(student(request)))
 
 
+@router.post("/number")
+def claim_number(request: StudentRequest, body: NumberIn) -> dict[str, Any]:
+    """Give the student number that the status `number` asks for, and get the next text."""
+
+    def claim() -> dict[str, Any]:
+        joining.claim_number(student(request), number=body.number)
+        return work.next_work(student(request))
+
+    return commit(claim)
+
+
+@router.get("/consent")
+def consent_answer(request: StudentRequest) -> dict[str, Any]:
+    """Get the consent text and the student's answer, which is null until they give one."""
+    annotator = student(request)
+    return {"wording": joining.consent_wording(annotator), "agree": annotator.consented}
+
+
 @router.post("/consent")
 def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
-    """Agree to or decline the wording that `consent` held."""
+    """Agree to or decline the wording. A later answer replaces it, even after the study closes."""
     return act(request, partial(joining.record_consent, agreed=body.agree, wording=body.wording))
 
 

@@ -31,7 +31,9 @@ def cast(
         if stored and version <= stored.version:  # answered even after the study has closed
             return picks_of(stored)
         require_open(annotator.study)
-        if annotator.owes_consent:  # the teacher added the consent text while they were reading
+        if annotator.owes_number:  # the teacher added a class list while they were reading
+            raise RefusalError(_("Enter your student number."), HTTPStatus.FORBIDDEN, "number")
+        if annotator.owes_consent:  # or a consent text
             raise RefusalError(_("Please answer this question first."), HTTPStatus.CONFLICT)
         if stored:
             ballot_id, state = stored.pk, stored.state

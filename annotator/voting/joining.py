@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator import sql
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
-from annotator.studies.counting import lapse, recount
+from annotator.studies.counting import recount
 from annotator.studies.lookup import as_typed
 from annotator.tokens import digest, new_token
 from annotator.transactions import writing
@@ -34,10 +34,30 @@ def join(study: Study, *, number: str = "", token: str | None = None) -> tuple[A
                 raise RefusalError(_("This token belongs to another study."), HTTPStatus.CONFLICT)
             return known, token
         require_open(study)
+        if not study.accepts_joins:
+            message = _("This study is not taking new students. Ask your teacher.")
+            raise RefusalError(message, HTTPStatus.FORBIDDEN, "locked")
         annotator = _unclaimed(study, number) if study.uses_roster else Annotator(study=study)
         annotator.is_student, annotator.token_digest = True, digest(token)
         annotator.save()
         return annotator, token
+
+
+def claim_number(annotator: Annotator, *, number: str) -> None:
+    """Put a student who joined before there was a class list on it, with the ballots so far."""
+    with writing():
+        if not annotator.owes_number:
+            return
+        listed = _unclaimed(annotator.study, number)
+        if listed.ballots.exists() or listed.consented is not None:  # it was reset for a new device
+            Annotator.objects.filter(pk=annotator.pk).update(token_digest=None)
+            Annotator.objects.filter(pk=listed.pk).update(token_digest=annotator.token_digest)
+            return
+        annotator.number, annotator.number_key = listed.number, listed.number_key
+        annotator.name, annotator.excluded = listed.name, annotator.excluded or listed.excluded
+        listed.delete()
+        annotator.save()
+        recount([annotator])
 
 
 def _unclaimed(study: Study, number: str) -> Annotator:
@@ -67,17 +87,21 @@ def is_student_token(token: str) -> bool:
     return bool(sql.run("SELECT 1 FROM annotator_annotator WHERE token_digest = %s", digest(token)))
 
 
+def consent_wording(annotator: Annotator) -> str:
+    """Return what the student is asked. They can take an answer back after the text is removed."""
+    return annotator.study.consent_text or annotator.consent_wording
+
+
 def record_consent(annotator: Annotator, *, agreed: bool, wording: str) -> None:
-    """Store a student's answer with the wording that they saw. Only the first answer holds."""
+    """Store a student's answer with the wording that they saw. It covers all their ballots."""
     with writing():
-        if not annotator.owes_consent:
+        if not annotator.needs_consent:
             return
-        if wording != annotator.study.consent_text:
+        if wording != consent_wording(annotator):
             message = _("The consent text has changed. Please read it again.")
             raise RefusalError(message, HTTPStatus.CONFLICT)
-        annotator.consented, annotator.consent_wording = agreed, wording
-        annotator.consent_time = timezone.now()
-        annotator.save()
-        if not agreed:
-            lapse(annotator.leases.all())
-            recount(annotator.ballots.all())
+        if (annotator.consented, annotator.consent_wording) != (agreed, wording):
+            annotator.consented, annotator.consent_wording = agreed, wording
+            annotator.consent_time = timezone.now()
+            annotator.save()
+            recount([annotator])

@@ -24,6 +24,8 @@ def next_work(annotator: Annotator) -> dict[str, Any]:
     )
     if not study.is_open:
         status = study.status.value
+    elif annotator.owes_number:
+        status = "number"
     elif annotator.owes_consent:
         status = "consent"
     elif study.texts_per_student and done >= study.texts_per_student:
@@ -40,6 +42,7 @@ def next_work(annotator: Annotator) -> dict[str, Any]:
         "target": study.texts_per_student,
         "instructions": study.instructions,
         "consent": study.consent_text if status == "consent" else None,
+        "consented": annotator.consented,
         "can_compare": _revealed(study) and done > 0,
     }
 

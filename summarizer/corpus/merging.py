@@ -1,14 +1,13 @@
 """Giving each text of an import an id of its own, and adding the votes that name it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from summarizer.corpus.entries import Context, Found, Vote
 from summarizer.corpus.faults import AmbiguousError, Faults
 from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
-from summarizer.corpus.options import CHOICES
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.messages import _
 
@@ -16,23 +15,34 @@ Known = Callable[[str], Text | None]
 
 
 def settle_ids(
-    found: Iterable[Found], known: Known, stored: Iterable[Text], context: Context
+    found: Iterable[Found],
+    stored: Mapping[str, Text],
+    imported: Mapping[str, str],
+    context: Context,
 ) -> dict[str, Text]:
-    found = list(found)
+    """`imported` has the fingerprint that each edited text of `stored` had when it came in."""
+    found, adding = list(found), context.options.same_id == "add"
     taken = {item.text.id for item in found}
     namesakes = defaultdict(list)
-    for text in stored:
+    for text in stored.values():
         if text.id not in taken:
             namesakes[text.id.rpartition("/")[2]].append(text)
+
+    def is_copy(text: Text, other: Text) -> bool:
+        wording = fingerprint(*text.sentences)
+        return wording in (fingerprint(*other.sentences), imported.get(other.id))
+
     settled: dict[str, Found] = {}
     for item in found:
         with context.faults.at(item.place):
             text = item.text
-            if item.loose_id and text.id.rpartition("/")[2] == text.title:
-                text = _as_stored(text, namesakes[text.title], known, context.options.same_id)
+            if item.loose_id and text.id not in stored and text.id.rpartition("/")[2] == text.title:
+                text = _as_stored(text, namesakes[text.title], is_copy, adding=adding)
             first = settled.get(text.id)
-            if item.loose_id and not (first and first.file == item.file):
-                text = replace(text, id=_own_id(text, first, known, context.options.same_id))
+            rival = first.text if first else stored.get(text.id)
+            in_same_file = first and first.file == item.file
+            if item.loose_id and rival and not in_same_file and not is_copy(text, rival):
+                text = replace(text, id=_own_id(text, first, stored, adding=adding))
                 first = settled.get(text.id)
             if first is None:
                 settled[text.id] = item._replace(text=text)
@@ -44,14 +54,13 @@ def settle_ids(
     return {key: item.text for key, item in settled.items()}
 
 
-def _as_stored(text: Text, namesakes: list[Text], known: Known, same_id: str | None) -> Text:
+def _as_stored(
+    text: Text, namesakes: list[Text], is_copy: Callable[[Text, Text], bool], *, adding: bool
+) -> Text:
     """Give a file the id that it got when it was imported with its folder, or without it."""
     rivals = [rival for rival in namesakes if ("/" in rival.id) != ("/" in text.id)]
-    if not rivals or known(text.id):
-        return text
-    wording = fingerprint(*text.sentences)
-    same = [rival for rival in rivals if fingerprint(*rival.sentences) == wording]
-    if not same and (len(rivals) > 1 or same_id == "add"):
+    same = [rival for rival in rivals if is_copy(text, rival)]
+    if not same and (len(rivals) != 1 or adding):
         return text
     rival = (same or rivals)[0]
     namesakes.remove(rival)
@@ -59,15 +68,10 @@ def _as_stored(text: Text, namesakes: list[Text], known: Known, same_id: str | N
     return replace(text, id=rival.id, genre=genre)
 
 
-def _own_id(text: Text, first: Found | None, known: Known, same_id: str | None) -> str:
-    """Return the text's id, marked with its wording if it is to stand beside another's."""
-    rival, wording = first.text if first else known(text.id), fingerprint(*text.sentences)
-    marked = f"{text.id[: MAX_NAME - 9]}-{wording[:8]}"
-    if rival is not None and fingerprint(*rival.sentences) == wording:
-        return text.id
-    if rival is None or (same_id == "replace" and not first):
-        return text.id
-    if same_id == "add" or known(marked) is not None:
+def _own_id(text: Text, first: Found | None, stored: Mapping[str, Text], *, adding: bool) -> str:
+    """Another text has this one's id. Mark it with its wording, if both are to stand."""
+    marked = f"{text.id[: MAX_NAME - 9]}-{fingerprint(*text.sentences)[:8]}"
+    if adding or marked in stored:
         return marked
     if first:
         question = _('%(place)s holds another text with the id "%(id)s". Add both?') % {
@@ -75,12 +79,7 @@ def _own_id(text: Text, first: Found | None, known: Known, same_id: str | None) 
             "id": text.id,
         }
         raise AmbiguousError(question, "same_id", ["add"])
-    raise AmbiguousError(
-        _('the study has another text with the id "%(id)s". Replace it, or add this one too?')
-        % {"id": text.id},
-        "same_id",
-        CHOICES["same_id"],
-    )
+    return text.id
 
 
 def add_votes(

@@ -1,6 +1,6 @@
 """Reading texts and ballots from files of any kind: all of them, or none."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from summarizer.corpus.entries import Context, Entry, Found, Record, Vote, Withheld
 from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.files import File, file_of, files_in
-from summarizer.corpus.merging import Known, add_votes, settle_ids
+from summarizer.corpus.merging import add_votes, settle_ids
 from summarizer.corpus.options import ReadOptions
 from summarizer.corpus.readers.columns import ask_for_text, fold
 from summarizer.corpus.readers.kinds import reader_for
@@ -31,14 +31,14 @@ def read_sources(
     sources: Iterable[Source],
     options: ReadOptions = DEFAULTS,
     *,
-    known: Known = lambda _: None,
-    stored: Collection[Text] = (),
+    stored: Mapping[str, Text] = {},
+    imported: Mapping[str, str] = {},
     progress: Callable[[int], object] = lambda _: None,
 ) -> list[Text]:
     """Read every source. Raises CorpusError, naming the file and row of each fault.
 
-    `known` looks up a text that the study has, by id. `stored` holds them all, for those that are
-    named in another way. `progress` is told 1 for each text read.
+    `stored` holds the texts that the study has, by id, and `imported` the fingerprint that each
+    edited one had when it came in. `progress` is told 1 for each text read.
     """
     context = Context(options)
     found: list[Found] = []
@@ -66,9 +66,9 @@ def read_sources(
         }
         raise AmbiguousError(message, question.option, question.choices)
     if withheld:
-        found = restore(withheld, found, known, stored, options.skip_mismatches)
-    texts = settle_ids(found, known, stored, context)
-    add_votes(texts, votes, known, stored, context.faults)
+        found = restore(withheld, found, stored.get, stored.values(), options.skip_mismatches)
+    texts = settle_ids(found, stored, imported, context)
+    add_votes(texts, votes, stored.get, stored.values(), context.faults)
     context.faults.check()
     if not texts:
         raise CorpusError(_("There are no texts to read: the folder or ZIP is empty."))

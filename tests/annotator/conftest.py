@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from annotator.accounts import credentials
-from annotator.exchange.importing import import_texts
+from annotator.exchange.importing import import_texts, study_to_fill
 from annotator.models import Credential
 from tests.samples import make_text
 
@@ -14,9 +14,11 @@ def _database(db):
 
 @pytest.fixture
 def make_study():
-    def make(texts=None, name="class", **settings):
+    def make(texts=None, name="class", same_id=None, **settings):
         texts = texts or [make_text(12, seed=n) for n in range(3)]
-        return import_texts(name=name, texts=texts, settings=settings).study
+        with study_to_fill(name) as study:
+            import_texts(study, texts, same_id=same_id, settings=settings)
+        return study
 
     return make
 
@@ -39,3 +41,15 @@ def signed_in():
     client = Client()
     client.force_login(credentials.administrator())
     return client
+
+
+@pytest.fixture
+def save(signed_in):
+    """Change some of the settings of the study "class", on its page."""
+
+    def save(**changes):
+        form = signed_in.get("/studies/class/settings/").context["form"]
+        shown = {field.name: field.value() for field in form if field.value() not in (None, False)}
+        return signed_in.post("/studies/class/settings/", shown | changes)
+
+    return save

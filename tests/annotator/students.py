@@ -4,7 +4,7 @@ from django.db.models import F
 from django.test import Client
 
 from annotator.exchange.exporting import export
-from annotator.models import Lease
+from annotator.models import Annotator, Lease
 from annotator.voting.joining import annotator_with_token
 
 
@@ -25,12 +25,16 @@ class Student:
     def annotator(self):
         return annotator_with_token(self.token)
 
+    @property
+    def row(self):
+        return Annotator.objects.filter(pk=self.annotator.pk)
+
     def flag(self, reason="", *, on=None):
         path = f"/api/flags/{on or self.text['id']}"
         return self._keep(self.client.put(path, {"reason": reason}, "application/json"))
 
     def consent(self, agree):
-        body = {"agree": agree, "wording": self.answer["consent"]}
+        body = {"agree": agree, "wording": self.answer["consent"] or self.annotator.consent_wording}
         return self._keep(self.client.post("/api/consent", body, "application/json"))
 
     def _keep(self, response):

@@ -45,7 +45,7 @@ def test_an_export_holds_students_ballots_and_imports_unchanged(study, make_stud
 
 def test_importing_again_adds_nothing(make_study):
     study = make_study(voted_texts(3))
-    result = import_texts(name=study.name, texts=voted_texts(3))
+    result = import_texts(study, voted_texts(3))
     assert (result.texts, result.ballots, result.unchanged) == (0, 0, 3)
     assert Genre.objects.get().revision == 1
 
@@ -67,11 +67,11 @@ def test_folds_go_round_each_genre_across_imports(make_study):
 
 def test_a_text_can_be_corrected_until_it_is_handed_out(study, make_study):
     corrected = make_text(9, seed=0)
-    make_study([corrected])
+    make_study([corrected], same_id="replace")
     assert exported(study) == [corrected, make_text(seed=1), make_text(seed=2)]
     Student(study)
     with pytest.raises(RefusalError, match='"t0" differs'):
-        make_study([make_text(seed=9), make_text(8, seed=0)])
+        make_study([make_text(seed=9), make_text(8, seed=0)], same_id="replace")
     assert len(exported(study)) == 3
 
 
@@ -98,7 +98,7 @@ def test_a_staged_import_is_hidden_and_a_failed_one_leaves_nothing(study, staff,
     monkeypatch.setattr(importing, "_publish", fail)
     texts = [make_text(seed=0, ballots={"a": [1]}), *voted_texts(2, seed=4, genre="new")]
     with pytest.raises(OSError, match="disk full"):
-        import_texts(name="class", texts=texts)
+        import_texts(study, texts)
     assert seen() == before
     assert (Sentence.objects.count(), Ballot.objects.count(), Genre.objects.count()) == (36, 0, 1)
 
@@ -158,5 +158,5 @@ def test_a_studys_own_release_does_not_double_its_ballots(make_study):
     study = make_study([make_text(ballots={"s2027001": [0, 1]})])
     release = b"".join(export(study, "release", with_wording=True))
     with pytest.raises(RefusalError, match="under other ids"):
-        import_texts(name="class", texts=read({"release.zip": release}))
+        import_texts(study, read({"release.zip": release}))
     assert Ballot.objects.count() == 1

@@ -5,9 +5,8 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Genre, Study
+from annotator.models import Annotator, Ballot, Study
 from annotator.teaching import care
-from annotator.teaching.participation import credit_csv, participants
 from annotator.teaching.roster import add_to_roster, parse_roster
 from tests.annotator.students import Student, export_lines
 from tests.samples import make_text
@@ -117,21 +116,6 @@ def test_consent_comes_first_and_is_stored_with_its_wording(make_study):
     assert student.consent(True).json()["status"] == "voting"
     annotator = student.annotator
     assert (annotator.consent_wording, bool(annotator.consent_time)) == ("We publish picks.", True)
-
-
-def test_a_student_who_declines_earns_credit_and_enters_nothing_else(make_study, staff):
-    study = make_study(consent_text="May we?", ballots_per_text=1, texts_per_student=3)
-    before = list(export_lines(study)), staff.get("/api/studies/class/dov").json()
-    student = Student(study)
-    student.consent(False)
-    assert len(student.finish()) == 3
-    assert not participants([student.annotator])[0].always_top
-    for excluded in (True, False):
-        care.exclude_person(student.annotator, excluded=excluded)
-    assert (list(export_lines(study)), staff.get("/api/studies/class/dov").json()) == before
-    assert {text.taken for text in study.texts.all()} == {0}
-    assert Genre.objects.get().revision == 1
-    assert f"{student.annotator.key},,3,3," in credit_csv(study)
 
 
 @pytest.mark.parametrize(

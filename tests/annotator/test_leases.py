@@ -2,6 +2,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from annotator.studies.withdrawal import withdraw
 from annotator.teaching import care
 from tests.annotator.students import Student, let_leases_run_out
 from tests.samples import make_text, voted_texts
@@ -89,9 +90,9 @@ def test_places_taken_are_always_ballots_plus_held_leases(make_study, actions):
             elif action in ("retire", "restore"):
                 care.retire(study.all_texts[who % 3], retired=action == "retire")
             elif action in ("exclude", "include"):
-                care.exclude_person(student.annotator, excluded=action == "exclude")
+                care.exclude(student.row, excluded=action == "exclude")
             elif action == "withdraw":
-                care.withdraw(student.annotator)
+                withdraw(student.row)
                 students[students.index(student)] = Student(study)
             elif action == "next" or not student.text:
                 student.next()

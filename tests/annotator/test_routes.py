@@ -65,10 +65,13 @@ ROUTES = {
     "POST study/share/": CONTROL,
     "POST study/delete/": CONTROL,
     "GET study/students/": TEAM,
-    "POST study/students/open/": TEAM,
+    "POST study/students/admission/": TEAM,
+    "POST study/students/change/": TEAM,
+    "GET study/students/voters/": TEAM,
+    "GET study/students/credit.xlsx": TEAM,
     "GET study/students/credit.csv": TEAM,
     "GET study/students/<student_id>/": TEAM,
-    "POST study/students/<student_id>/change/": TEAM,
+    "POST study/students/<student_id>/reset/": TEAM,
     "POST study/ballots/<ballot_id>/change/": TEAM,
     "GET api/": set(),
     "GET api/status": {"admin"},
@@ -79,6 +82,8 @@ ROUTES = {
     "GET api/study/export": TEAM,
     "POST api/join": ANYONE,
     "GET api/next": STUDENTS,
+    "POST api/number": STUDENTS,
+    "GET api/consent": STUDENTS,
     "POST api/consent": STUDENTS,
     "GET api/ballots/last": {"student"},
     "PUT api/ballots/<text_id>": {"student"},
@@ -149,7 +154,7 @@ def is_served(world, route, role, *, by_token, study="class"):
     elif role in world.users:
         client.force_login(world.users[role])
     body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
-    body["text"] = " "
+    body |= {"text": " ", "number": ""}
     sending = method != "GET" and path.startswith("/api/")
     with transaction.atomic():
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))

@@ -6,21 +6,12 @@ import pytest
 from django.contrib.auth.models import User
 
 from annotator.models import Annotator, Ballot, Genre, Sentence, Study, Vote
+from annotator.studies.withdrawal import withdraw
 from annotator.teaching import care
 from annotator.teaching.participation import participants
 from annotator.teaching.roster import add_to_roster
 from tests.annotator.students import Student, export_lines
 from tests.samples import make_text
-
-
-@pytest.fixture
-def save(signed_in):
-    def save(**changes):
-        form = signed_in.get("/studies/class/settings/").context["form"]
-        shown = {field.name: field.value() for field in form if field.value() not in (None, False)}
-        return signed_in.post("/studies/class/settings/", shown | changes)
-
-    return save
 
 
 def ballots(study):
@@ -80,9 +71,9 @@ def test_excluding_is_reversible_reopens_places_and_retrains(make_study):
     revision = Genre.objects.get().revision
     care.exclude_ballot(Ballot.objects.earliest("pk"), excluded=True)
     assert ballots(study) == [[], [[0, 1]]]
-    care.exclude_person(student.annotator, excluded=True)
+    care.exclude(student.row, excluded=True)
     assert [text.taken for text in study.texts.all()] == [0, 0]
-    care.exclude_person(student.annotator, excluded=False)
+    care.exclude(student.row, excluded=False)
     assert ballots(study) == [[], [[0, 1]]]
     assert Genre.objects.get().revision == revision + 3
     assert len(Student(study).finish()) == 1
@@ -91,7 +82,7 @@ def test_excluding_is_reversible_reopens_places_and_retrains(make_study):
 def test_withdrawal_erases_a_participant(study):
     student = Student(study)
     student.vote()
-    care.withdraw(student.annotator)
+    withdraw(student.row)
     assert (Annotator.objects.count(), Vote.objects.count()) == (0, 0)
     assert ([t.taken for t in study.texts.all()], Genre.objects.get().revision) == ([0, 0, 0], 3)
     assert student.next().status_code == 401

@@ -39,7 +39,7 @@ def test_a_named_encoding_is_used_and_a_text_is_known_under_another_path(staff):
     assert "图书馆" in export_lines(Study.objects.get())[0]
     moved = [Source("news/a.txt", content)]
     texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), lambda _: None)
-    assert import_texts(name="new", texts=texts).study.texts.count() == 1
+    assert import_texts(Study.objects.get(), texts).texts == 0
 
 
 def test_a_fault_is_named_and_imports_nothing(staff):
@@ -70,10 +70,10 @@ def voted(make_study):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "release"])
-def test_an_export_imports_as_the_same_study(voted, format):
+def test_an_export_imports_as_the_same_study(voted, make_study, format):
     name = "study.zip" if format == "release" else f"study.{format}"
     content = b"".join(export(voted, format, with_wording=True))
-    copy = import_texts(name="copy", texts=read_sources([Source(name, content)])).study
+    copy = make_study(read_sources([Source(name, content)]), "copy")
     assert list(map(json.loads, export_lines(copy))) == list(map(json.loads, export_lines(voted)))
     assert [text.taken for text in copy.texts.order_by("number")] == [3, 2]
 
@@ -93,7 +93,11 @@ def test_the_table_of_votes_has_order_time_and_exclusion_and_restores_the_ballot
 
 def edit(client, study, change):
     text = study.texts.earliest("number")
-    page = client.post(f"/studies/class/texts/{text.pk}/edit/", {"change": change}, follow=True)
+    page = client.post(
+        f"/studies/class/texts/{text.pk}/edit/",
+        {"change": change, "version": text.version},
+        follow=True,
+    )
     assert page.status_code == 200
     return [json.loads(line) for line in export_lines(study)]
 

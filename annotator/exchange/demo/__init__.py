@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import summarizer
-from annotator.exchange.importing import import_texts
+from annotator.exchange.importing import import_texts, study_to_fill
 from annotator.models import Study
 from summarizer.corpus.text import SIMULATED
 
@@ -26,7 +26,8 @@ def open_demo() -> None:
         if not Study.objects.filter(name=name, texts__staged=False).exists():
             rng = np.random.default_rng(0)
             texts = summarizer.read_corpus(Path(__file__).with_name(f"{language}.jsonl"))
-            import_texts(name=name, texts=[_with_ballots(text, rng) for text in texts])
+            with study_to_fill(name) as study:
+                import_texts(study, [_with_ballots(text, rng) for text in texts])
 
 
 def _with_ballots(text: summarizer.Text, rng: np.random.Generator) -> summarizer.Text:

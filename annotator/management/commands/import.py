@@ -1,20 +1,21 @@
 import json
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 from tqdm import tqdm
 
-from annotator.exchange.importing import import_texts
+from annotator.exchange.importing import Imported, import_texts, study_to_fill
 from annotator.exchange.uploads import read_for
 from annotator.hosting.address import link
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
-from annotator.studies.lookup import clean_name
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.reading import ReadOptions, sources_at
+from summarizer.tables import one_line
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
 
@@ -25,6 +26,9 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="files or folders")
         parser.add_argument("--study", required=True, metavar="NAME")
+        parser.add_argument(
+            "--draft", action="store_true", help="keep students out until you open the study"
+        )
         parser.add_argument(
             "--ballots-per-text",
             type=whole_number(1, 1_000_000),
@@ -44,29 +48,41 @@ class Command(base.Command):
         add("--text-column", metavar="NAME")
         add("--one-sentence-per-line", action="store_true")
         add("--first-position", choices=CHOICES["first_position"], help="in a table of votes")
-        add("--same-id", choices=CHOICES["same_id"], help="for a file whose name another text has")
+        add("--same-id", choices=CHOICES["same_id"], help="default: keep the stored text")
         add("--skip-mismatches", action="store_true", help="between a release and your copies")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
-    def handle(self, *, files: list[Path], study: str, **options: Any) -> None:
+    def handle(self, *, files: list[Path], study: str, draft: bool, **options: Any) -> None:
         reading = ReadOptions(**{field.name: options[field.name] for field in fields(ReadOptions)})
         sources = (source for path in files for source in sources_at(path))
-        existing = Study.objects.filter(name=clean_name(study)).first()
-        with tqdm(desc="Reading", unit=" texts", delay=1, leave=False) as bar:
-            texts = read_for(existing, sources, reading, bar.update)
         settings = {name: options[name] for name in SETTINGS if options[name]}
-        with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
-            result = import_texts(name=study, texts=texts, settings=settings, progress=bar.update)
-        report = {
-            "study": result.study.name,
-            "join_code": result.study.join_code,
-            "join_url": link("vote", result.study.join_code),
-            "texts": result.texts,
-            "ballots": result.ballots,
-            "unchanged": result.unchanged,
-        }
-        plain = (
-            "Added to {study}: {texts} texts and {ballots} ballots; {unchanged} texts were already "
-            "there.\nStudents: {join_url}"
+        settings |= {"state": Study.State.DRAFT} if draft else {}
+        with study_to_fill(study, draft=draft) as target:
+            with tqdm(desc="Reading", unit=" texts", delay=1, leave=False) as bar:
+                texts = read_for(target, sources, reading, bar.update)
+            with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
+                result = import_texts(
+                    target, texts, same_id=reading.same_id, settings=settings, progress=bar.update
+                )
+        url = link("vote", target.join_code)
+        if options["json"]:
+            about = {"study": target.name, "join_code": target.join_code, "join_url": url}
+            self.stdout.write(json.dumps(about | asdict(result)))
+        else:
+            self.stdout.write(
+                f"Added to {target}: {result.texts} texts and {result.ballots} ballots; "
+                f"{result.unchanged} texts were already there.\nStudents: {url}"
+            )
+        for note in _notes(result):
+            self.stderr.write(note, str)
+
+
+def _notes(result: Imported) -> Iterator[str]:
+    if result.kept:
+        some = one_line(", ".join(result.kept[:10])) + ", …" * (len(result.kept) > 10)
+        yield (
+            f"Not imported, since the study has another version, which was kept: {len(result.kept)}"
+            f" texts ({some}). Use --same-id replace, or --same-id add to have both."
         )
-        self.stdout.write(json.dumps(report) if options["json"] else plain.format(**report))
+    if result.withdrawn:
+        yield f"Left out: {result.withdrawn} ballots of participants who have been erased."

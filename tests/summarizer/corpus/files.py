@@ -12,7 +12,7 @@ from summarizer.corpus.writing import FORMATS, Export
 def read(files, known=(), **options):
     sources = [Source(n, c.encode() if isinstance(c, str) else c) for n, c in files.items()]
     by_id = {text.id: text for text in known}
-    return read_sources(sources, ReadOptions(**options), known=by_id.get, stored=known)
+    return read_sources(sources, ReadOptions(**options), stored=by_id)
 
 
 def written(name, texts, **fields):

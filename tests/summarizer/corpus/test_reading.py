@@ -92,10 +92,7 @@ def test_two_files_of_one_name_never_collide_silently():
     stored = read({"a.txt": PROSE})
     assert read({"a.txt": PROSE}, stored) == stored
     other = {"a.txt": "別の文章だ。"}
-    with pytest.raises(AmbiguousError, match=r'a\.txt: .* id "a"') as asked:
-        read(other, stored)
-    assert (asked.value.option, asked.value.choices) == ("same_id", ("replace", "add"))
-    assert read(other, stored, same_id="replace")[0].id == "a"
+    assert read(other, stored)[0].id == "a"  # the study then keeps or replaces its own
     added = read(other, stored, same_id="add")
     assert added[0].id != "a"
     assert read(other, stored + added) == added
@@ -203,8 +200,7 @@ def test_a_file_is_one_text_with_or_without_its_folder(first, second):
     stored = read({first: PROSE})
     (text,) = read({second: PROSE}, stored)
     assert (text.id, text.genre) == (stored[0].id, "news")
-    with pytest.raises(AmbiguousError, match="another text"):
-        read({second: "別の文章だ。"}, stored)
+    assert read({second: "別の文章だ。"}, stored)[0].id == stored[0].id
     assert read({second: "別の文章だ。"}, stored, same_id="add")[0].id != stored[0].id
 
 
