@@ -1,13 +1,14 @@
 """Opening ZIP files, which .docx and .xlsx files are too, within an import's limits."""
 
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from summarizer.corpus.decoding import decode_names
+from summarizer.corpus.decoding import decode
 from summarizer.corpus.limits import (
     MAX_FILES,
     MAX_UNPACKED_BYTES,
@@ -21,6 +22,7 @@ from summarizer.messages import _, gettext_noop
 
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNOTE
 DIRECTORY_ENTRY = b"PK\x01\x02"
+NON_ASCII_WORD = re.compile(r"[A-Za-z]{0,2}[^\0-\x7f][^\0-/]*")
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -58,12 +60,26 @@ def open_archive(content: bytes) -> ZipFile:
 
 
 def member_names(archive: ZipFile) -> list[str]:
-    """Return the members' names, decoding together those that state no encoding."""
+    """Return the members' names, decoding together those that state no encoding.
+
+    Only their words outside ASCII are decoded, since the rest would drown them.
+    """
     members = archive.infolist()
     unstated = [info.orig_filename for info in members if not info.flag_bits & UTF8_NAME]
-    raw = "\n".join(name.replace("\n", " ") for name in unstated).encode("cp437")
-    decoded = iter(decode_names(raw).split("\n"))
-    return [info.filename if info.flag_bits & UTF8_NAME else next(decoded) for info in members]
+    words = list(dict.fromkeys(NON_ASCII_WORD.findall("/".join(unstated))))
+    try:
+        decoded = decode("\n".join(words).encode("cp437"), names=True)
+    except CorpusError:
+        raise CorpusError(
+            _("its file names cannot be read, as their encoding is unclear; unpack it first")
+        ) from None
+    spelt = dict(zip(words, decoded.split("\n"), strict=False))
+    return [
+        info.filename
+        if info.flag_bits & UTF8_NAME
+        else NON_ASCII_WORD.sub(lambda word: spelt[word[0]], info.orig_filename)
+        for info in members
+    ]
 
 
 def member_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:

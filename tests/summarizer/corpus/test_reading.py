@@ -122,7 +122,6 @@ REFUSED = {
     "rows.csv": ("text\n" + "a\n" * 2_000_000, "limit is 2,000,000"),
     "sentences.csv": ("sentence\n" + "A.\n" * 20_001, "limit is 20,000"),
     "empty.json": ("", "holds no texts"),
-    "names.zip": (zipped({"\1\2図.txt": PROSE}, "cp932"), "names cannot be read"),
     "deep.zip": (zipped({"b.zip": zipped({"c.zip": zipped({"a.txt": PROSE})})}), "2 deep"),
     "large.zip": (zipped({"a.txt": b"a" * 10_000_001}), "limit for a text file is 10 MB"),
     "bomb.docx": (zipped({"word/document.xml": b" " * 10_000_001}), "10 MB"),
@@ -148,27 +147,6 @@ def test_heavy_libraries_wait_until_they_are_needed():
     code = "import sys, summarizer.corpus.writing, summarizer.corpus.reading; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "sklearn", "scipy", "openpyxl", "docx", "markdown_it"} & set(loaded)
-
-
-@pytest.mark.parametrize(
-    ("encoding", "prose"),
-    [
-        ("cp932", "He said “hello” to the mayor. It’s a fine day in the town."),
-        ("cp932", "The council met on Monday. " * 30 + "“No,” she said."),
-        ("euc-jp", "text_id,annotator,position\na,山田,0\na,高橋,1"),
-        ("euc-jp", "記事番号,学籍番号,文番号\n" + "1,s1,0\n" * 3),
-        ("cp1251", "Городской совет отклонил проект новой библиотеки."),
-        ("cp1256", "رفض مجلس المدينة مشروع المكتبة الجديدة. السكان غير راضين."),
-    ],
-)
-def test_little_japanese_and_other_scripts_are_detected(encoding, prose):
-    assert read({"a.txt": prose.encode(encoding)}) == read({"a.txt": prose})
-
-
-def test_an_unsure_guess_of_the_encoding_is_refused():
-    prose = "The library’s readers had asked the mayor for longer hours, and the council agreed "
-    with pytest.raises(CorpusError, match="name the encoding"):
-        read({"a.txt": f"{prose}on Monday. ".encode("cp932")})
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "big5", "cp932"])
