@@ -36,6 +36,8 @@ class Vote(NamedTuple):
     excluded: bool
     simulated: bool
     title: str = ""  # if the table gives it
+    picked: bool = True  # or the row only lists the sentence
+    unsettled: tuple[str, str] | None = None  # its column's place and header, if it may be 1-based
 
 
 class Withheld(NamedTuple):

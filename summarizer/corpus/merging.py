@@ -9,6 +9,7 @@ from summarizer.corpus.faults import AmbiguousError, Faults
 from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
+from summarizer.corpus.readers.votes import counted_from
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.messages import _
 
@@ -101,8 +102,33 @@ def add_votes(
             text = _text_named(name, title, texts.get(name) or known(name), titled)
             texts.setdefault(text.id, text)
             by_id[text.id] += cast
+    faults.check()  # a text that is missing might have settled how its table counts
+    firsts = _first_positions(texts, by_id)
     for key, cast in by_id.items():
-        texts[key] = _with_votes(texts[key], cast, faults)
+        settled = [counted_from(firsts[v.unsettled], v) if v.unsettled else v for v in cast]
+        texts[key] = _with_votes(texts[key], settled, faults)
+
+
+def _first_positions(
+    texts: dict[str, Text], by_id: dict[str, list[Vote]]
+) -> dict[tuple[str, str], int]:
+    """Tell by the texts' lengths and wording whether each unsettled column counts from 0 or 1."""
+    misfits: dict[tuple[str, str], tuple[list[Vote], list[Vote]]] = defaultdict(lambda: ([], []))
+    for key, cast in by_id.items():
+        sentences = texts[key].sentences
+        for vote in cast:
+            for first, found in enumerate(misfits[vote.unsettled] if vote.unsettled else ()):
+                try:
+                    _positions(counted_from(first, vote), sentences)
+                except CorpusError:
+                    found.append(vote)
+    for (place, header), (from_0, from_1) in misfits.items():
+        # A pick that fits neither is a fault, which no answer would mend.
+        if len(from_0) == len(from_1) and not any(vote.picked for vote in from_0):
+            question = _('does "%(header)s" count the sentences from 0 or from 1?')
+            message = f"{place}: " + question % {"header": header}
+            raise AmbiguousError(message, "first_position", CHOICES["first_position"])
+    return {column: int(len(from_1) < len(from_0)) for column, (from_0, from_1) in misfits.items()}
 
 
 def _by_title(texts: Iterable[Text]) -> dict[str, list[Text]]:
@@ -144,7 +170,7 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
     listed: set[str] = set()  # those with a row that is a whole ballot
     for vote in votes:
         with faults.at(vote.place):
-            positions = _positions(vote, sentences)
+            positions = _positions(vote, sentences) if vote.picked else []
             if len(positions) > 1:
                 listed.add(vote.annotator)
             earlier = firsts.get(vote.annotator)

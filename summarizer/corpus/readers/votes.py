@@ -5,9 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from summarizer.corpus.entries import Context, Vote
-from summarizer.corpus.faults import AmbiguousError
 from summarizer.corpus.limits import MAX_NAME
-from summarizer.corpus.options import CHOICES
 from summarizer.corpus.readers.columns import fold, role_of
 from summarizer.corpus.readers.table import POSITION, Row, Table, whole_number
 from summarizer.corpus.text import CorpusError
@@ -40,19 +38,24 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
     if not table.exported:
         _check_other_columns(table, rows, naming, numbering)
     decimal = _has_decimal_commas(table, rows, naming, columns)
-    numbered: list[tuple[Vote, bool]] = []
+    votes = []
     for row in rows:
         with context.faults.at(row.place):
             picked = "picked" not in table.roles or _flag(table, row, "picked")
             positions = _positions([table.at(row, at) for at in columns], decimal)
-            numbered.append((_vote(table, row, naming, numbering, positions), picked))
-    seen = {position for vote, _ in numbered for position in vote.positions}
-    first = _first_position(table, numbering, seen, context.options.first_position)
-    for vote, picked in numbered:
-        if picked:
-            yield vote._replace(positions=[position - first for position in vote.positions])
-        else:
-            yield vote._replace(positions=[], sentence="")
+            votes.append(_vote(table, row, naming, numbering, positions)._replace(picked=picked))
+    seen = {position for vote in votes for position in vote.positions}
+    given = context.options.first_position
+    if table.exported or not seen or (0 in seen and not given):
+        return iter(votes)
+    if given:
+        return (counted_from(int(given), vote) for vote in votes)
+    column = rows[0].place, table.header(numbering)
+    return (vote._replace(unsettled=column) for vote in votes)
+
+
+def counted_from(first: int, vote: Vote) -> Vote:
+    return vote._replace(positions=[position - first for position in vote.positions])
 
 
 def _naming(table: Table, rows: list[Row]) -> str:
@@ -169,15 +172,3 @@ def _flag(table: Table, row: Row, role: str) -> bool:
             % {"header": table.header(role), "cell": cell[:40]}
         )
     return cell in YES
-
-
-def _first_position(table: Table, numbering: str, seen: set[int], given: str | int | None) -> int:
-    if table.exported or not seen:
-        return 0
-    if given:
-        return int(given)
-    header = table.header(numbering)
-    if 0 in seen or fold(header) in ("position", "positions"):
-        return 0
-    question = _('does "%(header)s" count the sentences from 0 or from 1?') % {"header": header}
-    raise AmbiguousError(question, "first_position", CHOICES["first_position"])

@@ -73,19 +73,51 @@ def test_votes_join_a_text_of_the_study_or_of_the_same_import():
     assert text.ballots == {"x": [1]}
 
 
-def test_an_unclear_first_position_is_asked_for():
-    files = {"v.csv": "記事ID,学籍番号,文番号\na,x,1"}
-    with pytest.raises(AmbiguousError) as asked:
+@pytest.mark.parametrize("header", ["文番号", "Position", "position", "POSITIONS", "sentence"])
+def test_an_unclear_first_position_is_asked_for(header):
+    files = {"v.csv": f"記事ID,学籍番号,{header}\na,x,1"}
+    with pytest.raises(AmbiguousError, match=f'v.csv, row 2: does "{header}" count') as asked:
         read(files, [TEXT])
     assert asked.value.option == "first_position"
     assert read(files, [TEXT], first_position="1")[0].ballots == {"x": [0]}
+
+
+@pytest.mark.parametrize("header", ["Position", "文番号"])
+@pytest.mark.parametrize(
+    ("rows", "picks"),
+    [
+        ("a,x,2,1,\na,x,0,1,", [0, 2]),
+        ("a,x,2,1,\na,x,4,1,", [1, 3]),
+        ("a,x,2,1,\na,x,4,0,", [1]),
+        (f"a,x,2,1,{TEXT.sentences[1]}\na,x,3,1,", [1, 2]),
+        (f"a,x,2,1,{TEXT.sentences[2]}\na,x,3,1,", [2, 3]),
+    ],
+    ids=["a zero", "the length", "the length, not picked", "wording from 1", "wording from 0"],
+)
+def test_a_table_that_shows_how_it_counts_needs_no_question(header, rows, picks):
+    (text,) = read({"v.csv": f"text_id,annotator,{header},picked,sentence\n{rows}"}, [TEXT])
+    assert text.ballots == {"x": picks}
+
+
+def test_each_table_is_settled_by_its_own_rows():
+    header = "text_id,annotator,Position\n"
+    files = {"v.csv": header + "a,x,2\n1,x,4", "w.csv": header + "a,y,2\n1,y,0"}
+    assert read(files, [TEXT, OTHER])[0].ballots == {"x": [1], "y": [2]}
+    with pytest.raises(AmbiguousError, match=r"z\.csv"):
+        read(files | {"z.csv": header + "a,z,2"}, [TEXT, OTHER])
+
+
+def test_signs_of_both_ways_of_counting_are_refused():
+    table = f"text_id,annotator,Position,sentence\na,x,4,\na,y,2,{TEXT.sentences[2]}"
+    with pytest.raises(CorpusError, match=r"row 2: .*no such sentence"):
+        read({"v.csv": table}, [TEXT])
 
 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         ("b,x,0,", 'no text has the id "b"'),
-        ("a,x,4,", "no such sentence"),
+        ("a,x,5,", "no such sentence"),
         ("a,x,one,", "whole number"),
         ("a,,0,", "annotator"),
         ("a,x,0,Other words.", "differs"),
@@ -210,7 +242,7 @@ def test_a_sheet_without_known_headers_is_never_dropped_silently(other):
 
 @pytest.mark.parametrize("two", ["2", "2.0", "２", "2.00E+00", "2.000000000000000000e+00"])
 def test_a_position_is_read_however_it_was_written(two):
-    (text,) = read({"v.csv": f"text_id,annotator,position\na,new,{two}"}, [TEXT])
+    (text,) = read({"v.csv": f"text_id,annotator,position\na,new,{two}"}, [TEXT], first_position=0)
     assert text.ballots["new"] == [2]
 
 
