@@ -1,5 +1,6 @@
 """Finding the table in a grid of cells, whether it came from CSV or from a workbook."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -16,6 +17,8 @@ from summarizer.tables import from_spreadsheet
 HEAD = 20  # the filled rows among which the header is sought
 BARE = ["column 1"]  # the headers of a plain list of texts
 POSITION, PARAGRAPH = gettext_noop("the position"), gettext_noop("the paragraph")
+# How an exported cell ends if it is too long for Excel. The groups are its key and its parts.
+CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), parts 1-(\d{1,7})\]\Z")
 
 
 class Row(NamedTuple):
@@ -44,6 +47,10 @@ class Table:
 
     def at(self, row: Row, column: int) -> str:
         cell = row.cells[column] if column < len(row.cells) else ""
+        if cell.endswith("]") and CONTINUED.search(cell):
+            raise CorpusError(
+                _('the rest of a long cell is missing; it belongs on the sheet "Continued"')
+            )
         if self.exported:
             return from_spreadsheet(cell)
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")

@@ -21,17 +21,20 @@ from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_PACKING, MB
 from summarizer.corpus.readers.columns import fold
 from summarizer.corpus.readers.rows import is_understood, read_table
-from summarizer.corpus.readers.table import BARE, Row, Table, filled_rows, find_table
+from summarizer.corpus.readers.table import BARE, CONTINUED, Row, Table, filled_rows, find_table
 from summarizer.corpus.readers.votes import holds_votes
 from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
 ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+PARTS_SHEET, PARTS_HEADER = "Continued", ["cell", "part", "continuation"]
 NOTES = frozenset(
     "note notes readme about info information instructions cover legend codebook "
     "メモ 備考 注 注記 注意 注意事項 説明 凡例 表紙 目次 はじめに 使い方 記入例".split()
 )
+
+Parts = dict[tuple[str, str], str]  # the rest of the long cells, by key and number
 
 
 def read_workbook(file: File, context: Context) -> Iterator[Entry]:
@@ -42,19 +45,39 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
     with _refusing_damage(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of styles and extensions that it would not write back
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     # Cells can share a string, so the unpacked size does not bound what they hold.
     cells, tables = Allowance(), []
+    parts = _continuations(book, cells)
+    visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+    sheets = [sheet for sheet in visible if not (parts and sheet.title == PARTS_SHEET)]
     for sheet in sheets:
         place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
-        rows = filled_rows(_grid(sheet, cells), place)
+        rows = filled_rows(_grid(sheet, cells, parts), place)
         top = list(islice(rows, 1))
         if table := find_table(chain(top, rows), context.options.text_column):
             tables.append((replace(table, sheet=sheet.title), _is_notes(sheet.title, top[0])))
     for _key, run in groupby(_told_apart(_to_read(tables)), lambda t: (t.headers, t.sheet)):
-        parts = list(run)
-        whole = replace(parts[0], rows=chain.from_iterable(part.rows for part in parts))
+        pages = list(run)
+        whole = replace(pages[0], rows=chain.from_iterable(page.rows for page in pages))
         yield from read_table(whole, file, context)
+
+
+def _continuations(book: Any, allowance: Allowance) -> Parts:
+    rows = _grid(book[PARTS_SHEET], allowance, {}) if PARTS_SHEET in book else iter([])
+    if next(rows, None) != PARTS_HEADER:
+        return {}
+    return {(row[0], row[1]): row[2][1:-1] for row in rows if len(row) > 2}
+
+
+def _joined(cell: str, parts: Parts) -> str:
+    """Put a long cell together again. One that lacks a part keeps its mark, and is refused."""
+    if not (mark := CONTINUED.search(cell)):
+        return cell
+    try:
+        rest = [parts[mark[1], str(number)] for number in range(1, int(mark[2]) + 1)]
+    except KeyError:
+        return cell
+    return "".join([cell[: mark.start()], *rest])
 
 
 def _is_notes(name: str, top: Row) -> bool:
@@ -111,12 +134,15 @@ def _check_parts(content: bytes, allowance: Allowance) -> None:
         deque(member_chunks(archive, info), maxlen=0)  # openpyxl would trust the declared size
 
 
-def _grid(sheet: Any, allowance: Allowance) -> Iterator[list[str]]:
+def _grid(sheet: Any, allowance: Allowance, parts: Parts) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs state them wrongly
     with _refusing_damage():
         for values in sheet.iter_rows(values_only=True):
             cells = ["" if value is None else _cell(value) for value in values]
             allowance.spend(len(cells) + sum(map(len, cells)))
+            for at, cell in enumerate(cells if parts else []):
+                cells[at] = _joined(cell, parts)
+                allowance.spend(len(cells[at]) - len(cell))
             while cells and not cells[-1]:  # formatting alone makes a cell
                 cells.pop()
             yield cells

@@ -6,19 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.weka_j48 import WEKA_JAR
-from summarizer import Text, feature_table, train
+from summarizer import CorpusError, Text, feature_table, train
 from summarizer.corpus.pseudonyms import with_pseudonyms
 from summarizer.corpus.writers import spreading, workbook
+from summarizer.corpus.writers.delimited import csv_chunks
+from summarizer.corpus.writers.rows import vote_rows
 from summarizer.corpus.writing import FORMATS, Export
 from summarizer.language.words import analyze
+from summarizer.tables import as_csv
 from tests.samples import voted_texts
-from tests.summarizer.corpus.files import read, written
+from tests.summarizer.corpus.files import read, saved, written
 
 AWKWARD = st.sampled_from([*"='-@\"\r\n\t ,;\x01あ😀", "_x000D_", "text", "007"])
 strings = st.lists(
@@ -101,6 +105,66 @@ def test_an_empty_study_can_be_exported(name):
 def test_rows_past_excels_limit_go_on_further_sheets(monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 10)
     assert read(exported("xlsx", voted_texts(2))) == voted_texts(2)
+
+
+def test_exported_votes_need_no_question_after_a_spreadsheet_saved_them():
+    bare = Text(id="a", language="en", paragraphs=[["One.", "Two.", "Three."]])
+    voted = replace(bare, ballots={"x": [1]})
+    table = pd.read_csv(io.BytesIO(b"".join(csv_chunks(vote_rows([voted], with_wording=False)))))
+    table.to_excel(book := io.BytesIO(), index=False)
+    assert read({"votes.xlsx": book.getvalue()}, [bare]) == [voted]
+    assert read({"votes.csv": table.to_csv(sep=";", index=False)}, [bare]) == [voted]
+
+
+def opened(content):
+    return openpyxl.load_workbook(io.BytesIO(content))
+
+
+def with_long(field, long):
+    fields = {
+        "paragraphs": [["One.", long]],
+        "extra": {"note": long},
+        "headings": [long],
+        "ballots": {f"annotator-{n}": [1] for n in range(2000)},
+    }
+    text = Text(id="a", language="en", paragraphs=[["One.", "Two."]], ballots={"x": [1]})
+    return replace(text, **{field: fields.get(field, long)})
+
+
+@pytest.mark.parametrize(
+    "field", ["title", "abstract", "paragraphs", "headings", "extra", "ballots"]
+)
+@pytest.mark.parametrize(
+    "long",
+    ["雨" * 32_768, "😀" * 16_384, "'=" + "1" * 32_765, "a" + " \n" * 20_000, "=\x01" * 9000],
+    ids=["one over", "two units each", "guarded", "white space", "escaped"],
+)
+def test_no_cell_is_too_long_for_excel_and_the_saved_workbook_imports_whole(field, long):
+    texts = [with_long(field, long)]
+    book = opened(written("xlsx", texts))
+    cells = [str(cell) for sheet in book for row in sheet.values for cell in row]
+    assert max(len(cell.encode("utf-16-le")) for cell in cells) <= 2 * 32_767
+    assert read({"a.xlsx": saved(book)}) == texts
+
+
+def test_a_long_sentence_survives_in_a_table_of_votes():
+    text = with_long("paragraphs", "雨" * 40_000)
+    book = opened(written("votes-xlsx", [text]))
+    assert read({"a.xlsx": saved(book)}, [replace(text, ballots={})]) == [text]
+
+
+def test_a_long_cell_that_lost_its_rest_is_refused():
+    book = opened(written("xlsx", [with_long("abstract", "雨" * 40_000)]))
+    book["Continued"].delete_rows(3)
+    for name, content in {"a.xlsx": saved(book), "a.csv": as_csv(book.active.values)}.items():
+        with pytest.raises(CorpusError, match="row 2: the rest of a long cell is missing"):
+            read({name: content})
+
+
+def test_strings_that_look_like_numbers_stay_text_in_a_workbook():
+    row = ("0012345", "21E104", "1-2", "TRUE", "=1+1")
+    sheet = opened(b"".join(workbook.workbook_chunks([list("abcde"), row]))).active
+    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [(cell, "s") for cell in row]
 
 
 def test_arff_holds_the_feature_table():
