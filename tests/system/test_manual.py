@@ -1,4 +1,4 @@
-"""The examples in the manual run as they stand."""
+"""The examples in the manual run as they stand, and so do those of the first release."""
 
 import re
 import runpy
@@ -11,6 +11,7 @@ import pytest
 
 from summarizer import read_corpus, write_corpus
 from tests.samples import make_text, voted_texts
+from tests.system import released
 
 pytestmark = pytest.mark.sqlite  # the set-up that the examples assume
 
@@ -19,15 +20,37 @@ PAGES = {
     page.name: page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
+RELEASED_PAGES = {
+    Path(name).name: content.decode()
+    for name, content in released.FILES.items()
+    if re.fullmatch(r"(README|docs/.*)\.md", name)
+}
+both_manuals = pytest.mark.parametrize(
+    "pages",
+    [
+        pytest.param(PAGES, id="today"),
+        pytest.param(RELEASED_PAGES, id="released", marks=released.needs_history),
+    ],
+)
 
 
 def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def commands(page):
     lines = (shlex.split(line, comments=True) for line in "".join(examples(page, "sh")).split("\n"))
     return [words[1:] for words in lines if words[:1] == ["sumvote"]]
+
+
+def scripts():
+    """Each page's commands. Those that a page has had since the release are run only once."""
+    for name, page in RELEASED_PAGES.items():
+        if commands(page):
+            yield pytest.param(commands(page), id=f"released-{name}")
+    for name, page in PAGES.items():
+        if commands(page) not in ([], commands(RELEASED_PAGES.get(name, ""))):
+            yield pytest.param(commands(page), id=f"today-{name}")
 
 
 @pytest.fixture(autouse=True)
@@ -37,27 +60,30 @@ def _files(tmp_path, monkeypatch):
     Path("story.txt").write_text(" ".join(make_text(seed=99).sentences))
 
 
-def test_the_librarys_example():
-    Path("example.py").write_text(examples("library.md", "python")[0])
+@both_manuals
+def test_the_librarys_example(pages):
+    Path("example.py").write_text(examples(pages["library.md"], "python")[0])
     made = runpy.run_path("example.py")
     assert made["scores"].argmax() == made["estimate"].mean.argmax() == 2
 
 
-def test_the_example_for_a_paper_writes_the_figure_and_the_tables():
-    Path("example.py").write_text(examples("library.md", "python")[1])
+@both_manuals
+def test_the_example_for_a_paper_writes_the_figure_and_the_tables(pages):
+    Path("example.py").write_text(examples(pages["library.md"], "python")[1])
     runpy.run_path("example.py")
     assert "Share of votes" in Path("dov.html").read_text(encoding="utf-8")
     assert Path("dov.csv").read_text().startswith("genre,x,votes")
     assert r"\caption{general: precision." in Path("tables.tex").read_text()
 
 
-def test_the_example_of_a_corpus_file():
-    Path("example.jsonl").write_text(examples("formats.md", "json")[0])
+@both_manuals
+def test_the_example_of_a_corpus_file(pages):
+    Path("example.jsonl").write_text(examples(pages["formats.md"], "json")[0])
     assert read_corpus("example.jsonl")[0].ballots == {"annotator-1": [0, 2]}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
-def test_a_pages_commands(site, page):
+@pytest.mark.parametrize("script", list(scripts()))
+def test_a_pages_commands(site, script):
     site.add_study("seminar", "votes.jsonl")
     for folder in ("essays", "my-copies"):
         Path(folder).mkdir()
@@ -66,7 +92,7 @@ def test_a_pages_commands(site, page):
     document.save("new.docx")
     document.save("essays/first.docx")
     site.run("export", "--study", "seminar", "--output", "my-copies/texts.jsonl")
-    for words in commands(page):
+    for words in script:
         if words[:2] == ["import", "essays/"]:  # the copies are of all that the study holds
             copy("essays/first.docx", "my-copies")
         printed = site.run(*words)
