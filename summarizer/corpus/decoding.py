@@ -52,5 +52,5 @@ def _question(content: bytes) -> AmbiguousError:
     words = (found[0] for found in islice(WORD.finditer(content), 1000))
     word = max(words, key=lambda w: len({w.decode(e, "replace") for e in fitting}), default=b"")
     lines = [f"{name}: {word.decode(name, 'replace')[:40]}" for name in fitting]
-    question = _("its encoding is unclear; choose the one that reads rightly, or save it as UTF-8")
+    question = _("its encoding is unclear or mixed; save it as UTF-8, or choose one of these")
     return AmbiguousError("\n".join([question, *lines]), "encoding", fitting)
