@@ -12,9 +12,11 @@ from summarizer.corpus.merging import Known, add_votes, settle_ids
 from summarizer.corpus.options import ReadOptions
 from summarizer.corpus.readers.columns import ask_for_text, fold
 from summarizer.corpus.readers.kinds import reader_for
-from summarizer.corpus.readers.release import without_release_extras
+from summarizer.corpus.readers.release import WORDED, without_release_extras
 from summarizer.corpus.records import DEFAULTS, text_from_record
-from summarizer.corpus.restoring import restore
+from summarizer.corpus.release.publishing import NUMBERED
+from summarizer.corpus.release.repeats import imported_before
+from summarizer.corpus.release.restoring import restore
 from summarizer.corpus.sources import Source, sources_at
 from summarizer.corpus.text import CorpusError, Text, unify_genres
 from summarizer.messages import _
@@ -34,16 +36,19 @@ def read_sources(
     known: Known = lambda _: None,
     stored: Collection[Text] = (),
     progress: Callable[[int], object] = lambda _: None,
+    note: Callable[[str], object] = lambda _: None,
 ) -> list[Text]:
     """Read every source. Raises CorpusError, naming the file and row of each fault.
 
     `known` looks up a text that the study has, by id. `stored` holds them all, for those that are
-    named in another way. `progress` is told 1 for each text read.
+    named in another way. `progress` is told 1 for each text read, and `note` what the person
+    who imports should know of the result.
     """
     context = Context(options)
     found: list[Found] = []
     votes: list[Vote] = []
     withheld: list[Withheld] = []
+    numbered: list[Found | Withheld] = []  # the texts of releases, from version 2 on
     for number, file in enumerate(_files(sources, context)):
         defaults = replace(options, genre=file.folder or options.genre)
         for entry in _entries(file, context):
@@ -51,6 +56,8 @@ def read_sources(
                 with context.faults.at(entry.place):
                     text = text_from_record(entry.fields, defaults)
                     found.append(Found(entry.place, text, number, entry.loose_id))
+                    if file.path.name == WORDED and NUMBERED.fullmatch(text.id):
+                        numbered.append(found[-1])
                     progress(1)
             elif isinstance(entry, Vote):
                 votes.append(entry)
@@ -65,8 +72,12 @@ def read_sources(
             "question": question,
         }
         raise AmbiguousError(message, question.option, question.choices)
+    if withheld:  # then every other text is a copy
+        numbered = [entry for entry in withheld if "version" in entry.fields]
+    kept = imported_before(numbered, stored)
     if withheld:
-        found = restore(withheld, found, known, stored, options.skip_mismatches)
+        found = restore(withheld, found, stored, options.skip_mismatches, note)
+    found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
     texts = settle_ids(found, known, stored, context)
     add_votes(texts, votes, known, stored, context.faults)
     context.faults.check()

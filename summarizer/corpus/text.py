@@ -10,13 +10,13 @@ from summarizer.language.sentences import split_text
 
 DEFAULT_GENRE = "general"
 
-# Keys of Text.extra that describe ballots.
-DETAILS = "ballot_details"  # annotator to {"order", "seconds"}; only tables of votes write it
 # The keys that say where a text is from.
 CITATION_KEYS = frozenset(
     "citation credit source url doi author authors publisher date year page license licence "
     "copyright colophon 出典 著者 筆者 媒体 掲載紙 掲載日 日付 発行日".split()
 )
+# Keys of Text.extra that describe ballots.
+DETAILS = "ballot_details"  # annotator to {"order", "seconds"}; only tables of votes write it
 EXCLUDED = "excluded_ballots"  # annotator to positions; these are never in `ballots`
 SIMULATED = "simulated_annotators"
 

@@ -9,21 +9,26 @@ from summarizer.corpus.entries import Context, Withheld
 from summarizer.corpus.files import File
 from summarizer.corpus.readers.json_records import line_place, parse_json
 from summarizer.corpus.records import check_characters
-from summarizer.corpus.text import CorpusError
+from summarizer.corpus.release.outlines import VERSION
+from summarizer.corpus.text import EXCLUDED, CorpusError
 from summarizer.messages import _
 
 CHECKSUMS = "SHA256SUMS"
 WITHHELD = "texts.withheld.jsonl"
 WORDED = "texts.jsonl"
 
-STRINGS = ("id", "genre", "language", "id_hash", "title_hash", "abstract_hash", "text_hash")
+# What a withheld record must hold in every version, and in each: strings, and lists of such types.
+NONE = type(None)
+STRINGS = ("id", "genre", "language")
 LISTS: dict[str, tuple[type, ...]] = {
     "paragraph_sizes": (int,),
     "lengths": (int,),
-    "hashes": (str,),
     "spacing": (str,),
-    "heading_hashes": (str, type(None)),
 }
+STRINGS_1 = (*STRINGS, "id_hash", "title_hash", "abstract_hash", "text_hash")
+LISTS_1 = LISTS | {"hashes": (str,), "heading_hashes": (str, NONE)}
+STRINGS_2 = (*STRINGS, "title")
+LISTS_2 = LISTS | {"hashes": (str, NONE), "punctuation": (str, NONE)}
 
 
 def without_release_extras(files: list[File], context: Context) -> list[File]:
@@ -55,19 +60,25 @@ def read_withheld(file: File, context: Context) -> Iterator[Withheld]:
             check_characters(fields)
             if not isinstance(fields, dict) or not _is_whole(fields):
                 raise CorpusError(_("this is not a text of a release; get the release again"))
+            fields.setdefault("punctuation", [None] * len(fields["lengths"]))
             yield Withheld(place, fields)
 
 
 def _is_whole(fields: dict[str, Any]) -> bool:
+    strings, lists = (STRINGS_2, LISTS_2) if "version" in fields else (STRINGS_1, LISTS_1)
     if not all(
         isinstance(fields.get(key), list) and all(isinstance(item, kinds) for item in fields[key])
-        for key, kinds in LISTS.items()
+        for key, kinds in lists.items()
     ):
         return False
     sizes, lengths = fields["paragraph_sizes"], fields["lengths"]
+    by_sentence = lists.keys() - {"paragraph_sizes", "heading_hashes"}
     return (
-        all(isinstance(fields.get(key), str) for key in STRINGS)
-        and isinstance(fields.get("citation"), dict)
+        fields.get("version", VERSION) == VERSION
+        and all(isinstance(fields.get(key), str) for key in strings)
+        and all(isinstance(fields.get(key), dict) for key in ("citation", "ballots"))
+        and isinstance(fields.get(EXCLUDED, {}), dict)
         and min([*lengths, *sizes], default=0) > 0
-        and sum(sizes) == len(lengths) == len(fields["hashes"]) == len(fields["spacing"])
+        and "" not in fields["hashes"]
+        and all(len(fields[key]) == sum(sizes) for key in by_sentence)
     )

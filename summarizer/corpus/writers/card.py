@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 
 from summarizer import __version__
 from summarizer.corpus.readers.release import CHECKSUMS, WITHHELD, WORDED
+from summarizer.corpus.release.fields import as_text, other_keys
 from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
 from summarizer.corpus.writers.export import Export
-from summarizer.corpus.writers.withholding import citation
 from summarizer.tables import Table, for_markdown
 
 COUNTS = ("Genre", "Texts", "Sentences", "Annotators", "Ballots", "Votes", "Excluded ballots", "α")
 WITH_WORDING = f"- `{WORDED}`: the texts and their ballots, one text a line.\n"
 WITHOUT_WORDING = f"""\
-- `{WITHHELD}`: each text's citation, ballots, and sentence lengths and hashes, without its
-  wording. A length counts characters other than white space, and a hash is the first 16 digits of
-  their SHA-256 in UTF-8. With your own copies of the texts,
+- `{WITHHELD}`: each text's ballots and outline, without its wording. A sentence's
+  length counts characters other than white space. A long sentence has the first 16 digits of their
+  SHA-256 in UTF-8. A short one, which could be guessed, has only its punctuation; `features.csv`
+  lacks its EndCue, and every Weight. With your own copies of the texts,
   `sumvote import RELEASE.zip COPIES --study NAME` gives the whole study back.
 """
 OTHER_FILES = f"""\
@@ -57,21 +58,29 @@ class _Tally:
 def card_lines(export: Export) -> Iterator[str]:
     genres, total = defaultdict[str, _Tally](_Tally), _Tally()
     simulated: set[str] = set()
+    credited = False
     for text in export.texts():
+        credited = credited or bool(_credit(text))
         genres[text.genre].add(text)
         total.add(text)
         simulated.update(text.extra.get(SIMULATED, []))
-    yield f"# {for_markdown(export.name)}\n\n"
+    yield f"# {for_markdown(export.name or 'A sumvote study')}\n\n"
     yield f"Votes on the sentences that belong in a summary, exported by sumvote {__version__}.\n\n"
     if simulated:
         yield f"**The ballots of {len(simulated)} annotators are simulated.**\n\n"
     rows = [[name, *tally.cells()] for name, tally in [*genres.items(), ("All", total)]]
     note = "Agreement is Krippendorff's α over sentences. Excluded ballots count nowhere else."
     yield Table("Counts and agreement", COUNTS, rows, [note]).markdown() + "\n\n"
-    if settings := [[str(key), str(value)] for key, value in export.settings.items()]:
+    described = export.settings | {"instructions": export.instructions}
+    if settings := [[str(key), str(value)] for key, value in described.items() if value != ""]:
         yield Table("Settings", ("Setting", "Value"), settings).markdown() + "\n\n"
     yield f"### Files\n\n{WITH_WORDING if export.with_wording else WITHOUT_WORDING}{OTHER_FILES}"
-    yield "\n### Credits\n\n"
-    for text in export.texts():
-        credit = "; ".join(f"{key}: {value}" for key, value in citation(text).items())
-        yield f"- {for_markdown(text.id)}: {for_markdown(credit or 'no credit was given')}\n"
+    if credited:
+        yield "\n### Credits\n\n"
+        for text in export.texts():
+            yield f"- {text.id}: {for_markdown(_credit(text) or 'no credit was given')}\n"
+
+
+def _credit(text: Text) -> str:
+    described = {"title": text.title} | other_keys(text.extra)
+    return "; ".join(f"{key}: {as_text(value)}" for key, value in described.items() if value)

@@ -15,8 +15,11 @@ Row = Sequence[str | int | float | None]
 class Export:
     name: str
     texts: Callable[[], Iterable[Text]]  # may be called several times, and must agree with itself
-    settings: dict[str, Any] = field(default_factory=dict)  # for the data card
-    with_wording: bool = False  # for the release
+    # The rest is for a release.
+    settings: dict[str, Any] = field(default_factory=dict)  # always published, so no free text
+    instructions: str = ""
+    with_wording: bool = False
+    include: Sequence[str] = ()  # the optional fields that go in
 
 
 def encoded(pieces: Iterable[str]) -> Iterator[bytes]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.corpus.fingerprints import squeezed
+from summarizer.corpus.release.outlines import is_long
 from summarizer.corpus.text import Text
 from summarizer.corpus.writers.export import Export, Row
 from summarizer.corpus.writers.spooling import spooled
@@ -35,6 +37,22 @@ def feature_rows(export: Export) -> Iterator[Row]:
         for key, values in table.rows:
             row: list[str | float] = [key, *values]
             yield row
+
+
+def withheld_feature_rows(export: Export) -> Iterator[Row]:
+    """Leave out what could confirm a guessed word: Weight, and a short sentence's EndCue."""
+    yield ("text_id", *(name for name in NAMES if name != "Weight"), "class")
+    for rows in spread(_withheld_rows, (text for text in export.texts() if text.ballots)):
+        yield from rows
+
+
+def _withheld_rows(text: Text) -> list[Row]:
+    rows: list[Row] = []
+    features = unweighed(text, analyze_once).rows.tolist()
+    for sentence, row, label in zip(text.sentences, features, labels(text).tolist(), strict=True):
+        *layout, _weight, ending = (int(value) if value.is_integer() else value for value in row)
+        rows.append((text.id, *layout, ending if is_long(squeezed(sentence)) else None, label))
+    return rows
 
 
 def arff_lines(export: Export) -> Iterator[str]:

@@ -3,36 +3,33 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from summarizer.corpus.jsonl import corpus_lines
-from summarizer.corpus.pseudonyms import with_pseudonyms
 from summarizer.corpus.readers.release import CHECKSUMS, WITHHELD, WORDED
+from summarizer.corpus.release.outlines import withheld_record
+from summarizer.corpus.release.publishing import published
 from summarizer.corpus.writers.card import card_lines
 from summarizer.corpus.writers.delimited import csv_chunks
 from summarizer.corpus.writers.export import Export, encoded
-from summarizer.corpus.writers.features import feature_rows
+from summarizer.corpus.writers.features import feature_rows, withheld_feature_rows
 from summarizer.corpus.writers.rows import vote_rows
-from summarizer.corpus.writers.spooling import spooled
-from summarizer.corpus.writers.withholding import with_public_id, withheld_record
 from summarizer.corpus.writers.zipping import Member, zip_chunks
 
 
 def release_chunks(export: Export) -> Iterator[bytes]:
-    with spooled(with_pseudonyms(export.texts())) as texts:  # a database is slower to read again
-        yield from zip_chunks(_with_checksums(_members(replace(export, texts=texts))))
+    with published(export) as public:
+        yield from zip_chunks(_with_checksums(_members(public)))
 
 
-def _members(export: Export) -> Iterator[Member]:
-    if export.with_wording:
-        public = export
-        yield WORDED, encoded(corpus_lines(export.texts()))
+def _members(public: Export) -> Iterator[Member]:
+    if public.with_wording:
+        yield WORDED, encoded(corpus_lines(public.texts()))
     else:
-        public = replace(export, texts=lambda: map(with_public_id, export.texts()))
-        records = map(withheld_record, export.texts())
+        records = map(withheld_record, public.texts())
         yield WITHHELD, encoded(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    yield "votes.csv", csv_chunks(vote_rows(public.texts(), with_wording=export.with_wording))
-    yield "features.csv", csv_chunks(feature_rows(public))
+    yield "votes.csv", csv_chunks(vote_rows(public.texts(), with_wording=public.with_wording))
+    features = feature_rows if public.with_wording else withheld_feature_rows
+    yield "features.csv", csv_chunks(features(public))
     yield "README.md", encoded(card_lines(public))
 
 

@@ -1,0 +1,1 @@
+"""What a release may hold, and how its wording is withheld and put back. See docs/release.md."""
