@@ -8,6 +8,7 @@ from annotator.dashboard import task_views
 from annotator.dashboard import views as dashboard
 from annotator.dashboard.dov_views import dov_page
 from annotator.dashboard.text_views import text_page
+from annotator.exchange.views import release_page
 from annotator.hosting import views as hosting
 from annotator.teaching import setup_views, split_views, student_views, text_views
 from annotator.voting import views as voting
@@ -16,6 +17,7 @@ study = [
     path("", dashboard.study_page, name="study"),
     path("projector/", dashboard.projector, name="projector"),
     path("report.html", dashboard.report, name="report"),
+    path("release/", release_page, name="release"),
     path("distribution/", dov_page, name="dov"),
     path("experiments/", task_views.experiments_page, name="experiments"),
     path("experiments/<id:task_id>/", task_views.experiment_page, name="experiment"),

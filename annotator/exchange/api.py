@@ -4,13 +4,14 @@ from typing import Any, Literal
 
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import File, Form, Router, Schema, Status, UploadedFile
+from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 
 from annotator.accounts.access import STAFF, study_for, user_of
 from annotator.downloads import attachment
 from annotator.errors import RefusalError
 from annotator.exchange import uploads
-from annotator.exchange.exporting import EXTENSIONS, export_apart
+from annotator.exchange.exporting import EXTENSIONS, download_name, export_apart
+from annotator.exchange.release_fields import included_fields
 from annotator.models import Study, Task
 from annotator.studies.lookup import check_genre, clean_name
 from annotator.transactions import writing
@@ -66,14 +67,19 @@ def export(
     name: str,
     format: str = "jsonl",
     with_wording: bool = False,
+    include: Query[list[str] | None] = None,
     genre: str = "",
 ) -> StreamingHttpResponse:
-    """Stream the study: jsonl, csv, xlsx, votes-csv, votes-xlsx, arff, release or summaries."""
+    """Stream the study: jsonl, csv, xlsx, votes-csv, votes-xlsx, arff, release or summaries.
+
+    A release holds `genre`, `title`, `study`, `instructions` and the texts' other keys only where
+    `include` names them.
+    """
     study = study_for(request, name)
     if format not in EXTENSIONS:
         raise RefusalError(f"The formats are {', '.join(EXTENSIONS)}.")
     check_genre(study, genre)
     kind = FORMATS[format].media_type if format in FORMATS else "text/plain; charset=utf-8"
-    chunks = export_apart(study, format, with_wording=with_wording, genre=genre)
-    file = f"{study.name}-{format.partition('-')[0]}{EXTENSIONS[format]}"
-    return StreamingHttpResponse(chunks, kind, headers=attachment(file))
+    fields = included_fields(study, format, include or [], genre)
+    chunks = export_apart(study, format, with_wording=with_wording, include=fields, genre=genre)
+    return StreamingHttpResponse(chunks, kind, headers=attachment(download_name(study, format)))

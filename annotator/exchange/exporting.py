@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.conf import settings
@@ -18,10 +18,22 @@ from summarizer.corpus.writing import FORMATS, Export
 
 SUMMARIES = "summaries"  # the one format that needs rankings, which the dashboard writes
 EXTENSIONS = {name: written.extension for name, written in FORMATS.items()} | {SUMMARIES: ".txt"}
+RELEASE = "release"
+
+
+def download_name(study: Study, format: str) -> str:
+    """Name the contents only where the ending does not: week1.xlsx, but week1-votes.xlsx."""
+    contents, ending = format.partition("-")[0], EXTENSIONS[format]
+    return study.name + (ending if ending == f".{contents}" else f"-{contents}{ending}")
 
 
 def export(
-    study: Study, format: str = "jsonl", *, with_wording: bool = False, genre: str | None = None
+    study: Study,
+    format: str = "jsonl",
+    *,
+    with_wording: bool = False,
+    include: Sequence[str] = (),
+    genre: str | None = None,
 ) -> Iterator[bytes]:
     """Yield the study as it stood at one moment, while voting goes on."""
     rows = study.texts.filter(genre__name=genre) if genre else study.texts.all()
@@ -34,7 +46,12 @@ def export(
 
     with snapshot():
         described = Export(
-            name=study.name, settings=_settings(study), with_wording=with_wording, texts=texts
+            name=study.name,
+            texts=texts,
+            settings=_settings(study),
+            instructions=study.instructions,
+            with_wording=with_wording,
+            include=include,
         )
         yield from FORMATS[format].write(described)
 
@@ -49,7 +66,6 @@ def _settings(study: Study) -> dict[str, object]:
         "picks on a ballot cast here": quota[Study.Quota(study.quota_kind)],
         "ballots wanted for each text": study.ballots_per_text,
         "texts for each student": study.texts_per_student,
-        "instructions": study.instructions,
     }
     return {name: value for name, value in described.items() if value}
 
@@ -74,10 +90,14 @@ def _with_details(
         yield replace(text, extra={**text.extra, DETAILS: own})
 
 
-def export_apart(study: Study, format: str, *, with_wording: bool, genre: str) -> Iterator[bytes]:
+def export_apart(
+    study: Study, format: str, *, with_wording: bool, include: Sequence[str], genre: str
+) -> Iterator[bytes]:
     """Stream the `export` command's output, so that its work and its snapshot stay out of the
     process that takes ballots."""
     options = [f"--study={study.name}", f"--format={format}", *["--with-wording"] * with_wording]
+    options += [f"--include={name}" for name in include]
+    options.append("--verbosity=0")  # keeps the values of withheld fields out of the log
     command = [sys.executable, "-m", "annotator", "export", *options, f"--genre={genre}"]
     environment = {**os.environ, "SUMVOTE_DATA": str(settings.DATA_DIR)}
     with subprocess.Popen(

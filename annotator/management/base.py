@@ -1,9 +1,12 @@
 """What the commands share."""
 
+import os
+import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import Error
@@ -19,6 +22,8 @@ from annotator.transactions import is_outage, snapshot
 from summarizer import CorpusError, Text, read_corpus
 from summarizer.corpus.reading import AmbiguousError
 from summarizer.corpus.text import by_genre, fold_genre
+
+DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may stand for a regular file
 
 
 class Command(BaseCommand):
@@ -69,10 +74,29 @@ class Command(BaseCommand):
             sys.stdout.buffer.writelines(chunks)
             return
         try:
-            with output.open("wb") as file:
-                file.writelines(chunks)
+            if output.parent in DEVICES or (output.exists() and not output.is_file()):
+                with output.open("wb") as file:
+                    file.writelines(chunks)
+            else:
+                _replace_file(Path(os.path.realpath(output)), chunks)
         except OSError as error:
             raise RefusalError(f"Cannot write {output}: {error.strerror}.") from error
+
+
+def _replace_file(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write beside the file and then rename, so that a failure leaves an older one whole."""
+    partial = path.with_name(f".{uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # a rename alone would replace a read-only file
+                shutil.copymode(path, partial)
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 class AnalysisCommand(Command):

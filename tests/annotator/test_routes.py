@@ -44,6 +44,7 @@ ROUTES = {
     "GET study/": TEAM,
     "GET study/projector/": TEAM,
     "GET study/report.html": TEAM,
+    "GET study/release/": TEAM,
     "GET study/distribution/": TEAM,
     "GET study/experiments/": TEAM,
     "GET study/experiments/<task_id>/": TEAM,
@@ -183,11 +184,15 @@ def test_a_form_needs_its_csrf_token(world):
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
     names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}
+    names.add("field")
     client = Client(headers={"Accept-Language": "ja"})
     for route in ROUTES:
         _, path = request_for(world, route)
         for send in (client.get, client.post):
-            for fields in (names, names - {"change", "download", "file", "key", "encoding"}):
+            for fields in (
+                names,
+                names - {"change", "download", "field", "file", "key", "encoding"},
+            ):
                 with transaction.atomic():
                     client.force_login(world.users["admin"])
                     response = send(path, dict.fromkeys(fields, value))

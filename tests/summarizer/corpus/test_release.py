@@ -266,7 +266,7 @@ def test_a_short_line_is_not_guessed(lines, position):
 
 def test_short_lines_that_changed_places_are_noticed():
     text = text_of([LONG[0]], ["見出しその一"], ["次の話"], [LONG[1]])
-    with pytest.raises(CorpusError, match="differs from c.txt at position [12]"):
+    with pytest.raises(CorpusError, match=r"differs from c\.txt at position [12]"):
         restored([text], {"c.txt": "\n\n".join([LONG[0], "次の話", "見出しその一", LONG[1]])})
 
 
