@@ -29,12 +29,15 @@ def read_for(
     sources: Iterable[Source],
     options: ReadOptions,
     progress: Callable[[int], object],
+    note: Callable[[str], object],
 ) -> list[summarizer.Text]:
     """Read files, which may refer to the texts that a study already has."""
     stored = {text.id: text for _row, text in load_texts(study.all_texts, excluded=True)}
     edited = study.all_texts.exclude(imported_wording="")
     imported = dict(edited.values_list("key", "imported_wording"))
-    return read_sources(sources, options, stored=stored, imported=imported, progress=progress)
+    return read_sources(
+        sources, options, stored=stored, imported=imported, progress=progress, note=note
+    )
 
 
 def pasted(text: str, title: str, options: ReadOptions) -> Source:
@@ -99,11 +102,12 @@ def run_import(task: Task, report: Callable[[int], object]) -> dict[str, Any]:
         staged += count
         report(60 + min(39 * staged // len(texts), 39))
 
+    notes: list[str] = []
     try:
-        texts = read_for(task.study, sources, options, reading)
+        texts = read_for(task.study, sources, options, reading, notes.append)
         added = import_texts(task.study, texts, same_id=options.same_id, progress=staging)
     except AmbiguousError as question:
         asked = {"option": question.option, "choices": question.choices}
         return {"state": Task.State.ASKING, "error": str(question), "result": asked}
     offer = {"option": "same_id", "choices": CHOICES["same_id"]} if added.kept else {}
-    return {"result": asdict(added) | offer}
+    return {"result": asdict(added) | {"notes": notes} | offer}

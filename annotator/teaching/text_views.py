@@ -83,6 +83,8 @@ def import_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespons
     message = _("Texts added: %(texts)d. Ballots added: %(ballots)d. Already there: %(unchanged)d.")
     outcome = task.result or {}
     messages.success(request, message % outcome)
+    for note in outcome.get("notes", []):
+        messages.success(request, note)
     if outcome.get("withdrawn"):
         message = _("Ballots left out, as their participants have been erased: %(withdrawn)d.")
         messages.success(request, message % outcome)

@@ -8,6 +8,7 @@ from summarizer.corpus.entries import Context, Found, Vote
 from summarizer.corpus.faults import AmbiguousError, Faults
 from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
+from summarizer.corpus.options import CHOICES
 from summarizer.corpus.readers.votes import counted_from
 from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 from summarizer.messages import _

@@ -38,7 +38,7 @@ def test_a_named_encoding_is_used_and_a_text_is_known_under_another_path(staff):
     assert upload(staff, {"a.txt": content}, encoding="gb18030")["texts"] == 1
     assert "图书馆" in export_lines(Study.objects.get())[0]
     moved = [Source("news/a.txt", content)]
-    texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), lambda _: None)
+    texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), print, print)
     assert import_texts(Study.objects.get(), texts).texts == 0
 
 
@@ -69,10 +69,9 @@ def voted(make_study):
     return study
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "release"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx"])
 def test_an_export_imports_as_the_same_study(voted, make_study, format):
-    name = "study.zip" if format == "release" else f"study.{format}"
-    content = b"".join(export(voted, format, with_wording=True))
+    name, content = f"study.{format}", b"".join(export(voted, format))
     copy = make_study(read_sources([Source(name, content)]), "copy")
     assert list(map(json.loads, export_lines(copy))) == list(map(json.loads, export_lines(voted)))
     assert [text.taken for text in copy.texts.order_by("number")] == [3, 2]

@@ -44,7 +44,10 @@ class Command(base.Command):
         add = parser.add_argument_group("what the files do not say").add_argument
         add("--language", help="a code such as en or ja; default: detected")
         add("--genre", help="of texts that name none and lie in no folder")
-        add("--encoding", help="of plain files, such as cp932 or gb18030; default: detected")
+        add(
+            "--encoding",
+            help="of plain files that are not Unicode, such as cp932; default: detected",
+        )
         add("--text-column", metavar="NAME")
         add("--one-sentence-per-line", action="store_true")
         add("--first-position", choices=CHOICES["first_position"], help="in a table of votes")
@@ -57,9 +60,10 @@ class Command(base.Command):
         sources = (source for path in files for source in sources_at(path))
         settings = {name: options[name] for name in SETTINGS if options[name]}
         settings |= {"state": Study.State.DRAFT} if draft else {}
+        notes: list[str] = []
         with study_to_fill(study, draft=draft) as target:
             with tqdm(desc="Reading", unit=" texts", delay=1, leave=False) as bar:
-                texts = read_for(target, sources, reading, bar.update)
+                texts = read_for(target, sources, reading, bar.update, notes.append)
             with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
                 result = import_texts(
                     target, texts, same_id=reading.same_id, settings=settings, progress=bar.update
@@ -67,13 +71,13 @@ class Command(base.Command):
         url = link("vote", target.join_code)
         if options["json"]:
             about = {"study": target.name, "join_code": target.join_code, "join_url": url}
-            self.stdout.write(json.dumps(about | asdict(result)))
+            self.stdout.write(json.dumps(about | asdict(result) | {"notes": notes}))
         else:
             self.stdout.write(
                 f"Added to {target}: {result.texts} texts and {result.ballots} ballots; "
                 f"{result.unchanged} texts were already there.\nStudents: {url}"
             )
-        for note in _notes(result):
+        for note in [*notes, *_notes(result)]:
             self.stderr.write(note, str)
 
 

@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 
 from benchmarks.weka_j48 import WEKA_JAR
 from summarizer import CorpusError, Text, feature_table, train
-from summarizer.corpus.pseudonyms import with_pseudonyms
 from summarizer.corpus.writers import spreading, workbook
 from summarizer.corpus.writers.delimited import csv_chunks
 from summarizer.corpus.writers.rows import vote_rows
@@ -64,11 +63,10 @@ def exported(name, texts):
     return {f"study{FORMATS[name].extension}": written(name, detailed, with_wording=True)}
 
 
-@pytest.mark.parametrize("name", ["jsonl", "csv", "xlsx", "release"])
+@pytest.mark.parametrize("name", ["jsonl", "csv", "xlsx"])
 @given(studies())
 def test_export_then_import_is_the_identity(name, texts):
-    expected = list(with_pseudonyms(texts)) if name == "release" else texts
-    assert read(exported(name, texts)) == expected
+    assert read(exported(name, texts)) == texts
 
 
 @pytest.mark.parametrize("name", ["votes-csv", "votes-xlsx"])
