@@ -1,7 +1,10 @@
 """The HTTP API, put together from each part's endpoints."""
 
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
+from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
 from annotator.dashboard.api import router as dashboard
@@ -11,6 +14,8 @@ from annotator.teaching.api import router as teaching
 from annotator.training.api import router as training
 from annotator.voting.api import router as voting
 from summarizer import CorpusError, __version__
+
+MOST_ERRORS = 10
 
 
 class CompactJSON(JSONRenderer):
@@ -35,6 +40,12 @@ api.add_router("/studies", teaching)
 def refuse(request: HttpRequest, error: RefusalError) -> HttpResponse:
     body = {"detail": str(error), **({"reason": error.reason} if error.reason else {})}
     return api.create_response(request, body, status=error.status)
+
+
+@api.exception_handler(ValidationError)
+def refuse_values(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    body = {"detail": error.errors[:MOST_ERRORS]}
+    return api.create_response(request, body, status=HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 @api.exception_handler(CorpusError)

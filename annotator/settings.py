@@ -8,6 +8,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from annotator import environment
+from annotator.hosting.limits import SIGNED_IN_LIMITS
 
 CODE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
@@ -48,12 +49,14 @@ INSTALLED_APPS = [
     "ninja",  # so that the API's page takes its script from here, not from another host
 ]
 MIDDLEWARE = [
+    "annotator.middleware.OwnHosts",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "annotator.middleware.BodyLimits",  # before the CSRF check, which reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -62,9 +65,10 @@ MIDDLEWARE = [
     "annotator.middleware.DatabaseFaults",
 ]
 # An upload stays in memory: as temporary files, a large folder would use up the open files allowed.
-FILE_UPLOAD_MAX_MEMORY_SIZE = 105_000_000  # wsgi.py refuses a larger request
+FILE_UPLOAD_MAX_MEMORY_SIZE = max(SIGNED_IN_LIMITS.values())
 DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # without its files; a pasted text may be long
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_100  # a whole class list, selected
 ROOT_URLCONF = "annotator.urls"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,3 +1,5 @@
+"""What the web server runs: `gateway`, which calls the WSGI `application`."""
+
 import os
 import sys
 from collections.abc import Iterable
@@ -6,6 +8,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from annotator.hosting.gateway import Gateway
 from annotator.hosting.lifeline import end_with_supervisor
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
@@ -18,12 +21,12 @@ sys.setswitchinterval(0.0003)
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Serve under the public URL's subpath, whether or not a proxy has taken it off."""
-    if int(environ.get("CONTENT_LENGTH") or 0) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
-        start_response("413 Content Too Large", [("Content-Type", "application/json")])
-        return [b'{"detail": "A request can hold 100 MB. Send the files in parts."}']
     if settings.SUBPATH and f"{environ['PATH_INFO']}/".startswith(f"{settings.SUBPATH}/"):
         environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(settings.SUBPATH)
     # The proxy holds the certificate. One that does not name the scheme must not cause a loop.
     if settings.SECURE_SSL_REDIRECT and environ.get("HTTP_X_FORWARDED_PROTO") != "http":
         environ["wsgi.url_scheme"] = "https"
     return site(environ, start_response)
+
+
+gateway = Gateway(application)

@@ -36,7 +36,16 @@ def user_named(name: str | None) -> User:
 
 
 def sign_in_link(user: User) -> str:
-    return link("follow-link", issue(user, Credential.Kind.SIGN_IN))
+    """Return a new link, which takes the place of the user's older ones."""
+    with writing():
+        revoke_sign_in_links(user)
+        token = issue(user, Credential.Kind.SIGN_IN)
+    return link("follow-link", token)
+
+
+def revoke_sign_in_links(user: User) -> None:
+    with writing():
+        user.credentials.filter(kind=Credential.Kind.SIGN_IN).delete()
 
 
 def issue(user: User, kind: Credential.Kind, label: str = "") -> str:
@@ -56,9 +65,16 @@ def api_user(token: str) -> User | None:
     return credential.user if credential else None
 
 
+def sign_in_user(token: str) -> User | None:
+    """Return the user whose sign-in link this is, if it still works."""
+    fresh = timezone.now() - SIGN_IN_LIFETIME
+    credential = _matching(token, Credential.Kind.SIGN_IN).filter(created__gt=fresh).first()
+    return credential.user if credential else None
+
+
 def redeem_sign_in(token: str) -> User | None:
     """Return the user whose sign-in link this is, and spend the link."""
-    fresh = timezone.now() - SIGN_IN_LIFETIME
     with writing():
-        credential = _matching(token, Credential.Kind.SIGN_IN).filter(created__gt=fresh).first()
-        return credential.user if credential and credential.delete()[0] else None
+        if user := sign_in_user(token):
+            revoke_sign_in_links(user)
+        return user

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.accounts import credentials
 from annotator.accounts.access import user_of
@@ -29,9 +29,12 @@ sign_in = LoginView.as_view(template_name="accounts/signin.html", form_class=Sig
 
 
 @never_cache
-@require_GET
+@require_http_methods(["GET", "HEAD", "POST"])
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
-    if user := credentials.redeem_sign_in(token):
+    """Only the page's button spends a link, since mail scanners and previews open links too."""
+    if request.method != "POST" and (user := credentials.sign_in_user(token)):
+        return render(request, "accounts/link.html", {"account": user})
+    if request.method == "POST" and (user := credentials.redeem_sign_in(token)):
         unlock(username=user.username)
         auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     elif not request.user.is_authenticated:

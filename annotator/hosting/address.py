@@ -1,8 +1,8 @@
-"""The address that links to the site carry."""
+"""The address that links to the site carry, which follows the machine from network to network."""
 
 import socket
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import psutil
 from django.conf import settings
@@ -30,14 +30,27 @@ def url_host(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def remember_address(address: str) -> None:
-    """Record where `serve` listens, for the links that other commands print."""
-    (settings.DATA_DIR / "address").write_text(address)
+def remember_address(host: str, port: int) -> None:
+    """Record what `serve` is bound to, for the web processes and for other commands."""
+    (settings.DATA_DIR / "address").write_text(f"http://{url_host(host)}:{port}")
+
+
+def has_served() -> bool:
+    return bool((settings.DATA_DIR / "address").exists())
+
+
+def _bound() -> SplitResult:
+    recorded = (settings.DATA_DIR / "address").read_text() if has_served() else ""
+    return urlsplit(recorded or DEFAULT)
+
+
+def own_hosts() -> list[str]:
+    name = socket.gethostname()
+    return [*reachable_hosts(str(_bound().hostname)), name, f"{name}.local"]
 
 
 def origin() -> str:
-    record = settings.DATA_DIR / "address"
-    return settings.PUBLIC_ORIGIN or (record.read_text() if record.exists() else DEFAULT)
+    return settings.PUBLIC_ORIGIN or f"http://{own_hosts()[0]}:{_bound().port}"
 
 
 def is_local_only() -> bool:

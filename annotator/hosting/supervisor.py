@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -18,10 +19,12 @@ from django.db import Error, connection
 
 from annotator.errors import RefusalError
 from annotator.hosting import lifeline
+from annotator.hosting.gateway import TIMEOUT_SECONDS
 from annotator.models import Heartbeat
 
 RESTART_SECONDS = 2  # the least time between two starts of one process
 GRACE_SECONDS = 3
+OPEN_FILES = 10_240  # each connection is one; macOS starts at 256, and may allow no more than this
 
 logger = logging.getLogger(__name__)
 
@@ -79,7 +82,6 @@ def supervise(
     *,
     host: str,
     port: int,
-    allowed: list[str],
     processes: int,
     with_worker: bool,
     on_ready: Callable[[], None],
@@ -89,14 +91,13 @@ def supervise(
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda received, _: stop.append(received))
-    environment = {
-        "SUMVOTE_DATA": str(settings.DATA_DIR),
-        "SUMVOTE_HOSTS": ",".join(allowed),
-        lifeline.VARIABLE: str(os.getpid()),
-    }
+    _raise_open_files_limit()
+    environment = {"SUMVOTE_DATA": str(settings.DATA_DIR), lifeline.VARIABLE: str(os.getpid())}
     server = (
-        f"granian annotator.wsgi:application --interface wsgi --host {host} --port {port} "
-        f"--workers {processes} --blocking-threads 4 --no-ws --log-level error"
+        f"granian annotator.wsgi:gateway --interface rsgi --host {host} --port {port} "
+        f"--workers {processes} --backpressure {OPEN_FILES} --no-ws --log-level error "
+        # The timeout covers idle connections too. Detecting HTTP/2 would wait without one.
+        f"--http 1 --http1-header-read-timeout {1000 * TIMEOUT_SECONDS} --http1-buffer-size 65536"
     )
     web = Child("web server", server, environment)
     workers = [Child("worker", "annotator worker", environment)] if with_worker else []
@@ -115,6 +116,17 @@ def supervise(
             time.sleep(0.2)
     finally:
         _stop([web, *workers])
+
+
+def _raise_open_files_limit() -> None:
+    soft, hard = (
+        sys.maxsize if limit == resource.RLIM_INFINITY else limit
+        for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    if soft < (wanted := min(OPEN_FILES, hard)):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, wanted))
+    if hard < 1024:
+        logger.warning("Only %d files may be open (ulimit -Hn), too few for a large class", hard)
 
 
 def _answers(host: str, port: int) -> bool:

@@ -1,5 +1,7 @@
 import socket
+import sys
 from argparse import ArgumentTypeError
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +9,7 @@ from django.core.management.base import CommandParser
 
 from annotator.accounts import credentials
 from annotator.exchange.demo import open_demo
-from annotator.hosting.address import link, reachable_hosts, remember_address
+from annotator.hosting.address import has_served, link, remember_address
 from annotator.hosting.folder import sole_user
 from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
@@ -54,25 +56,27 @@ class Command(base.Command):
             check_port(host, port)
             if demo:
                 open_demo()
-            hosts = reachable_hosts(host)
-            remember_address(f"http://{hosts[0]}:{port}")
-            name = socket.gethostname()
-            allowed = [*settings.ALLOWED_HOSTS, *hosts, name, f"{name}.local"]
+            # Output that is no terminal is a log, which others may read.
+            with_link = sys.stdout.isatty() or not has_served()
+            remember_address(host, port)
+            credentials.revoke_sign_in_links(credentials.administrator())
             jobs.try_again()
             supervise(
                 host=host,
                 port=port,
-                allowed=allowed,
                 processes=options["processes"],
                 with_worker=not options["no_worker"],
-                on_ready=self._announce,
+                on_ready=partial(self._announce, with_link=with_link),
             )
 
-    def _announce(self) -> None:
-        sign_in = credentials.sign_in_link(credentials.administrator())
+    def _announce(self, *, with_link: bool) -> None:
         lines = [f"sumvote is running, with its data in {settings.DATA_DIR}. Ctrl-C stops it.", ""]
         for study in [study for study in Study.objects.all() if study.is_open]:
             lines.append(f"  Students of {study}: {link('vote', study.join_code)}")
-        lines.append(f"  Administrator, one sign-in: {sign_in}")
+        if with_link:
+            sign_in = credentials.sign_in_link(credentials.administrator())
+            lines.append(f"  Administrator, one sign-in: {sign_in}")
+        else:
+            lines.append("  Administrator: `sumvote signin` prints a sign-in link.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()

@@ -7,7 +7,10 @@ from annotator.management import base
 
 
 class Command(base.Command):
-    help = "Print a link that signs someone in, once, within 24 hours, even if they are locked out."
+    help = (
+        "Print a link that signs someone in, once, within 24 hours, even if they are locked out. "
+        "Their older links stop working."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", nargs="?", help="an account's name; default: the administrator")
