@@ -23,7 +23,7 @@ services:
     ports:
       - ${SUMVOTE_LISTEN:-127.0.0.1:8000}:8000
     volumes:
-      - data:/data  # the secret, and the backups from before upgrades
+      - data:/data  # the secret, and the backups from before upgrades and restores
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
@@ -32,6 +32,9 @@ services:
   worker:
     <<: *sumvote
     command: [sumvote, worker]
+    depends_on:
+      web:  # which alone has the volume, and so upgrades the database
+        condition: service_healthy
     healthcheck:
       test: [CMD-SHELL, 'find "$$SUMVOTE_DATA/worker.alive" -mmin -1 | grep -q .']
       interval: 10s

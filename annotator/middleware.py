@@ -32,6 +32,12 @@ class OwnHosts(MiddlewareMixin):
             self._expires = now + 1
 
 
+class ContentSecurityPolicy(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response["Content-Security-Policy"] = settings.CONTENT_SECURITY_POLICY
+        return response
+
+
 class Continue(HttpResponse):
     """Tells the gateway to read the body, up to a limit, and ask again."""
 

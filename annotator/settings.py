@@ -52,7 +52,7 @@ MIDDLEWARE = [
     "annotator.middleware.OwnHosts",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "annotator.middleware.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -131,16 +131,11 @@ SESSION_COOKIE_NAME = "sumvote_session"
 CSRF_COOKIE_NAME = "sumvote_csrf"
 LANGUAGE_COOKIE_NAME = "sumvote_language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "style-src": ["'self'", "'unsafe-inline'"],  # Plotly styles its figures inline
-        "img-src": ["'self'", "data:", "blob:"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "frame-ancestors": ["'none'"],
-    }
-}
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; "
+    "style-src 'self' 'unsafe-inline'; "  # Plotly styles its figures inline
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 LOGGING = {
     "version": 1,

@@ -55,15 +55,15 @@ def site_lock(name: str) -> Iterator[None]:
         with file_lock(name):
             yield
         return
-    sql.run("SELECT pg_advisory_lock(%s)", _lock_number(name))
+    sql.run("SELECT pg_advisory_lock(%s)", lock_number(name))
     try:
         yield
     finally:
         with suppress(OperationalError, InterfaceError):  # it went with the connection
-            sql.run("SELECT pg_advisory_unlock(%s)", _lock_number(name))
+            sql.run("SELECT pg_advisory_unlock(%s)", lock_number(name))
 
 
-def _lock_number(name: str) -> int:
+def lock_number(name: str) -> int:
     return zlib.crc32(f"sumvote {name}".encode())
 
 
@@ -82,7 +82,7 @@ def writing() -> Iterator[None]:
                 yield
         else:
             with transaction.atomic():
-                sql.run(TAKE_TURN, _lock_number("write"))
+                sql.run(TAKE_TURN, lock_number("write"))
                 yield
     finally:
         _inside_write.reset(token)

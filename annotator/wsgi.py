@@ -8,6 +8,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from annotator.hosting import presence  # noqa: F401  (registers its check of each connection)
 from annotator.hosting.gateway import Gateway
 from annotator.hosting.lifeline import end_with_supervisor
 

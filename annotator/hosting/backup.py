@@ -1,5 +1,6 @@
 """A backup is one SQLite file with every study and account, whichever database the site uses."""
 
+import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
+from django.utils import timezone
 from tqdm import tqdm
 
 from annotator import sql
@@ -41,6 +43,15 @@ def back_up(target: Path) -> None:
     except (OSError, DatabaseError) as error:
         cause = getattr(error, "strerror", error)
         raise RefusalError(f"Cannot write {target}: {cause}.") from error
+
+
+def keep_backup(occasion: str) -> Path:
+    """Back up into the data folder, under a new name, before something replaces the data."""
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    file = Path(folder, f"{occasion}-{timezone.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.sqlite3")
+    back_up(file)
+    return file
 
 
 def _fill(backup: BaseDatabaseWrapper) -> None:

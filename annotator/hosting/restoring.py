@@ -2,8 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from django.apps import apps
@@ -16,45 +14,44 @@ from django.db.migrations.executor import MigrationExecutor
 
 from annotator import sql
 from annotator.errors import RefusalError
-from annotator.hosting.backup import copy_rows, is_from_later_release, opened
-from annotator.hosting.folder import prepare_site, sole_user
+from annotator.hosting.backup import copy_rows, is_from_later_release, keep_backup, opened
+from annotator.hosting.folder import prepare_site
+from annotator.hosting.presence import exclude_others
 from annotator.models import Study
 from annotator.transactions import uses_sqlite, writing
 
-OTHERS = """
-    SELECT 1 FROM pg_stat_activity
-    WHERE datname = current_database() AND application_name = 'sumvote' AND pid <> pg_backend_pid()
-"""
 
+def restore(source: Path, *, overwrite: bool) -> Path | None:
+    """Replace everything by a backup's contents, in one transaction.
 
-def restore(source: Path, *, overwrite: bool) -> None:
-    """Replace everything by a backup's contents, in one transaction."""
-    with sole_user():
-        if not uses_sqlite() and sql.run(OTHERS):
-            raise RefusalError("A site or a worker is using the database. Stop it first.")
-        if not overwrite and (Study.objects.exists() or User.objects.count() > 1):
-            place = settings.DATA_DIR if uses_sqlite() else "The database"
-            raise RefusalError(f"{place} already holds data. Give --overwrite to replace it all.")
-        try:
-            with _upgraded(source) as backup:
+    With `overwrite`, return a backup of what was replaced.
+    """
+    exclude_others()
+    if not overwrite and (Study.objects.exists() or User.objects.count() > 1):
+        place = settings.DATA_DIR if uses_sqlite() else "The database"
+        raise RefusalError(f"{place} already holds data. Give --overwrite to replace it all.")
+    try:
+        with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+            file = Path(shutil.copyfile(source, Path(folder, "backup")))
+            _upgrade(file, name=source)
+            replaced = keep_backup("before-restore") if overwrite else None
+            with opened(file) as backup:
                 if uses_sqlite():
+                    backup.ensure_connection()
                     backup.connection.backup(connection.connection)
                 else:
                     _load(backup)
-        except (OSError, DatabaseError) as error:
-            cause = getattr(error, "strerror", error)
-            raise RefusalError(f"Cannot restore {source}: {cause}.") from error
-        connection.close()
-        prepare_site()
+    except (OSError, DatabaseError) as error:
+        cause = getattr(error, "strerror", error)
+        raise RefusalError(f"Cannot restore {source}: {cause}.") from error
+    connection.close()
+    prepare_site()
+    return replaced
 
 
-@contextmanager
-def _upgraded(source: Path) -> Iterator[BaseDatabaseWrapper]:
-    """Check a copy of a backup, and bring it to today's tables. The file itself stays as it is."""
-    with (
-        tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder,
-        opened(Path(shutil.copyfile(source, Path(folder, "backup")))) as backup,
-    ):
+def _upgrade(copy: Path, *, name: Path) -> None:
+    """Check a copy of a backup, and bring it to today's tables."""
+    with opened(copy) as backup:
         try:
             with backup.cursor() as cursor:
                 whole = cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -62,11 +59,10 @@ def _upgraded(source: Path) -> Iterator[BaseDatabaseWrapper]:
         except DatabaseError:
             whole = False
         if not whole or ("annotator", "0001_initial") not in executor.loader.applied_migrations:
-            raise RefusalError(f"{source} is damaged, or is not a backup of sumvote.")
+            raise RefusalError(f"{name} is damaged, or is not a backup of sumvote.")
         if is_from_later_release(executor.loader):
-            raise RefusalError(f"{source} was made by a later sumvote. Upgrade this one first.")
+            raise RefusalError(f"{name} was made by a later sumvote. Upgrade this one first.")
         executor.migrate(executor.loader.graph.leaf_nodes())
-        yield backup
 
 
 def _load(backup: BaseDatabaseWrapper) -> None:

@@ -8,14 +8,16 @@ from annotator.management import base
 
 
 class Command(base.Command):
-    help = "Bring everything back from a backup. Stop the site first."
+    help = "Bring everything back from a backup. Stop the site and its workers first."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument(
-            "--overwrite", action="store_true", help="replace the data that is here"
+            "--overwrite", action="store_true", help="replace the data that is here, after a backup"
         )
 
     def handle(self, *, file: Path, overwrite: bool, **_: Any) -> None:
-        restore(file, overwrite=overwrite)
+        replaced = restore(file, overwrite=overwrite)
         self.stdout.write(f"Restored {file}.")
+        if replaced:
+            self.stdout.write(f"What it replaced is in {replaced}")

@@ -10,7 +10,7 @@ from django.core.management.base import CommandParser
 from annotator.accounts import credentials
 from annotator.exchange.demo import open_demo
 from annotator.hosting.address import has_served, link, remember_address
-from annotator.hosting.folder import sole_user
+from annotator.hosting.folder import sole_server
 from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
 from annotator.management.arguments import whole_number
@@ -52,7 +52,7 @@ class Command(base.Command):
         )
 
     def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
-        with sole_user():
+        with sole_server():
             check_port(host, port)
             if demo:
                 open_demo()
