@@ -13,8 +13,9 @@ from django.utils.translation import gettext as _
 
 from annotator.accounts.access import StaffToken
 from annotator.hosting.address import own_hosts
-from annotator.hosting.limits import DEFAULT_LIMIT, KB, LIMITS, MB, SIGNED_IN_LIMITS, UNREAD
+from annotator.hosting.limits import DEFAULT_LIMIT, KB, MB, STAFF_LIMITS, STUDENT_LIMITS, UNREAD
 from annotator.transactions import is_outage
+from annotator.voting.api import StudentToken
 
 logger = logging.getLogger(__name__)
 
@@ -56,21 +57,22 @@ class BodyLimits(MiddlewareMixin):
         if length <= DEFAULT_LIMIT:
             return None
         view = request.resolver_match.view_name if request.resolver_match else ""
-        limit = SIGNED_IN_LIMITS.get(view) or LIMITS.get(view, DEFAULT_LIMIT)
+        limit = STAFF_LIMITS.get(view) or STUDENT_LIMITS.get(view, DEFAULT_LIMIT)
         if length > limit:
             size = f"{limit // MB} MB" if limit >= MB else f"{limit // KB} kB"
             message = _("This request can hold %(size)s. Send less at a time.") % {"size": size}
             return _answer(request, message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         try:
-            if view in SIGNED_IN_LIMITS and not (
-                StaffToken()(request) or request.user.is_authenticated
-            ):
-                message = _("Sign in, then send this again.")
-                return _answer(request, message, HTTPStatus.UNAUTHORIZED)
+            if view in STUDENT_LIMITS:
+                known = StudentToken()(request)
+            else:
+                known = StaffToken()(request) or request.user.is_authenticated
         except Error as error:  # Django shows `process_exception` only what a view raises
             if answer := _database_fault(request, error):
                 return answer
             raise
+        if not known:
+            return _answer(request, _("Sign in, then send this again."), HTTPStatus.UNAUTHORIZED)
         return Continue(limit) if request.META.get(UNREAD) else None
 
 

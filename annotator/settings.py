@@ -8,7 +8,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from annotator import environment
-from annotator.hosting.limits import SIGNED_IN_LIMITS
+from annotator.hosting.limits import STAFF_LIMITS
 
 CODE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
@@ -65,7 +65,7 @@ MIDDLEWARE = [
     "annotator.middleware.DatabaseFaults",
 ]
 # An upload stays in memory: as temporary files, a large folder would use up the open files allowed.
-FILE_UPLOAD_MAX_MEMORY_SIZE = max(SIGNED_IN_LIMITS.values())
+FILE_UPLOAD_MAX_MEMORY_SIZE = max(STAFF_LIMITS.values())
 DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # without its files; a pasted text may be long
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_100  # a whole class list, selected

@@ -16,7 +16,8 @@ class Researcher(requests.Session):
         super().__init__()
         self.site, self.trust_env = site, False
         self.hooks["response"].append(lambda response, **_: response.raise_for_status())
-        self.get(site.run("signin").strip())
+        self.get(link := site.run("signin").strip())
+        self.post(link, {"csrfmiddlewaretoken": self.cookies["sumvote_csrf"]})
         self.headers["Authorization"] = f"Bearer {site.token}"
 
     def submit(self, path: str, fields: dict[str, object]) -> requests.Response:

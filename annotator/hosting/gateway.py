@@ -6,6 +6,7 @@ answer once Django is done with it.
 
 import asyncio
 import io
+import logging
 import os
 import socket
 import sys
@@ -22,6 +23,7 @@ from wsgiref.types import WSGIEnvironment
 import psutil
 from django.conf import settings
 from django.db import connections
+from django.http import FileResponse
 from django.utils import translation
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError
 
@@ -37,12 +39,14 @@ MACOS_PERSIST_TIMEOUT, MACOS_RXT_CONNDROPTIME = 0x40, 0x80  # from netinet/tcp.h
 
 Headers = list[tuple[str, str]]
 
+logger = logging.getLogger(__name__)
+
 
 class Body:
     """A request's body, which goes to disk if it is large."""
 
     def __init__(self, scope: Any, protocol: Any) -> None:
-        self.file = SpooledTemporaryFile(2**20, dir=settings.DATA_DIR)  # noqa: SIM115
+        self.file = SpooledTemporaryFile(CHUNK_BYTES, dir=settings.DATA_DIR)  # noqa: SIM115
         self._protocol, self._reader, self._received = protocol, None, 0
         self._chunked = "transfer-encoding" in scope.headers
         # What it is known to hold at least: all of it, unless it is chunked.
@@ -103,6 +107,8 @@ class Gateway:
         except (TimeoutError, RSGIReadError):
             # Without content, so that the voting page takes it for a lost answer and sends again.
             protocol.write(HTTPStatus.REQUEST_TIMEOUT, [("Connection", "close")])
+        except Exception:  # granian would answer 500 too, but log to standard output
+            logger.exception("A request failed outside its view")
 
     def _ask(self, scope: Any, body: Body) -> asyncio.Future[tuple[Any, Headers]]:
         is_staff = scope.path.removeprefix(settings.SUBPATH).startswith(STAFF_PATHS)
@@ -122,9 +128,10 @@ class Gateway:
             return
         writer = protocol.writer(response.status_code, headers)
         try:
-            if file := getattr(response, "file_to_stream", None):
-                with closing(file):
-                    while chunk := file.read(CHUNK_BYTES):
+            if isinstance(response, FileResponse):
+                response.block_size = CHUNK_BYTES
+                with closing(response):
+                    for chunk in response:
                         await writer.write_bytes(chunk)
             else:
                 await self._relay(response, writer, protocol)
@@ -135,7 +142,11 @@ class Gateway:
             raise
 
     async def _relay(self, response: Any, writer: Any, protocol: Any) -> None:
-        """Send a stream through a file, which a thread fills however slowly the client reads."""
+        """Send a stream through a file, which a thread fills however slowly the client reads.
+
+        The iterator runs on that one thread. If the client goes, it is closed when it next yields,
+        so one that waits long should yield b"" now and then.
+        """
         loop, news, gone = asyncio.get_running_loop(), asyncio.Event(), threading.Event()
 
         async def watch() -> None:

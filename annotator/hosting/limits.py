@@ -3,12 +3,12 @@
 KB, MB = 10**3, 10**6
 
 DEFAULT_LIMIT = 16 * KB
-# By the name of the URL. JSON and forms spell a character in up to 12 bytes.
-LIMITS = {
+# By the name of the URL, and only for those whom it serves. A character may take 12 bytes.
+STUDENT_LIMITS = {
     "api:put_ballot": 160 * KB,  # each of 20,000 sentences
     "api:consent": 250 * KB,  # a wording of 20,000 characters
 }
-SIGNED_IN_LIMITS = {
+STAFF_LIMITS = {
     "settings": 1 * MB,
     "students": 10 * MB,  # a class list of 20,000 rows
     "api:request_summary": 25 * MB,

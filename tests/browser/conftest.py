@@ -43,6 +43,19 @@ def open_page(browser):
 
 
 @pytest.fixture
+def sign_in(site, open_page):
+    """Open the administrator's browser on a running site, by a new sign-in link."""
+
+    def sign_in(**options):
+        page = open_page(site.run("signin").strip(), **options)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Sign in as admin").click()
+        return page
+
+    return sign_in
+
+
+@pytest.fixture
 def serve_options():
     return ["--processes", "1"]  # quicker to start
 
@@ -57,8 +70,8 @@ def link(browser, site, serve_options):
 
 
 @pytest.fixture
-def teacher(site, link, open_page):
+def teacher(link, sign_in):
     """The administrator's browser, on the study's results."""
-    page = open_page(site.run("signin").strip(), timezone_id="Asia/Tokyo")
+    page = sign_in(timezone_id="Asia/Tokyo")
     page.get_by_role("link", name="class").click()
     return page

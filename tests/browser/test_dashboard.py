@@ -91,7 +91,7 @@ def test_an_experiment_and_a_summary_come_from_the_worker(teacher):
 
 
 @pytest.mark.sqlite
-def test_the_report_opens_offline_and_shows_markup_as_typed(site, open_page):
+def test_the_report_opens_offline_and_shows_markup_as_typed(site, sign_in, open_page):
     genre, title = '<a href="x">&amp;</a>', "</script><b>bold</b>"
     texts = voted_texts(6, genre=genre, title=title)
     write_corpus(texts, site.folder / "texts.jsonl")
@@ -106,7 +106,7 @@ def test_the_report_opens_offline_and_shows_markup_as_typed(site, open_page):
     expect(page.locator(".summary-mc").first).to_contain_text(texts[0].sentences[2])
     assert b"<svg" in saved(page, "dov-1", "SVG")
     with site.serving():
-        page = open_page(site.run("signin").strip())
+        page = sign_in()
         page.goto(f"{site.url}/studies/class/distribution/?overlay")
         page.wait_for_selector("#overlay svg")
         page.evaluate("Plotly.relayout('overlay', {showlegend: true})")

@@ -7,10 +7,10 @@ from tests.samples import make_text
 
 
 @pytest.mark.parametrize("subpath", ["", "/courses/vote"])
-def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, subpath):
+def test_three_steps_from_an_empty_site_to_a_ballot(site, open_page, sign_in, subpath):
     address = site.environment["SUMVOTE_PUBLIC_URL"] = f"http://classroom.test:{site.port}{subpath}"
     with site.serving():
-        teacher = open_page(site.run("signin").strip())
+        teacher = sign_in()
         teacher.get_by_label("Name a new study").fill("第1回 講義")
         teacher.get_by_role("button", name="Create").click()
         teacher.fill("#text", " ".join(make_text(12).sentences))

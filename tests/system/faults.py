@@ -7,7 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from http.client import HTTPException
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from shutil import which
 
@@ -29,6 +29,15 @@ def open_class(site):
 
 def child_of(server, word):
     return next(p for p in psutil.Process(server.pid).children() if word in p.cmdline())
+
+
+def ask(site, method, path, body=None, **headers):
+    """Make one request, and return the answer with its `content`. An iterator is sent chunked."""
+    with closing(HTTPConnection("127.0.0.1", site.port, timeout=20)) as client:
+        client.request(method, path, body, headers)
+        response = client.getresponse()
+        response.content = response.read()
+        return response
 
 
 class Voting:

@@ -2,12 +2,13 @@ import sqlite3
 import sys
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 from shutil import copy, copytree
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from django.conf import settings
 
+from benchmarks.researcher import Researcher
 from benchmarks.site import Site, Student
 from benchmarks.waiting import wait_for
 from summarizer import write_corpus
@@ -37,6 +38,51 @@ def test_a_backup_of_a_running_site_brings_everything_back(site, code, services,
     assert "already holds data" in other.attempt("restore", backup).stderr
     other.run("restore", backup, "--overwrite")
     assert other.run("export", "--study", "class") == site.run("export", "--study", "class")
+
+
+@pytest.fixture(params=["this folder", pytest.param("another", marks=pytest.mark.postgresql)])
+def neighbour(request, site, tmp_path_factory):
+    """Runs commands on the site's data, from its own folder or as another machine would."""
+    other = Site(tmp_path_factory.mktemp("neighbour"))
+    other.environment = dict(site.environment)
+    if request.param == "another":
+        other.environment["SUMVOTE_DATA"] = str(other.folder / "data")
+    return other
+
+
+def test_restore_refuses_to_run_beside_a_worker(site, code, neighbour):
+    site.run("backup", "--output", backup := site.folder / "backup")
+    with neighbour.running("worker"):
+        wait_for(Path(neighbour.environment["SUMVOTE_DATA"], "worker.alive").exists)
+        assert "Stop it first" in site.attempt("restore", backup, "--overwrite").stderr
+    site.run("restore", backup, "--overwrite")
+
+
+def test_nothing_starts_during_a_restore(site, code, neighbour):
+    script = """
+import time
+from annotator.hosting import restoring
+restoring.shutil.copyfile = lambda *_: print("copying", flush=True) or time.sleep(600)
+from django.core.management import call_command
+call_command("restore", "a large backup", "--overwrite")
+"""
+    with site.running("shell", "--command", script):
+        wait_for(lambda: "copying" in (site.folder / "shell.log").read_text())
+        for command in ("token", "worker"):
+            assert "restore is in progress" in neighbour.attempt(command).stderr
+    neighbour.run("token")
+
+
+def test_overwriting_keeps_what_it_replaces_and_says_where(site, code):
+    site.run("backup", "--output", site.folder / "backup")
+    site.add_study("later", site.folder / "texts.jsonl")
+    later = site.run("export", "--study", "later")
+    said = site.run("restore", site.folder / "backup", "--overwrite")
+    assert site.attempt("export", "--study", "later").returncode
+    (kept,) = (site.folder / "data/backups").iterdir()
+    assert str(kept) in said
+    site.run("restore", kept, "--overwrite")
+    assert site.run("export", "--study", "later") == later
 
 
 def everything(site):
@@ -78,13 +124,30 @@ class Migration(migrations.Migration):
 """
 
 
-def test_an_upgrade_takes_a_backup_first_which_opens_in_both_releases(site, code):
-    before, today = site.run("export", "--study", "class"), site.command
+def later_release(site):
+    """Return the command of a release that has one more migration."""
     later = site.folder / "later"
     copytree(settings.CODE_DIR / "annotator", later / "annotator")
     last = max((later / "annotator/migrations").glob("0*.py")).stem
     (later / "annotator/migrations/9999_later.py").write_text(LATER_MIGRATION % last)
-    site.command = [sys.executable, copy(site.command[1], later)]
+    return [sys.executable, copy(site.command[1], later)]
+
+
+@pytest.mark.postgresql
+def test_a_worker_leaves_an_upgrade_to_the_site_and_waits(site, code, tmp_path_factory):
+    machine = Site(tmp_path_factory.mktemp("worker"))
+    machine.command = site.command = later_release(site)
+    machine.environment = site.environment | {"SUMVOTE_DATA": str(machine.folder / "data")}
+    with machine.running("worker"):
+        assert "Waiting" in wait_for((machine.folder / "worker.log").read_text)
+        site.run("token")
+        wait_for((machine.folder / "data/worker.alive").exists)
+    assert [(s.folder / "data/backups").exists() for s in (site, machine)] == [True, False]
+
+
+def test_an_upgrade_takes_a_backup_first_which_opens_in_both_releases(site, code):
+    before, today = site.run("export", "--study", "class"), site.command
+    site.command = later_release(site)
     after = site.run("export", "--study", "class")
     assert after.count("upgraded") == 6
     (backup,) = (site.folder / "data/backups").iterdir()
@@ -100,7 +163,7 @@ def test_an_upgrade_takes_a_backup_first_which_opens_in_both_releases(site, code
 
 def test_a_backup_signs_nobody_in(site):
     with site.serving():
-        build_opener(ProxyHandler({})).open(site.run("signin").strip())
+        Researcher(site).close()
     site.run("backup", "--output", site.folder / "backup")
     count = "from django.contrib.sessions.models import Session; print(Session.objects.count())"
     assert site.run("shell", "-v0", "--command", count) == "1\n"

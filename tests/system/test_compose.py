@@ -40,6 +40,7 @@ def test_it_starts_only_with_a_password_and_publishes_only_the_site(described):
     assert [name for name, service in described.items() if "ports" in service] == ["web"]
     assert "127.0.0.1" in str(described["web"]["ports"])
     assert all("healthcheck" in service for service in described.values())
+    assert described["worker"]["depends_on"]["web"]["condition"] == "service_healthy"
 
 
 def is_healthy(site, service):

@@ -1,7 +1,9 @@
 import os
+import pty
 import re
 import signal
 import socket
+import subprocess
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import psutil
@@ -9,7 +11,7 @@ import pytest
 
 from benchmarks.site import Student
 from benchmarks.waiting import wait_for
-from tests.system.faults import child_of
+from tests.system.faults import ask, child_of
 
 
 def demo_code(site):
@@ -27,7 +29,7 @@ def test_serve_prints_working_links_and_stops_everything(site, stop):
         browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
         pages = [browser.open(url).read().decode() for url in re.findall(r"http://\S+", site.log)]
         assert ["ballot-bar" in page for page in pages] == [True, True, False]
-        assert "demo-ja" in pages[2]
+        assert "Sign in as admin" in pages[2]
         wait_for(lambda: site.is_current("demo-ja"))
         assert child_of(server, "worker").nice() > psutil.Process(server.pid).nice()
         family = psutil.Process(server.pid).children(recursive=True)
@@ -36,6 +38,28 @@ def test_serve_prints_working_links_and_stops_everything(site, stop):
         _, alive = psutil.wait_procs(family, 5)
         assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
     assert "Traceback" not in site.log
+
+
+@pytest.mark.sqlite
+def test_a_sign_in_link_is_printed_only_at_first_or_to_a_terminal(site):
+    site.run("token")  # the data folder need not be new
+    with site.serving("--no-worker"):
+        first = re.search(r"/signin/\w+", site.log)[0]
+        assert ask(site, "GET", first).status == 200
+    with site.serving("--no-worker"):
+        assert "/signin/" not in site.log
+        assert "sumvote signin" in site.log
+        assert ask(site, "GET", first).status == 403
+
+    screen, terminal = pty.openpty()
+    command = [*site.command, "serve", "--no-worker", "--port", str(site.port)]
+    with subprocess.Popen(command, env=site.environment, stdout=terminal) as server:
+        os.close(terminal)
+        try:
+            with os.fdopen(screen) as lines:
+                assert "/signin/" in next(line for line in lines if "sign-in" in line)
+        finally:
+            server.terminate()
 
 
 def test_voting_goes_on_without_the_worker_and_rankings_catch_up(site):
