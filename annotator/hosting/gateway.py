@@ -46,7 +46,7 @@ class Body:
     """A request's body, which goes to disk if it is large."""
 
     def __init__(self, scope: Any, protocol: Any) -> None:
-        self.file = SpooledTemporaryFile(CHUNK_BYTES, dir=settings.DATA_DIR)  # noqa: SIM115
+        self.file = SpooledTemporaryFile(CHUNK_BYTES, dir=str(settings.DATA_DIR))  # noqa: SIM115
         self._protocol, self._reader, self._received = protocol, None, 0
         self._chunked = "transfer-encoding" in scope.headers
         # What it is known to hold at least: all of it, unless it is chunked.
