@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.measure import Cost, measure_python
 from benchmarks.samples import LANGUAGES, SIZES, Files
 from benchmarks.tables import header, row
-from summarizer.methods import METHODS, UNTRAINED
+from summarizer.methods import METHODS
 
 READ = """
 from benchmarks.samples import prose
@@ -29,7 +29,7 @@ def run(corpora: Path) -> None:
             row("splitting", *(texts for texts, _ in split), split[0][1])
             for method in METHODS:
                 trained, scored, long = zip(*(_use(files, n, method) for n in SIZES), strict=True)
-                if method not in UNTRAINED:
+                if METHODS[method].needs_training:
                     row(f"`{method}`, training", *trained, "")
                 row(f"`{method}`, scoring", *scored, long[0])
         print()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,12 @@ from benchmarks import tables
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
 from summarizer import Text, read_corpus
 from summarizer.corpus.text import by_genre
+from summarizer.evaluation import CrossFit
 from summarizer.evaluation.measures import precision
 from summarizer.evaluation.settings import Settings
-from summarizer.methods import crowd
-from summarizer.methods.base import Scores
-from summarizer.methods.crowd.posterior import Posterior, update
+from summarizer.methods.base import Posterior, Scores
+from summarizer.methods.crowd import CrowdModel
+from summarizer.methods.crowd.posterior import update
 from summarizer.votes import labels, vote_counts, vote_threshold
 
 CORPORA = ("bc3", "easc-wikipedia", "aspectnews")
@@ -70,9 +71,9 @@ def _hold_out(texts: Sequence[Text]) -> list[HeldOut]:
     """Predict each text without its fold, and return them in the order given."""
     found = {}
     for genre in by_genre(texts).values():
+        crossfit = CrossFit(genre, [index % FOLDS for index in range(len(genre))], "crowd")
         for fold in range(FOLDS):
-            model = crowd.train([text for n, text in enumerate(genre) if n % FOLDS != fold])
-            tested = genre[fold::FOLDS]
+            model, tested = cast(CrowdModel, crossfit.model(fold)), genre[fold::FOLDS]
             for text, predicted in zip(tested, model.score_all(tested), strict=True):
                 found[id(text)] = HeldOut(text, predicted, model.prior_weight)
     return [found[id(text)] for text in texts]
@@ -131,7 +132,9 @@ def _simulation(texts: Sequence[Text]) -> None:
         truths = [shares for _, study in studies for shares in study]
         pairs = list(zip(rows, truths, strict=True))
         gains.append([name, _weight(rows), *np.mean([_gains(*pair) for pair in pairs], axis=0)])
-        coverage.append([name, *np.concatenate([_held(*pair) for pair in pairs]).mean(axis=0)])
+        coverage.append(
+            [name, *np.concatenate([_inside_intervals(*pair) for pair in pairs]).mean(axis=0)]
+        )
     compared = [column for n in FEW for column in (f"posterior on {n}", f"count of {2 * n}")]
     _print_table(
         "Expected precision with simulated ballots, judged by 7 new voters",
@@ -153,7 +156,7 @@ def _gains(row: HeldOut, shares: Scores) -> list[float]:
     return [_mean_precision(scores, chance_positive) for scores in rankings]
 
 
-def _held(row: HeldOut, shares: Scores) -> np.ndarray:
+def _inside_intervals(row: HeldOut, shares: Scores) -> np.ndarray:
     posteriors = [row.posterior(list(row.text.ballots)[:n]) for n in SEEN]
     return np.column_stack([(found.low <= shares) & (shares <= found.high) for found in posteriors])
 

@@ -1,4 +1,4 @@
-"""Letting a caller show progress, do something urgent, or give up, during a long training."""
+"""Hooks through which a caller shows the progress of long work, or cancels it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
-Watcher = Callable[[str, float], object]  # told of a stage, and the share of it that is done
+Watcher = Callable[[str, float], object]  # called with a stage's name and the share that is done
 
 _hook: ContextVar[Callable[[], object]] = ContextVar("checkpoint", default=lambda: None)
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda stage, share: None)
@@ -29,7 +29,7 @@ def checkpoint() -> None:
 
 
 def counted(items: Iterable[Item], stage: str, total: int) -> Iterator[Item]:
-    """Pass a checkpoint after each item. A stage without a name is a step of another."""
+    """Pass a checkpoint after each item. Progress is reported only if the stage has a name."""
     for done, item in enumerate(items, 1):
         yield item
         if stage:

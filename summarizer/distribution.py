@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from summarizer.evaluation.intervals import MIN_TEXTS
+from summarizer.errors import InputError
 from summarizer.tallies import Tallies
 
 Floats = NDArray[np.float64]
@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 View = Literal["position", "relative", "rate"]
 
 PARTS = 10
+MIN_TEXTS = 5  # with fewer, a bootstrap's interval is far too narrow to show
 
 
 class Curve(NamedTuple):
@@ -34,7 +35,7 @@ class Difference(NamedTuple):
 
 
 def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
-    """Describe a genre that has votes."""
+    """Return the distribution of a genre that has votes, with a bootstrap band."""
     tallies = tallies.voted()
     matrix = _matrix(tallies, view, int(tallies.lengths.max()))
     texts, width = matrix.shape
@@ -60,15 +61,15 @@ def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
 def difference(
     one: Tallies, other: Tallies, view: View = "position", *, seed: int = 0
 ) -> Difference:
-    """Test two genres' shares of votes against chance, by dealing their texts out again."""
+    """Compare two genres' shares of votes by a permutation test over their texts."""
     one, other = one.voted(), other.voted()
     parts = zip(*((t.lengths, t.ballots, t.votes) for t in (one, other)), strict=True)
     both = Tallies(*map(np.concatenate, parts))
     matrix = _matrix(both, view, int(both.lengths.max()))
     first = np.arange(len(both.lengths)) < len(one.lengths)
-    deals = np.tile(first, (_resamples(max(matrix.shape)), 1))
-    deals[1:] = np.random.default_rng(seed).permuted(deals[1:], axis=1)
-    left = deals.astype(np.float64) @ matrix
+    permutations = np.tile(first, (_resamples(max(matrix.shape)), 1))
+    permutations[1:] = np.random.default_rng(seed).permuted(permutations[1:], axis=1)
+    left = permutations.astype(np.float64) @ matrix
     left, right = (
         side / np.maximum(side.sum(axis=1, keepdims=True), 1e-9)
         for side in (left, matrix.sum(axis=0) - left)
@@ -90,7 +91,7 @@ def _resamples(size: int) -> int:
 def _matrix(tallies: Tallies, view: View, width: int) -> Any:
     """Return the votes with a row for each text and a column for each position or part."""
     if view not in get_args(View):
-        raise ValueError(f"There is no view {view!r}; choose from {', '.join(get_args(View))}.")
+        raise InputError(f"There is no view {view!r}; choose from {', '.join(get_args(View))}.")
     texts, picked = len(tallies.lengths), tallies.votes > 0
     owners = np.arange(texts).repeat(tallies.lengths)[picked]
     votes, positions = tallies.votes[picked], tallies.positions[picked]

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.checkpoints import checkpoint
+from summarizer.corpus.fingerprints import fingerprint
 from summarizer.corpus.text import Text
+from summarizer.language.endings import Ending
 from summarizer.language.words import Analysis, analyze
 from summarizer.votes import labels, voted
 
@@ -76,7 +78,7 @@ class Features:
     """Computes feature rows, with word weights from the texts that it was made with."""
 
     def __init__(self, texts: Sequence[Text]) -> None:
-        self._known = {tuple(text.sentences) for text in texts}
+        self._known = {fingerprint(*text.sentences) for text in texts}
         self._weights = WordWeights()
         for text in texts:
             checkpoint()
@@ -84,7 +86,14 @@ class Features:
 
     def rows(self, text: Text) -> NDArray[np.float64]:
         """Return a row for each sentence, with the columns of NAMES."""
-        return self._weights.rows(unweighed(text), new=tuple(text.sentences) not in self._known)
+        new = fingerprint(*text.sentences) not in self._known
+        return self._weights.rows(unweighed(text), new=new)
+
+
+def sentence_features(text: Text, position: int) -> dict[str, float | str]:
+    """Return a sentence's features for display. Weight is 0, as it needs the training texts."""
+    values = dict(zip(NAMES, unweighed(text).rows[position].tolist(), strict=True))
+    return values | {"EndCue": Ending(int(values["EndCue"])).label}
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
+from summarizer.errors import InputError
+
 Rate = float | Fraction
 
 DEFAULT_RATE = 0.2
@@ -12,7 +14,7 @@ DEFAULT_RATE = 0.2
 def summary_length(sentences: int, rate: Rate) -> int:
     """Return `rate` of the sentences, rounded up."""
     if not 0 < rate <= 1:
-        raise ValueError(f"A rate must lie above 0 and at most at 1, not {rate}.")
+        raise InputError(f"A rate must lie above 0 and at most at 1, not {rate}.")
     return math.ceil(Fraction(str(rate)) * sentences)  # as floats, 0.07 × 100 exceeds 7
 
 
@@ -35,7 +37,7 @@ def select(
     """
     values = list(scores)
     if [rate, count, cutoff].count(None) != 2 or (count is not None and count < 1):
-        raise ValueError("Give one of a rate, a count of at least 1, or a cutoff.")
+        raise InputError("Give one of a rate, a count of at least 1, or a cutoff.")
     if cutoff is not None:
         return [position for position, value in enumerate(values) if value >= cutoff]
     return sorted(rank(values)[: count if rate is None else summary_length(len(values), rate)])

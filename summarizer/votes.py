@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.corpus.text import Text
+from summarizer.errors import InputError
 
 
 def vote_counts(text: Text) -> NDArray[np.int64]:
@@ -22,7 +23,7 @@ def vote_threshold(ballots: int) -> int:
 def labels(text: Text, min_votes: int | None = None) -> NDArray[np.int64]:
     """Mark the positive sentences with 1. `min_votes` replaces the scaled threshold."""
     if min_votes is not None and min_votes < 1:
-        raise ValueError(f"min_votes must be at least 1, not {min_votes}.")
+        raise InputError(f"min_votes must be at least 1, not {min_votes}.")
     return (vote_counts(text) >= (min_votes or vote_threshold(len(text.ballots)))).astype(np.int64)
 
 

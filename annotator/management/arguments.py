@@ -8,7 +8,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from summarizer.evaluation.settings import read_lambda
+from summarizer import InputError
+from summarizer.evaluation import read_lambda
 from summarizer.methods import check_method
 
 
@@ -27,26 +28,26 @@ def rate(value: str) -> float:
     except ValueError:
         share = Fraction(0)
     if not 0 < share <= 1:
-        raise ArgumentTypeError(f"{value!r} is no rate; write a tenth as 0.1 or 10%")
+        raise ArgumentTypeError(f"{value!r} is not a rate; write a tenth as 0.1 or 10%")
     return float(share)
 
 
 def confidence(value: str) -> float | str:
     try:
         return read_lambda(value)
-    except ValueError:
+    except InputError:
         raise ArgumentTypeError('must be "auto" or a number from 0.001 to 1e9') from None
 
 
 def method(value: str) -> str:
     try:
         return check_method(value.lower())
-    except ValueError as error:
+    except InputError as error:
         raise ArgumentTypeError(str(error)) from None
 
 
 def several(parse: Callable[[str], Any]) -> dict[str, Any]:
-    """Describe an option whose values are parted by spaces or by commas."""
+    """Describe an option whose values are separated by spaces or by commas."""
 
     def parse_all(value: str) -> list[Any]:
         return [parse(part.strip()) for part in value.split(",") if part.strip()]

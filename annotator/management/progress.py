@@ -1,16 +1,16 @@
-"""Showing on standard error how far the library has come."""
+"""A progress bar on standard error."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from summarizer.checkpoints import at_checkpoints, watching
+from summarizer import at_checkpoints, watching
 
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """After a second, show the time and the library's stage. Yields a way to count larger steps."""
+    """After a second, show the time and the library's stage. Yields a callback (done, total)."""
     with tqdm(
         desc=title,
         bar_format="{desc} [{elapsed}{postfix}]",

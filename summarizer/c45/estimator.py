@@ -12,6 +12,7 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 
 from summarizer.c45.forest import Forest, train_tree
 from summarizer.c45.layout import Floats, Integers
+from summarizer.errors import InputError
 
 
 class TwoClassEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -24,7 +25,7 @@ class TwoClassEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(target)
         classes = np.unique(target)
         if len(classes) > 2:
-            raise ValueError(f"Only binary classification is supported; y has {len(classes)}.")
+            raise InputError(f"Only binary classification is supported; y has {len(classes)}.")
         if len(classes) == 1 and classes[0] in (0, 1):
             # A resample may hold one class, and its caller still expects a column for each.
             classes = np.array([0, 1], dtype=target.dtype)
@@ -66,9 +67,9 @@ class C45Classifier(TwoClassEstimator):
         rows, labels = self._read_training_data(X, y)
         weights = _check_sample_weight(sample_weight, rows, ensure_non_negative=True)
         if np.any(weights != np.floor(weights)):
-            raise ValueError("Sample weights must be whole numbers: how often each row counts.")
+            raise InputError("Sample weights must be whole numbers: how often each row counts.")
         if not weights.any():
-            raise ValueError("Sample weights must not all be zero.")
+            raise InputError("Sample weights must not all be zero.")
         self.forest_ = train_tree(rows, labels, self.categorical, weights)
         return self
 

@@ -20,7 +20,7 @@ from summarizer.c45.layout import (
     make_workspace,
 )
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
-from summarizer.threads import in_threads
+from summarizer.runtime.threads import in_threads
 
 BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
 

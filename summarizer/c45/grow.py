@@ -9,30 +9,32 @@ from summarizer.c45.layout import (
     Rows,
     Table,
     Workspace,
-    mistakes,
+    kernel_function,
+    misclassified,
     size,
-    step,
 )
 from summarizer.c45.splits import MIN_BRANCH, choose_feature, is_constant, place_threshold
 
 
-@step
+@kernel_function
 def branch_count(table: Table, feature: int) -> int:
     return table.levels[feature] or 2
 
 
-@step
+@kernel_function
 def branch_for(value: float, threshold: float, levels: int) -> int:
     return int(value) if levels else int(value - threshold > EPSILON)
 
 
-@step
+@kernel_function
 def can_split(tally: int) -> bool:
-    return (size(tally) >= 2 * MIN_BRANCH) & (mistakes(tally) > 0)
+    return (size(tally) >= 2 * MIN_BRANCH) & (misclassified(tally) > 0)
 
 
-@step
-def deal(work: Workspace, node: Record, branches: int, source: Rows, target: Rows) -> None:
+@kernel_function
+def partition_rows(
+    work: Workspace, node: Record, branches: int, source: Rows, target: Rows
+) -> None:
     """Copy a node's rows into its children's ranges, keeping their order."""
     members = source[node.start : node.stop]
     if branches == 2:  # two cursors fit in registers, and the choice needs no jump
@@ -49,8 +51,8 @@ def deal(work: Workspace, node: Record, branches: int, source: Rows, target: Row
             work.bins[work.branch[row]] += 1
 
 
-@step
-def distribute(table: Table, work: Workspace, node: Record) -> None:
+@kernel_function
+def split_rows(table: Table, work: Workspace, node: Record) -> None:
     """Pass a node's rows through its test, which gives each child its rows and its tally."""
     values, levels = table.values[node.feature], table.levels[node.feature]
     children = work.nodes[node.child : node.child + branch_count(table, node.feature)]
@@ -67,11 +69,11 @@ def distribute(table: Table, work: Workspace, node: Record) -> None:
         children[branch].start = start
         children[branch].stop += start
         start = children[branch].stop
-    deal(work, node, len(children), work.spare, work.rows)
+    partition_rows(work, node, len(children), work.spare, work.rows)
 
 
-@step
-def hand_down(table: Table, work: Workspace, node: Record, half: int) -> None:
+@kernel_function
+def partition_sorted(table: Table, work: Workspace, node: Record, half: int) -> None:
     """Give a node's children their rows in each numeric feature's order."""
     branches = branch_count(table, node.feature)
     for feature in range(len(table.levels)):
@@ -79,7 +81,7 @@ def hand_down(table: Table, work: Workspace, node: Record, half: int) -> None:
             continue
         source, target = work.ordered[half, feature], work.ordered[1 - half, feature]
         if not is_constant(table.values[feature], source[node.start : node.stop]):
-            deal(work, node, branches, source, target)
+            partition_rows(work, node, branches, source, target)
             continue
         # It is constant in every child too, and the ends of their ranges are enough to show that.
         for child in work.nodes[node.child : node.child + branches]:
@@ -87,8 +89,8 @@ def hand_down(table: Table, work: Workspace, node: Record, half: int) -> None:
                 target[child.start] = target[child.stop - 1] = source[node.start]
 
 
-@step
-def keep_drawn(work: Workspace, source: Rows, target: Rows) -> int:
+@kernel_function
+def filter_drawn(work: Workspace, source: Rows, target: Rows) -> int:
     count = 0
     for row in source:
         target[uint32(count)] = row
@@ -96,23 +98,23 @@ def keep_drawn(work: Workspace, source: Rows, target: Rows) -> int:
     return count
 
 
-@step
-def plant(table: Table, work: Workspace) -> None:
+@kernel_function
+def make_root(table: Table, work: Workspace) -> None:
     """Make the root, from the rows that were drawn at least once."""
     root = work.nodes[0]
     root.feature, root.start, root.tally = LEAF, 0, 0
-    root.stop = keep_drawn(work, table.order[0], work.rows)
+    root.stop = filter_drawn(work, table.order[0], work.rows)
     for row in work.rows[: root.stop]:
         root.tally += work.tallies[row]
     for feature in range(len(table.levels)):
         if not table.levels[feature]:
-            keep_drawn(work, table.order[feature], work.ordered[0, feature])
+            filter_drawn(work, table.order[feature], work.ordered[0, feature])
 
 
-@step
+@kernel_function
 def grow(table: Table, work: Workspace) -> int:
     """Grow the whole tree and return its number of nodes. A child comes after its parent."""
-    plant(table, work)
+    make_root(table, work)
     count = 1
     work.stack[0] = 0  # an entry is twice a node's index, plus its half of `work.ordered`
     waiting = int(can_split(work.nodes[0].tally))
@@ -126,13 +128,13 @@ def grow(table: Table, work: Workspace) -> int:
         if not table.levels[chosen]:
             ordered = work.ordered[half, chosen, node.start : node.stop]
             node.threshold = place_threshold(table, work, chosen, ordered)
-        distribute(table, work, node)
+        split_rows(table, work, node)
         branches, waited = branch_count(table, chosen), waiting
         for child in range(count, count + branches):
-            work.nodes[child].feature, work.nodes[child].visitors = LEAF, 0
+            work.nodes[child].feature, work.nodes[child].extra_tally = LEAF, 0
             work.stack[waiting] = 2 * child + 1 - half
             waiting += can_split(work.nodes[child].tally)
         count += branches
         if waiting > waited:
-            hand_down(table, work, node, half)
+            partition_sorted(table, work, node, half)
     return count

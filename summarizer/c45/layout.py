@@ -7,6 +7,8 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from summarizer.errors import InputError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -28,17 +30,20 @@ NODE = np.dtype(
         ("stop", np.uint32),
         ("threshold", np.float64),
         ("tally", np.int64),
-        ("visitors", np.int64),  # while a raising is weighed: the tally of rows it would add
+        (
+            "extra_tally",
+            np.int64,
+        ),  # the rows that subtree raising would add
         ("errors", np.float64),  # of the subtree: counted when collapsing, estimated when pruning
     ],
     align=True,
 )
 # A node of a finished tree. `value` is a threshold, or in a leaf the positive share.
 FINISHED = np.dtype([("feature", np.int32), ("child", np.int32), ("value", np.float64)])
-OFFER = np.dtype([("gain", np.float64), ("ratio", np.float64), ("left", np.int64)])
+CANDIDATE = np.dtype([("gain", np.float64), ("ratio", np.float64), ("left", np.int64)])
 
 
-def step(function: Function) -> Function:
+def kernel_function(function: Function) -> Function:
     """Mark a function as part of the kernel.
 
     Steps allocate nothing, so reference counting is off: it would cost an atomic operation for
@@ -49,23 +54,23 @@ def step(function: Function) -> Function:
 
 
 # A tally packs two counts into one integer, rows above positives, so one addition adds both.
-@step
+@kernel_function
 def tally_of(count: int, label: int) -> int:
     return (count << 32) + count * label
 
 
-@step
+@kernel_function
 def size(tally: int) -> int:
     return tally >> 32
 
 
-@step
+@kernel_function
 def positives(tally: int) -> int:
     return tally & 0xFFFFFFFF
 
 
-@step
-def mistakes(tally: int) -> int:
+@kernel_function
+def misclassified(tally: int) -> int:
     """Count the rows outside the majority class."""
     return min(positives(tally), size(tally) - positives(tally))
 
@@ -90,7 +95,7 @@ class Workspace(NamedTuple):
     branch: Rows  # the child that each row last went to
     cuts: Integers
     bins: Integers
-    offers: Records
+    candidates: Records
     nodes: Records
     stack: Integers
     touched: Rows
@@ -99,15 +104,15 @@ class Workspace(NamedTuple):
 def make_table(X: Floats, y: Integers, categorical: Sequence[int], resample_size: int) -> Table:
     """Prepare rows for resamples of at most `resample_size` rows."""
     if resample_size > MAX_RESAMPLE:
-        raise ValueError(f"The sample weights must not add up to more than {MAX_RESAMPLE:,}.")
+        raise InputError(f"The sample weights must not add up to more than {MAX_RESAMPLE:,}.")
     values = np.array(np.transpose(X), dtype=np.float64, order="C")
     levels = np.zeros(len(values), np.int64)
     for column in categorical:
         if not 0 <= column < len(values):
-            raise ValueError(f"Categorical column {column} is not among the {len(values)} columns.")
+            raise InputError(f"Categorical column {column} is not among the {len(values)} columns.")
         codes = values[column]
         if np.any((codes < 0) | (codes >= MAX_CATEGORIES) | (codes != np.floor(codes))):
-            raise ValueError(
+            raise InputError(
                 f"Categorical column {column} must hold whole codes from 0 to {MAX_CATEGORIES - 1}."
             )
         levels[column] = codes.max() + 1
@@ -133,7 +138,7 @@ def make_workspace(table: Table) -> Workspace:
         branch=np.empty(rows, np.uint32),
         cuts=np.empty(rows + 1, np.int64),
         bins=np.empty(max(2, table.levels.max()), np.int64),
-        offers=np.empty(features, OFFER),
+        candidates=np.empty(features, CANDIDATE),
         nodes=np.empty(most_nodes, NODE),
         stack=np.empty(most_nodes, np.int64),
         touched=np.empty(rows + 1, np.uint32),

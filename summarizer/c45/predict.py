@@ -8,13 +8,13 @@ from summarizer.c45.layout import (
     Records,
     Table,
     Workspace,
+    kernel_function,
     positives,
     size,
-    step,
 )
 
 
-@step
+@kernel_function
 def finish(table: Table, work: Workspace, tree: Records) -> int:
     """Copy the nodes that pruning left into `tree`, level by level, and return their number.
 
@@ -38,7 +38,7 @@ def finish(table: Table, work: Workspace, tree: Records) -> int:
     return count
 
 
-@step
+@kernel_function
 def predict(tree: Records, levels: Integers, row: Floats) -> float:
     """Return the positive share of the leaf that a row reaches."""
     node = tree[0]

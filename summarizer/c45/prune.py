@@ -2,7 +2,7 @@
 
 import math
 
-from summarizer.c45.grow import branch_count, branch_for, distribute
+from summarizer.c45.grow import branch_count, branch_for, split_rows
 from summarizer.c45.layout import (
     EPSILON,
     LEAF,
@@ -10,9 +10,9 @@ from summarizer.c45.layout import (
     Rows,
     Table,
     Workspace,
-    mistakes,
+    kernel_function,
+    misclassified,
     size,
-    step,
 )
 
 CONFIDENCE = 0.25
@@ -23,7 +23,7 @@ MARGIN = 0.1 + EPSILON  # the simpler tree wins unless it is worse by more than 
 DESCEND, REFILL, DECIDE = 0, 1, 2
 
 
-@step
+@kernel_function
 def errors_below(table: Table, work: Workspace, node: Record) -> float:
     total = 0.0
     for child in range(node.child, node.child + branch_count(table, node.feature)):
@@ -31,7 +31,7 @@ def errors_below(table: Table, work: Workspace, node: Record) -> float:
     return total
 
 
-@step
+@kernel_function
 def collapse(table: Table, work: Workspace, count: int) -> None:
     """Turn each subtree that makes no fewer training errors than a leaf into that leaf.
 
@@ -40,7 +40,7 @@ def collapse(table: Table, work: Workspace, count: int) -> None:
     """
     for index in range(count - 1, -1, -1):
         node = work.nodes[index]
-        node.errors = mistakes(node.tally)
+        node.errors = misclassified(node.tally)
         if node.feature != LEAF:
             below = errors_below(table, work, node)
             if below >= node.errors:
@@ -48,10 +48,10 @@ def collapse(table: Table, work: Workspace, count: int) -> None:
             node.errors = below
 
 
-@step
+@kernel_function
 def estimate(tally: int) -> float:
     """Return the upper confidence limit of the errors that a leaf with these rows will make."""
-    n, errors = size(tally), mistakes(tally)
+    n, errors = size(tally), misclassified(tally)
     if n == 0:
         return 0.0
     if errors == 0:
@@ -61,7 +61,7 @@ def estimate(tally: int) -> float:
     return n * (f + Z * Z / (2 * n) + Z * deviation) / (1 + Z * Z / n)
 
 
-@step
+@kernel_function
 def largest_child(table: Table, work: Workspace, node: Record) -> int:
     """Return the child with the most rows, the last of equals."""
     largest = int(node.child)
@@ -71,9 +71,9 @@ def largest_child(table: Table, work: Workspace, node: Record) -> int:
     return largest
 
 
-@step
-def send_visitors(table: Table, work: Workspace, top: int, rows: Rows, touched: int) -> int:
-    """Add rows to the visitors of the leaves they reach from `top`, and list those leaves."""
+@kernel_function
+def route_rows(table: Table, work: Workspace, top: int, rows: Rows, touched: int) -> int:
+    """Add rows to `extra_tally` in the leaves they reach from `top`, and list those leaves."""
     for row in rows:
         index, node = top, work.nodes[top]
         while node.feature != LEAF:
@@ -81,26 +81,26 @@ def send_visitors(table: Table, work: Workspace, top: int, rows: Rows, touched: 
             index = node.child + branch_for(value, node.threshold, levels)
             node = work.nodes[index]
         work.touched[touched] = index
-        touched += node.visitors == 0
-        node.visitors += work.tallies[row]
+        touched += node.extra_tally == 0
+        node.extra_tally += work.tallies[row]
     return touched
 
 
-@step
+@kernel_function
 def estimate_raised(table: Table, work: Workspace, node: Record, child: int) -> float:
     """Estimate the errors of a child's subtree if it were given all the node's rows."""
     branch = work.nodes[child]
-    touched = send_visitors(table, work, child, work.rows[node.start : branch.start], 0)
-    touched = send_visitors(table, work, child, work.rows[branch.stop : node.stop], touched)
+    touched = route_rows(table, work, child, work.rows[node.start : branch.start], 0)
+    touched = route_rows(table, work, child, work.rows[branch.stop : node.stop], touched)
     errors: float = branch.errors
     for index in work.touched[:touched]:
         leaf = work.nodes[index]
-        errors += estimate(leaf.tally + leaf.visitors) - leaf.errors
-        leaf.visitors = 0
+        errors += estimate(leaf.tally + leaf.extra_tally) - leaf.errors
+        leaf.extra_tally = 0
     return errors
 
 
-@step
+@kernel_function
 def decide(table: Table, work: Workspace, node: Record) -> bool:
     """Keep a node's subtree, make it a leaf or raise its largest branch; say if it was raised."""
     as_leaf, as_tree = estimate(node.tally), errors_below(table, work, node)
@@ -117,7 +117,7 @@ def decide(table: Table, work: Workspace, node: Record) -> bool:
     return False
 
 
-@step
+@kernel_function
 def prune(table: Table, work: Workspace) -> None:
     """Prune from the leaves up. A raised branch is refilled with its new rows and pruned again."""
     work.stack[0] = DESCEND  # an entry is four times a node's index, plus its task
@@ -133,7 +133,7 @@ def prune(table: Table, work: Workspace) -> None:
             waiting += decide(table, work, node)
         else:
             if task == REFILL:
-                distribute(table, work, node)
+                split_rows(table, work, node)
             work.stack[waiting] = 4 * index + DECIDE
             waiting += 1
             for child in range(node.child, node.child + branch_count(table, node.feature)):

@@ -7,7 +7,8 @@ import numpy as np
 from numba import uint32
 from numpy.typing import ArrayLike
 
-from summarizer.c45.layout import Floats, Integers, Rows, step
+from summarizer.c45.layout import Floats, Integers, Rows, kernel_function
+from summarizer.errors import InputError
 
 
 class Scheme(NamedTuple):
@@ -25,12 +26,12 @@ def make_scheme(groups: ArrayLike, votes: ArrayLike, confidence: float) -> Schem
     Groups without votes or without rows are never drawn.
     """
     if not confidence >= 0.001:
-        raise ValueError(f"λ must be at least 0.001, not {confidence}.")
+        raise InputError(f"λ must be at least 0.001, not {confidence}.")
     group_of, weights = np.asarray(groups, np.int64), np.asarray(votes, np.float64)
     members = np.argsort(group_of, kind="stable")
     members = members[weights[group_of[members]] > 0]
     if not len(members):
-        raise ValueError("No row lies at a position that has votes.")
+        raise InputError("No row lies at a position that has votes.")
     voted, starts = np.unique(group_of[members], return_index=True)
     bounds = np.append(starts, len(members))
     return Scheme(members.astype(np.uint32), bounds, weights[voted], float(confidence))
@@ -39,13 +40,13 @@ def make_scheme(groups: ArrayLike, votes: ArrayLike, confidence: float) -> Schem
 def draw_seeds(seed: int, draws: int) -> Rows:
     """Give each draw a seed that depends only on `seed` and the draw's index."""
     if seed < 0:
-        raise ValueError(f"The seed must not be negative, not {seed}.")
+        raise InputError(f"The seed must not be negative, not {seed}.")
     if draws < 1:
-        raise ValueError(f"There must be at least one draw, not {draws}.")
+        raise InputError(f"There must be at least one draw, not {draws}.")
     return np.random.SeedSequence(seed).generate_state(draws, np.uint32)  # type: ignore[return-value]
 
 
-@step
+@kernel_function
 def draw_shares(scheme: Scheme, shares: Floats) -> None:
     """Fill `shares` with θ, up to a common factor."""
     total = 0.0
@@ -56,7 +57,7 @@ def draw_shares(scheme: Scheme, shares: Floats) -> None:
             total += shares[group]
 
 
-@step
+@kernel_function
 def draw_counts(scheme: Scheme, seed: int, shares: Floats, counts: Integers) -> None:
     """Fill `counts` with how often each row is drawn: as many draws as there are rows."""
     np.random.seed(seed)  # numba's generator, of which each thread has its own

@@ -14,29 +14,29 @@ from summarizer.c45.layout import (
     Rows,
     Table,
     Workspace,
-    mistakes,
+    kernel_function,
+    misclassified,
     size,
-    step,
     tally_of,
 )
 
 MIN_BRANCH = 2
 MIN_GAP = 1e-5  # values closer than this are not cut apart
-NO_OFFER = -1.0
+NO_SPLIT = -1.0
 
 
-@step
+@kernel_function
 def entropy(xlogx: Floats, tally: int) -> float:
     rows, hits = uint32(size(tally)), uint32(tally)
     return xlogx[rows] - xlogx[hits] - xlogx[uint32(rows - hits)]  # type: ignore[no-any-return]
 
 
-@step
+@kernel_function
 def is_constant(values: Floats, ordered: Rows) -> bool:
     return not values[ordered[0]] + MIN_GAP < values[ordered[uint32(len(ordered) - 1)]]
 
 
-@step
+@kernel_function
 def list_cuts(work: Workspace, values: Floats, ordered: Rows, rows: int) -> int:
     """Put the tally left of each permitted cut into `work.cuts`, and return their number."""
     least = min(max(-(-rows // 20), MIN_BRANCH), 25)
@@ -53,7 +53,7 @@ def list_cuts(work: Workspace, values: Floats, ordered: Rows, rows: int) -> int:
     return count
 
 
-@step
+@kernel_function
 def keep_boundaries(cuts: Integers) -> int:
     """Drop the cuts inside a run of one class, where gain never peaks (Fayyad and Irani, 1992)."""
     if len(cuts) < 8:
@@ -61,19 +61,19 @@ def keep_boundaries(cuts: Integers) -> int:
     count, previous, cut = 1, cuts[0], cuts[1]
     for following in cuts[2:]:
         cuts[uint32(count)] = cut
-        count += mistakes(following - previous) != 0
+        count += misclassified(following - previous) != 0
         previous, cut = cut, following
     cuts[count] = cut
     return count + 1
 
 
-@step
-def offer_numeric(
-    table: Table, work: Workspace, feature: int, ordered: Rows, tally: int, offer: Record
+@kernel_function
+def numeric_candidate(
+    table: Table, work: Workspace, feature: int, ordered: Rows, tally: int, candidate: Record
 ) -> None:
     rows, xlogx = size(tally), table.xlogx
     if is_constant(table.values[feature], ordered):
-        offer.gain = NO_OFFER
+        candidate.gain = NO_SPLIT
         return
     count = list_cuts(work, table.values[feature], ordered, rows)
     before = entropy(xlogx, tally)
@@ -85,14 +85,14 @@ def offer_numeric(
     log_count = xlogx[count] / max(count, 1)
     gain = (before - lowest - log_count) / rows
     spread = xlogx[rows] - xlogx[size(best)] - xlogx[rows - size(best)]
-    offer.gain = gain if gain > EPSILON else NO_OFFER
-    offer.ratio = gain * rows / spread
-    offer.left = best
+    candidate.gain = gain if gain > EPSILON else NO_SPLIT
+    candidate.ratio = gain * rows / spread
+    candidate.left = best
 
 
-@step
-def offer_categorical(
-    table: Table, work: Workspace, feature: int, members: Rows, tally: int, offer: Record
+@kernel_function
+def categorical_candidate(
+    table: Table, work: Workspace, feature: int, members: Rows, tally: int, candidate: Record
 ) -> None:
     rows, xlogx, codes = size(tally), table.xlogx, table.values[feature]
     bins = work.bins[: table.levels[feature]]
@@ -106,13 +106,13 @@ def offer_categorical(
         spread -= xlogx[uint32(size(branch))]
         filled += size(branch) >= MIN_BRANCH
     gain = max(gain, 0.0)
-    offer.gain = gain / rows if filled >= 2 else NO_OFFER
-    offer.ratio = gain / spread
+    candidate.gain = gain / rows if filled >= 2 else NO_SPLIT
+    candidate.ratio = gain / spread
 
 
-@step
+@kernel_function
 def average_gain(table: Table, work: Workspace, resample_size: int) -> float:
-    """Average the offers, bar those of many categories, whose gain is high by chance.
+    """Average the candidates, except those of many categories, whose gain is high by chance.
 
     If every feature has many categories, none is left out.
     """
@@ -122,41 +122,41 @@ def average_gain(table: Table, work: Workspace, resample_size: int) -> float:
         fewest = min(fewest, levels)
     total, count = 0.0, 0
     for feature in range(len(table.levels)):
-        gain = work.offers[feature].gain
-        counted = (gain != NO_OFFER) & ((table.levels[feature] < many) | (fewest >= many))
+        gain = work.candidates[feature].gain
+        counted = (gain != NO_SPLIT) & ((table.levels[feature] < many) | (fewest >= many))
         total += gain * counted
         count += counted
-    return total / count if count else NO_OFFER
+    return total / count if count else NO_SPLIT
 
 
-@step
+@kernel_function
 def choose_feature(table: Table, work: Workspace, node: Record, half: int) -> int:
     """Return the feature to split a node on, or LEAF."""
     for feature in range(len(table.levels)):
-        offer = work.offers[feature]
+        candidate = work.candidates[feature]
         if table.levels[feature]:
             members = work.rows[node.start : node.stop]
-            offer_categorical(table, work, feature, members, node.tally, offer)
+            categorical_candidate(table, work, feature, members, node.tally, candidate)
         else:
             ordered = work.ordered[half, feature, node.start : node.stop]
-            offer_numeric(table, work, feature, ordered, node.tally, offer)
+            numeric_candidate(table, work, feature, ordered, node.tally, candidate)
     average = average_gain(table, work, size(work.nodes[0].tally))
-    if average == NO_OFFER:
+    if average == NO_SPLIT:
         return LEAF
     best, best_ratio = LEAF, 0.0
     for feature in range(len(table.levels)):
-        offer = work.offers[feature]
-        if (offer.gain >= average - 1e-3) & (offer.ratio > best_ratio + EPSILON):
-            best, best_ratio = feature, offer.ratio
+        candidate = work.candidates[feature]
+        if (candidate.gain >= average - 1e-3) & (candidate.ratio > best_ratio + EPSILON):
+            best, best_ratio = feature, candidate.ratio
     return best
 
 
-@step
+@kernel_function
 def place_threshold(table: Table, work: Workspace, feature: int, ordered: Rows) -> float:
     """Return the resample's largest value that does not exceed the chosen cut's midpoint."""
     values, order = table.values[feature], table.order[feature]
     index, left = 0, 0
-    while left != work.offers[feature].left:
+    while left != work.candidates[feature].left:
         left += work.tallies[ordered[index]]
         index += 1
     below, above = values[ordered[index - 1]], values[ordered[index]]

@@ -1,182 +1,192 @@
 """Nomoto's experiment, on any corpus: every method, cross-validated within each genre."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import count
+from contextlib import suppress
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from summarizer import __version__
-from summarizer.corpus.jsonl import corpus_lines
-from summarizer.corpus.text import SIMULATED, Text, by_genre
-from summarizer.evaluation.folds import Budget, Folds, hold_out, make_folds
-from summarizer.evaluation.judging import PRECISION, Judged, by_abstracts, by_votes
-from summarizer.evaluation.results import (
-    CEILING,
-    LEAD,
-    RANDOM,
-    GenreResults,
-    Results,
-    Row,
-    count_corpus,
-    make_rows,
+from summarizer.checkpoints import checkpoint, counted
+from summarizer.corpus.records import record_from_text
+from summarizer.corpus.text import Text, by_genre
+from summarizer.errors import InputError, NothingToLearnError
+from summarizer.evaluation.crossfit import CrossFit
+from summarizer.evaluation.measures import (
+    MEASURES,
+    PRECISION,
+    Measures,
+    abstract_measures,
+    vote_measures,
 )
-from summarizer.evaluation.settings import Entry, Settings
+from summarizer.evaluation.plan import GenrePlan, fold_seconds, plan_genre
+from summarizer.evaluation.results import Measured, Results, genre_results, pool_genres
+from summarizer.evaluation.settings import CEILING, NO_LIMIT, Run, Settings
 from summarizer.messages import _
-from summarizer.methods import METHODS, NEEDS_NO_VOTES, UNTRAINED, method_options
-from summarizer.unseen import wording_of
-from summarizer.votes import labels, voted
+from summarizer.methods.base import Scores
+from summarizer.methods.registry import METHODS, train
+from summarizer.tree import Tree
+from summarizer.votes import labels
 
-Progress = Callable[[int, int], object]  # told of the trainings done, and their total
+PIECE_SECONDS = 0.25  # quicker steps are grouped, since a task queue takes some 20 ms for a piece
 
-
-class Key(NamedTuple):
-    measure: str
-    label: str
-    budget: Budget = Budget()
+StepResult = dict[str, Any]  # "ranks_nothing", and "texts": the measures of each held-out text
 
 
-@dataclass
-class Genre:
-    name: str | None
-    texts: list[Text]
-    left_out: int
-    folds: Folds = field(default_factory=list)
-    runs: list[tuple[Entry, Budget]] = field(default_factory=list)
-    judged: dict[Key, Judged] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+class Step(NamedTuple):
+    """One fold of one run."""
+
+    genre: GenrePlan
+    run: Run
+    held_out: list[int]
+
+
+class Experiment:
+    """An evaluation in pieces, which may run in any order and in any process.
+
+    The same texts and settings always give the same pieces.
+    """
+
+    def __init__(self, texts: Iterable[Text], settings: Settings) -> None:
+        settings.check_options()
+        self._texts, self._settings = list(texts), settings
+        self._genres = [plan_genre(*genre, settings) for genre in by_genre(self._texts).items()]
+        self._methods = dict.fromkeys(r.method for g in self._genres for r in g.runs if r.method)
+        if not self._methods:
+            fault = _(
+                "No text has %(count)d sentences or more and ballots or an abstract, "
+                "so there is nothing to judge a summary by."
+            )
+            raise InputError(fault % {"count": settings.min_sentences})
+        if set(settings.methods) - self._methods.keys():
+            raise InputError(" ".join(f"{g.name}: {n}" for g in self._genres for n in g.notes))
+        self._pieces: list[list[Step]] = []
+        filled = PIECE_SECONDS
+        for genre in self._genres:
+            size = len(genre.texts), sum(map(len, genre.texts)), len(genre.folds)
+            for run in genre.runs:
+                seconds = fold_seconds(run, *size, settings.draws)
+                for fold in genre.folds:
+                    if filled >= PIECE_SECONDS:
+                        self._pieces.append([])
+                        filled = 0
+                    self._pieces[-1].append(Step(genre, run, fold))
+                    filled += seconds
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    @property
+    def model_count(self) -> int:
+        return sum(bool(step.run.method) for piece in self._pieces for step in piece)
+
+    def run(self, piece: int, on_model: Callable[[], object] = lambda: None) -> list[StepResult]:
+        """Run a piece, counting from 0. The result can be stored as JSON."""
+        results = []
+        for genre, run, held_out in self._pieces[piece]:
+            checkpoint()
+            texts = [genre.texts[index] for index in held_out]
+            scores, ranks_nothing = self._score(genre, run, held_out)
+            pairs = counted(zip(texts, scores, strict=True), "", len(texts))
+            measures = [self._measure(run, *pair) for pair in pairs]
+            results.append({"ranks_nothing": ranks_nothing, "texts": measures})
+            if run.method:
+                on_model()
+        return results
+
+    def combine(self, pieces: Iterable[Sequence[StepResult]]) -> Results:
+        """Make the results from what `run` returned for each piece, in their order."""
+        settings, steps = self._settings, chain.from_iterable(pieces)
+        results, measured = [], []
+        for genre in self._genres:
+            own, notes = _collect(genre, steps)
+            results.append(
+                genre_results(genre.name, genre.texts, genre.left_out, own, notes, settings)
+            )
+            measured.append(own)
+        if len(measured) > 1:
+            texts = [text for genre in self._genres for text in genre.texts]
+            left_out = len(self._texts) - len(texts)
+            results.append(
+                genre_results(None, texts, left_out, pool_genres(measured), [], settings)
+            )
+        lines = (json.dumps(record_from_text(t), ensure_ascii=False) + "\n" for t in self._texts)
+        return Results(
+            version=__version__,
+            corpus_sha256=hashlib.sha256("".join(lines).encode()).hexdigest(),
+            settings=settings,
+            draws={m: settings.draws or n for m in self._methods if (n := METHODS[m].draws)},
+            sizes=settings.sizes,
+            genres=results,
+        )
+
+    def _score(self, genre: GenrePlan, run: Run, held_out: list[int]) -> tuple[list[Scores], bool]:
+        """Return a fold's scores, and whether its model ranks nothing. Equal scores are random."""
+        texts = [genre.texts[index] for index in held_out]
+        if run.label == CEILING:
+            return [labels(text, self._settings.min_votes).astype(float) for text in texts], False
+        if run.method:
+            options = self._settings.training_options(run)
+            crossfit = CrossFit(genre.texts, genre.fold_numbers, run.method, **options)
+            with suppress(NothingToLearnError):
+                model = crossfit.model(held_out[0], run.limit)
+                return model.score_all(texts), model.ranks_nothing
+        return [np.zeros(len(text)) for text in texts], bool(run.method)
+
+    def _measure(self, run: Run, text: Text, scores: Scores) -> Measures:
+        lengths = self._settings.lengths(len(text))
+        measures = vote_measures(text, scores, lengths, self._settings.min_votes)
+        if run.label == CEILING:
+            return {PRECISION: measures[PRECISION]}
+        if run.method and run.limit == NO_LIMIT:
+            measures |= abstract_measures(text, scores, lengths)
+        return measures
+
+
+def _collect(genre: GenrePlan, steps: Iterator[StepResult]) -> tuple[Measured, list[str]]:
+    """Take a genre's steps, and return its measures, in the order of its texts, and its notes."""
+    measured, notes = Measured(), list(genre.notes)
+    for run in genre.runs:
+        by_index, unranked = dict[int, Measures](), 0
+        for fold, step in zip(genre.folds, islice(steps, len(genre.folds)), strict=True):
+            by_index.update(zip(fold, step["texts"], strict=True))
+            unranked += step["ranks_nothing"]
+        texts = [by_index[index] for index in range(len(by_index))]
+        for measure in MEASURES:
+            if rows := [text[measure] for text in texts if measure in text]:
+                measured[measure, run.label, run.limit] = np.array(rows, np.float64)
+        if unranked and run.limit == NO_LIMIT:
+            note = _(
+                "%(method)s ranked nothing in %(blank)d of %(folds)d folds "
+                "(a single leaf, or nothing to learn), and counts as a random pick there."
+            )
+            notes.append(note % {"method": run.label, "blank": unranked, "folds": len(genre.folds)})
+    return measured, notes
 
 
 def evaluate(
-    texts: Iterable[Text], *, progress: Progress = lambda done, total: None, **options: Any
+    texts: Iterable[Text],
+    *,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    **options: Any,
 ) -> Results:
-    """Run an experiment. The options are the fields of Settings."""
-    settings, corpus = Settings(**options), list(texts)
-    settings.check_options()
-    genres = [_plan(name, members, settings) for name, members in by_genre(corpus).items()]
-    _check(genres, settings)
-    total, done = sum(len(genre.folds) * len(genre.runs) for genre in genres), count(1)
+    """Run an experiment. The options are the fields of Settings; `progress` counts the models."""
+    experiment = Experiment(texts, Settings(**options))
+    done, total = count(1), experiment.model_count
     progress(0, total)
-    for genre in genres:
-        _run(genre, settings, lambda: progress(next(done), total))
-    methods = {
-        entry.method: method_options(entry.method) for g in genres for entry, _budget in g.runs
-    }
-    if len(genres) > 1:
-        genres.append(_pool(genres))
-    return Results(
-        version=__version__,
-        corpus_sha256=hashlib.sha256("".join(corpus_lines(corpus)).encode()).hexdigest(),
-        settings=settings,
-        draws={m: settings.draws or own["draws"] for m, own in methods.items() if "draws" in own},
-        sizes=settings.sizes,
-        genres=[_summarize(genre, settings) for genre in genres],
+    return experiment.combine(
+        experiment.run(piece, lambda: progress(next(done), total))
+        for piece in range(len(experiment))
     )
 
 
-def _plan(name: str, members: list[Text], settings: Settings) -> Genre:
-    """Choose a genre's texts, folds and runs. Its votes judge it, or if it has none, abstracts."""
-    long_enough = [text for text in members if len(text) >= settings.min_sentences]
-    texts = voted(long_enough) or [text for text in long_enough if text.abstract.strip()]
-    genre = Genre(name, texts, len(members) - len(texts), make_folds(texts, settings.folds))
-    if not texts:
-        genre.notes.append(_("No text is long enough and has ballots or an abstract."))
-        return genre
-    genre.notes += _cautions(texts)
-    has_votes = bool(texts[0].ballots)
-    possible = UNTRAINED if len(genre.folds) < 2 else METHODS if has_votes else NEEDS_NO_VOTES
-    wanted = dict.fromkeys([LEAD, *(settings.methods or METHODS)])
-    if missing := [method for method in wanted if method not in possible]:
-        if len(genre.folds) < 2:
-            note = _("Not run, since it has a single fold: %(methods)s.")
-        else:
-            note = _("Not run, since it has no ballots: %(methods)s.")
-        genre.notes.append(note % {"methods": ", ".join(missing)})
-    entries = settings.entries([method for method in wanted if method in possible])
-    genre.runs = [(entry, Budget()) for entry in entries]
-    if has_votes:
-        most_texts = len(texts) - min(map(len, genre.folds))
-        most_ballots = max(len(text.ballots) for text in texts)
-        budgets = [Budget(texts=n) for n in sorted({*settings.train_texts}) if n <= most_texts]
-        budgets += [
-            Budget(ballots=n) for n in sorted({*settings.train_ballots}) if n <= most_ballots
-        ]
-        if len(budgets) < len({*settings.train_texts}) + len({*settings.train_ballots}):
-            note = _("Curves end at %(texts)d texts and %(ballots)d ballots.")
-            genre.notes.append(note % {"texts": most_texts, "ballots": most_ballots})
-        genre.runs += [(e, b) for e in entries if e.method not in UNTRAINED for b in budgets]
-    return genre
-
-
-def _cautions(texts: list[Text]) -> Iterator[str]:
-    if any(text.extra.get(SIMULATED) for text in texts):
-        yield _("Some or all of the ballots are simulated.")
-    if copies := len(texts) - len(set(map(wording_of, texts))):
-        note = _("%(count)d of the texts repeat another's wording, which flatters trained methods.")
-        yield note % {"count": copies}
-
-
-def _check(genres: list[Genre], settings: Settings) -> None:
-    if not any(genre.texts for genre in genres):
-        fault = _(
-            "No text has %(count)d sentences or more and ballots or an abstract, "
-            "so there is nothing to judge a summary by."
-        )
-        raise ValueError(fault % {"count": settings.min_sentences})
-    run = {entry.method for genre in genres for entry, _budget in genre.runs}
-    if set(settings.methods) - run:
-        raise ValueError(" ".join(f"{g.name}: {note}" for g in genres for note in g.notes))
-
-
-def _run(genre: Genre, settings: Settings, on_fold: Callable[[], object]) -> None:
-    texts = genre.texts
-    for entry, budget in genre.runs:
-        scores, blank = hold_out(texts, genre.folds, entry, budget, on_fold)
-        judged = by_votes(texts, scores, settings)
-        if budget == Budget():
-            judged |= by_abstracts(texts, scores, settings)
-            if blank:
-                note = _(
-                    "%(method)s ranked nothing in %(blank)d of %(folds)d folds "
-                    "(a single leaf, or nothing to learn), and counts as a random pick there."
-                )
-                counts = {"blank": blank, "folds": len(genre.folds)}
-                genre.notes.append(note % {"method": entry.label, **counts})
-        genre.judged |= {Key(name, entry.label, budget): found for name, found in judged.items()}
-    chance = by_votes(texts, [np.zeros(len(text)) for text in texts], settings)
-    genre.judged |= {Key(name, RANDOM): found for name, found in chance.items()}
-    if chance:
-        perfect = [labels(text, settings.min_votes).astype(float) for text in texts]
-        genre.judged[Key(PRECISION, CEILING)] = by_votes(texts, perfect, settings)[PRECISION]
-
-
-def _pool(genres: Sequence[Genre]) -> Genre:
-    """Join the genres' texts, keeping the rows that every genre with that measure has."""
-    texts = [text for genre in genres for text in genre.texts]
-    pooled = Genre(None, texts, sum(genre.left_out for genre in genres))
-    for key in dict.fromkeys(key for genre in genres for key in genre.judged):
-        judged = [genre.judged for genre in genres if Key(key.measure, LEAD) in genre.judged]
-        if all(key in found for found in judged):
-            parts = zip(*(found[key] for found in judged), strict=True)
-            pooled.judged[key] = Judged(*map(np.concatenate, parts))
-    return pooled
-
-
-def _summarize(genre: Genre, settings: Settings) -> GenreResults:
-    measures: dict[str, dict[str, Row]] = {}
-    curves: dict[str, dict[str, dict[int, Row]]] = {}
-    rows: dict[Key, Row] = {}
-    for measure in dict.fromkeys(key.measure for key in genre.judged):
-        judged = {key: found for key, found in genre.judged.items() if key.measure == measure}
-        made = make_rows(list(judged.values()), judged[Key(measure, LEAD)], settings.seed)
-        rows.update(zip(judged, made, strict=True))
-    for (measure, label, budget), row in rows.items():
-        if budget == Budget():
-            measures.setdefault(measure, {})[label] = row
-        elif measure == PRECISION:
-            ((axis, point),) = [(axis, n) for axis, n in budget._asdict().items() if n]
-            curves.setdefault(axis, {}).setdefault(label, {})[point] = row
-    counts = count_corpus(genre.texts, genre.left_out, settings)
-    return GenreResults(genre.name, counts, measures, curves, genre.notes)
+def example_trees(texts: Iterable[Text], seed: int) -> dict[str, list[Tree]]:
+    """Return the plain tree and `mc`'s first of each genre that has votes."""
+    trees = {}
+    for genre, members in by_genre(texts).items():
+        with suppress(NothingToLearnError):
+            trees[genre] = [train(members, m, seed=seed, draws=1).tree() for m in ("bse", "mc")]
+    return trees

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple
 
 from summarizer import tables
-from summarizer.evaluation.judging import PRECISION
+from summarizer.errors import InputError
+from summarizer.evaluation.measures import PRECISION
 from summarizer.evaluation.results import GenreResults, Results, Row
 from summarizer.evaluation.settings import Settings
 from summarizer.evaluation.tables import all_tables, genre_name, legend
@@ -79,5 +80,5 @@ FORMATS: dict[str, Callable[[Results], str]] = {
 
 def format_results(results: Results, style: str = "table") -> str:
     if style not in FORMATS:
-        raise ValueError(f"There is no format {style!r}; choose from {', '.join(FORMATS)}.")
+        raise InputError(f"There is no format {style!r}; choose from {', '.join(FORMATS)}.")
     return FORMATS[style](results)

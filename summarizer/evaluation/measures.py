@@ -1,7 +1,46 @@
-"""How good one text's scores are."""
+"""Measures of one text's scores, against its votes and its abstract."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from summarizer.corpus.text import Text
+from summarizer.evaluation.rouge import rouge
+from summarizer.methods.base import Scores
+from summarizer.methods.matching import match_abstract, reproduced
+from summarizer.summary import select
+from summarizer.votes import labels, vote_counts
+
+PRECISION, COVERAGE, REPRODUCED = "precision", "vote coverage", "reproduced"
+ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-L")
+MEASURES = (PRECISION, COVERAGE, *ROUGES, REPRODUCED)
+
+# By measure: the text's weight in the mean over texts, then its value at each summary length.
+Measures = dict[str, list[float]]
+
+
+def vote_measures(
+    text: Text, scores: Scores, lengths: Sequence[int], min_votes: int | None
+) -> Measures:
+    if not text.ballots:
+        return {}
+    positives, votes = labels(text, min_votes), vote_counts(text)
+    return {
+        PRECISION: [1, *(precision(scores, positives, count) for count in lengths)],
+        COVERAGE: [1, *(vote_coverage(scores, votes, count) for count in lengths)],
+    }
+
+
+def abstract_measures(text: Text, scores: Scores, lengths: Sequence[int]) -> Measures:
+    """Measure by ROUGE's F scores, and by Kupiec's share of all abstract sentences reproduced."""
+    if not (matches := match_abstract(text)):
+        return {}
+    sentences, summaries = text.sentences, [select(scores, count=count) for count in lengths]
+    rouges = [rouge([sentences[p] for p in s], text.abstract, text.language) for s in summaries]
+    shares = [reproduced(matches, summary) / len(matches) for summary in summaries]
+    measures: Measures = {name: [1, *f] for name, *f in zip(ROUGES, *rouges, strict=True)}
+    return measures | {REPRODUCED: [len(matches), *shares]}
 
 
 def inclusion(scores: ArrayLike, count: int) -> NDArray[np.float64]:

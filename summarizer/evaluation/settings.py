@@ -1,14 +1,17 @@
 """Everything that decides an experiment's result, apart from the texts."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from summarizer.methods import METHODS, method_options
+from summarizer.errors import InputError
+from summarizer.methods.registry import METHODS, check_method, method_options
 from summarizer.summary import summary_length
 
 PAPER_RATES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30)
 LEAVE_ONE_OUT = "loo"
+LEAD, RANDOM, CEILING = "lead", "random", "ceiling"  # the baselines of every table
 CURVES = {  # the usual points of the learning curves
     "train_texts": (2, 4, 8, 12, 16, 24, 32, 64, 128, 256, 512),
     "train_ballots": (1, 2, 3, 4, 5, 7, 10, 15, 20),
@@ -18,23 +21,35 @@ CURVES = {  # the usual points of the learning curves
 def read_lambda(typed: str) -> float | str:
     if typed.lower() == "auto":
         return "auto"
-    if not 0.001 <= float(typed) <= 1e9:
-        raise ValueError(f"λ must lie from 0.001 to 1e9, not {typed}.")
-    return float(typed)
+    with suppress(ValueError):
+        if 0.001 <= float(typed) <= 1e9:
+            return float(typed)
+    raise InputError(f"λ must lie from 0.001 to 1e9, not {typed}.")
 
 
-class Entry(NamedTuple):
-    """A method with its options: one row of the tables."""
+class Limit(NamedTuple):
+    """How much of the training data a model may see: a point of a learning curve."""
+
+    texts: int | None = None
+    ballots: int | None = None  # of each text
+
+
+NO_LIMIT = Limit()
+
+
+class Run(NamedTuple):
+    """One cross-validation: a row of the tables, or a point of a learning curve."""
 
     label: str
-    method: str
-    options: dict[str, Any]
+    method: str = ""  # none for RANDOM and CEILING
+    lam: float | str | None = None
+    limit: Limit = NO_LIMIT
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     methods: Sequence[str] = ()  # by default, all that the texts can train
-    lambdas: Sequence[float | str] = ()  # `mc` runs once for each
+    lambdas: Sequence[float | str] = ()  # a method that has a λ runs once for each
     folds: int | str = LEAVE_ONE_OUT  # or their number, or the field whose values are the folds
     rates: Sequence[float] = PAPER_RATES
     counts: Sequence[int] = ()  # summary lengths in sentences, in place of the rates
@@ -49,19 +64,19 @@ class Settings:
     def __post_init__(self) -> None:
         for name in ("methods", "lambdas", "rates", "counts", "train_texts", "train_ballots"):
             if isinstance(value := getattr(self, name), str | int | float):
-                raise ValueError(f"{name} must be a list, such as [{value!r}].")
+                raise InputError(f"{name} must be a list, such as [{value!r}].")
         if isinstance(self.folds, int) and self.folds < 2:
-            raise ValueError("There must be at least 2 folds.")
+            raise InputError("There must be at least 2 folds.")
         if min([self.min_sentences, *self.counts, *self.train_texts, *self.train_ballots]) < 1:
-            raise ValueError("Counts of sentences, texts and ballots must be at least 1.")
+            raise InputError("Counts of sentences, texts and ballots must be at least 1.")
         if not self.lengths(1):
-            raise ValueError("Give at least one rate or count.")
+            raise InputError("Give at least one rate or count.")
 
     def check_options(self) -> None:
-        """Refuse an unknown method or option. This loads the methods, which takes a moment."""
+        """Refuse an unknown method or option. This imports the methods' modules."""
         known = set[str]().union(*map(method_options, self.methods or METHODS))
         if unused := {*self.options, *(["lam"] if self.lambdas else [])} - known:
-            raise ValueError(f"None of these methods has the option {', '.join(unused)}.")
+            raise InputError(f"None of these methods has the option {', '.join(unused)}.")
 
     @property
     def sizes(self) -> list[str]:
@@ -72,16 +87,31 @@ class Settings:
         by_count = [min(count, sentences) for count in self.counts]
         return by_count or [summary_length(sentences, rate) for rate in self.rates]
 
-    def entries(self, methods: Sequence[str]) -> list[Entry]:
-        common = {"seed": self.seed, "draws": self.draws, "min_votes": self.min_votes}
-        entries = []
+    @property
+    def compared_methods(self) -> list[str]:
+        return list(dict.fromkeys(map(check_method, [LEAD, *(self.methods or METHODS)])))
+
+    def limits(self, most_texts: int, most_ballots: int) -> list[Limit]:
+        """Return the points of the learning curves that a genre is large enough for."""
+        return [
+            *(Limit(texts=n) for n in sorted({*self.train_texts}) if n <= most_texts),
+            *(Limit(ballots=n) for n in sorted({*self.train_ballots}) if n <= most_ballots),
+        ]
+
+    def runs(self, methods: Sequence[str], limits: Sequence[Limit] = ()) -> list[Run]:
+        runs = []
         for method in methods:
-            own = method_options(method)
-            options = common | {key: value for key, value in self.options.items() if key in own}
-            if "lam" in own and self.lambdas:
+            if METHODS[method].has_lambda and self.lambdas:
                 for lam in dict.fromkeys(self.lambdas):
                     label = f"{method} lambda={lam if isinstance(lam, str) else format(lam, 'g')}"
-                    entries.append(Entry(label, method, options | {"lam": lam}))
+                    runs.append(Run(label, method, lam))
             else:
-                entries.append(Entry(method, method, options))
-        return entries
+                runs.append(Run(method, method))
+        trained = [run for run in runs if METHODS[run.method].needs_training]
+        return runs + [run._replace(limit=limit) for run in trained for limit in limits]
+
+    def training_options(self, run: Run) -> dict[str, Any]:
+        accepted = method_options(run.method)
+        options = {"seed": self.seed, "draws": self.draws, "min_votes": self.min_votes}
+        options |= {key: value for key, value in self.options.items() if key in accepted}
+        return options if run.lam is None else {**options, "lam": run.lam}

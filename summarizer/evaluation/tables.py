@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from summarizer.evaluation.intervals import Estimate
-from summarizer.evaluation.judging import COVERAGE, PRECISION
-from summarizer.evaluation.results import LEAD, GenreResults, Results, Row
+from summarizer.evaluation.measures import COVERAGE, PRECISION, REPRODUCED
+from summarizer.evaluation.results import Estimate, GenreResults, Results, Row
+from summarizer.evaluation.settings import LEAD
 from summarizer.messages import _
 from summarizer.tables import Table
 
@@ -33,8 +33,8 @@ def corpus_table(results: Results) -> Table:
         *(_("positives"), _("ballots"), _("voters"), _("abstracts")),
     ]
     counts = [[genre_name(g), *map(str, astuple(g.counts))] for g in results.genres]
-    unjudged = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
-    return Table(_("Corpus"), header, counts, unjudged)
+    skipped = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
+    return Table(_("Corpus"), header, counts, skipped)
 
 
 def genre_tables(results: Results, genre: GenreResults) -> Iterator[Table]:
@@ -42,7 +42,7 @@ def genre_tables(results: Results, genre: GenreResults) -> Iterator[Table]:
     measures = {
         PRECISION: _("precision"),
         COVERAGE: _("vote coverage"),
-        "reproduced": _("abstract sentences reproduced"),
+        REPRODUCED: _("abstract sentences reproduced"),
     }
     for number, (measure, rows) in enumerate(genre.measures.items()):
         yield Table(

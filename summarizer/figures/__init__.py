@@ -3,10 +3,12 @@
 Each holds its data as CSV in `layout.meta.csv`.
 """
 
+from summarizer.figures.parts import Figure
 from summarizer.figures.results import learning_figure, precision_figure, tree_figure
 from summarizer.figures.votes import dov_figure, grid_figure, theta_figure, theta_histogram
 
 __all__ = [
+    "Figure",
     "dov_figure",
     "grid_figure",
     "learning_figure",

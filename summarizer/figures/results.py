@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
-from summarizer.evaluation.intervals import Estimate
-from summarizer.evaluation.judging import PRECISION
-from summarizer.evaluation.results import CEILING, LEAD, RANDOM, GenreResults
-from summarizer.evaluation.settings import Settings
+from summarizer.evaluation.measures import PRECISION
+from summarizer.evaluation.results import Estimate, GenreResults
+from summarizer.evaluation.settings import CEILING, LEAD, RANDOM, Settings
 from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line
 from summarizer.messages import _
 from summarizer.tree import Tree
@@ -28,19 +27,19 @@ def precision_figure(genre: GenreResults, settings: Settings) -> Figure:
     return _curves(genre, series, axis(_("Sentences")) if settings.counts else by_rate)
 
 
-def learning_figure(genre: GenreResults, budget: str) -> Figure:
+def learning_figure(genre: GenreResults, limit: str) -> Figure:
     """Plot mean precision against the training "texts", or the "ballots" on each."""
     series: dict[str, dict[float, Estimate]] = {
         method: {point: row.mean for point, row in points.items()}
-        for method, points in genre.curves[budget].items()
+        for method, points in genre.curves[limit].items()
     }
     points = list(next(iter(series.values())))
     series[LEAD] = dict.fromkeys(points, genre.measures[PRECISION][LEAD].mean)
-    title = _("Training texts") if budget == "texts" else _("Ballots on each text")
+    title = _("Training texts") if limit == "texts" else _("Ballots on each text")
     return _curves(genre, series, axis(title, tickvals=points))
 
 
-def _curves(genre: GenreResults, series: Series, across: object) -> Figure:
+def _curves(genre: GenreResults, series: Series, x_axis: object) -> Figure:
     order = list(genre.measures[PRECISION])  # a method keeps its colour from figure to figure
     bands, lines = [], []
     rows: list[Sequence[object]] = [("method", "x", "precision", "low", "high")]
@@ -53,8 +52,8 @@ def _curves(genre: GenreResults, series: Series, across: object) -> Figure:
         elif None not in lows:
             bands.append(band(index, x, lows, highs, opacity=0.1))
         rows += zip([method] * len(x), x, values, lows, highs, strict=True)
-    up = axis(_("Precision"), rangemode="tozero")
-    return figure(bands + lines, rows, xaxis=across, yaxis=up, showlegend=True, height=340)
+    y_axis = axis(_("Precision"), rangemode="tozero")
+    return figure(bands + lines, rows, xaxis=x_axis, yaxis=y_axis, showlegend=True, height=340)
 
 
 def tree_figure(tree: Tree) -> Figure:

@@ -36,13 +36,13 @@ def dov_figure(
         columns = [numbers(x), numbers(votes), numbers(y), *limits]
         rows += [[name, *values] for values in zip(*columns, strict=True)]
     if view == "relative":
-        across = axis(_("Place in the text"), tickformat=".0%", range=[0, 1])
+        x_axis = axis(_("Place in the text"), tickformat=".0%", range=[0, 1])
     else:
-        across = _sentence_axis(max((len(trace["x"]) for trace in lines), default=0))
+        x_axis = _sentence_axis(max((len(trace["x"]) for trace in lines), default=0))
     title = _("Chance of a pick") if view == "rate" else _("Share of votes")
-    up = axis(title, tickformat=".0%", rangemode="tozero")
+    y_axis = axis(title, tickformat=".0%", rangemode="tozero")
     return figure(
-        bands + lines, rows, xaxis=across, yaxis=up, showlegend=len(genres) > 1, hovermode="x"
+        bands + lines, rows, xaxis=x_axis, yaxis=y_axis, showlegend=len(genres) > 1, hovermode="x"
     )
 
 
@@ -56,8 +56,8 @@ def theta_figure(dov: ArrayLike, lam: float) -> Figure:
     traces.append(line(_("mean"), 1, x, mean) | dotted)
     header = ["sentence", "mean", *(f"draw {n}" for n in range(SAMPLES))]
     rows = [header, *numbers(np.column_stack([x, mean, thetas.T]))]
-    up = axis("θ", rangemode="tozero")
-    return figure(traces, rows, xaxis=_sentence_axis(len(x)), yaxis=up, hovermode="x")
+    y_axis = axis("θ", rangemode="tozero")
+    return figure(traces, rows, xaxis=_sentence_axis(len(x)), yaxis=y_axis, hovermode="x")
 
 
 def theta_histogram(dov: ArrayLike, lam: float, position: int) -> Figure:
@@ -68,9 +68,9 @@ def theta_histogram(dov: ArrayLike, lam: float, position: int) -> Figure:
     counts, edges = np.histogram(drawn, 60, (max(both.min() - 1e-3, 0), min(both.max() + 1e-3, 1)))
     x = numbers((edges[:-1] + edges[1:]) / 2)
     bars = {"type": "bar", "x": x, "y": counts.tolist(), "marker": {"color": COLOURS[0]}}
-    across = axis(_("θ of sentence %(number)d") % {"number": position + 1})
+    x_axis = axis(_("θ of sentence %(number)d") % {"number": position + 1})
     rows = [("theta", "draws"), *zip(x, counts.tolist(), strict=True)]
-    return figure([bars], rows, xaxis=across, yaxis=axis(_("Draws")), bargap=0.05)
+    return figure([bars], rows, xaxis=x_axis, yaxis=axis(_("Draws")), bargap=0.05)
 
 
 def grid_figure(text: Text) -> Figure:

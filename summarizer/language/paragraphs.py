@@ -21,14 +21,14 @@ def split_paragraphs(prose: str) -> Iterator[list[str]]:
     if (body := _only_body(blocks)) is not None:
         blocks[body : body + 1] = [[line] for line in blocks[body]]
     for lines in blocks:
-        for paragraph in _part_at_indents(lines):
-            yield from _part_at_column_marks(paragraph)
+        for paragraph in _split_at_indents(lines):
+            yield from _split_at_column_marks(paragraph)
 
 
 def listed_paragraphs(prose: str) -> Iterator[list[str]]:
     """Yield the paragraphs of a text that has one sentence on each line."""
     for lines in _blocks(prose):
-        for paragraph in _part_at_indents(lines):
+        for paragraph in _split_at_indents(lines):
             yield [line.strip() for line in paragraph]
 
 
@@ -47,12 +47,12 @@ def _only_body(blocks: list[list[str]]) -> int | None:
     return body if len(others) <= 5 and all(short) else None
 
 
-def _part_at_indents(lines: list[str]) -> Iterator[list[str]]:
+def _split_at_indents(lines: list[str]) -> Iterator[list[str]]:
     starts = [n for n, line in enumerate(lines) if n == 0 or line.startswith(INDENT)]
     return (lines[start:stop] for start, stop in pairwise([*starts, len(lines)]))
 
 
-def _part_at_column_marks(lines: list[str]) -> Iterator[list[str]]:
+def _split_at_column_marks(lines: list[str]) -> Iterator[list[str]]:
     paragraph: list[str] = []
     for line in lines:
         # A line that starts with a mark uses it as a bullet.

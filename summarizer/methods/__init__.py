@@ -1,48 +1,25 @@
-"""The summarizers, by name. Each is a module with a `train` function that returns a Model."""
+"""The summarizers. `registry` lists them, and `base` has the Model that they share."""
 
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
-from importlib import import_module
-from inspect import signature
-from typing import Any
+from typing import TYPE_CHECKING
 
-from summarizer.corpus.text import Text
-from summarizer.methods.base import Model
-from summarizer.votes import has_votes
+from summarizer.runtime.exports import lazy_exports
 
-METHODS = ("lead", "luhn", "kupiec", "bse", "bagged", "bic", "mc", "crowd")
-UNTRAINED = ("lead", "luhn")
-NEEDS_NO_VOTES = (*UNTRAINED, "kupiec")  # which can learn from abstracts
-
-# Settings that any method may be given; one that has no use for them ignores them.
-COMMON = frozenset({"seed", "draws", "threads", "min_votes"})
-
-
-def train(texts: Iterable[Text], method: str = "mc", **options: Any) -> Model:
-    """Train a summarizer on texts, which are taken as one genre."""
-    accepted = method_options(method)
-    if unknown := sorted(options.keys() - accepted.keys() - COMMON):
-        raise TypeError(f"The method {method} has no option {', '.join(unknown)}.")
-    given = {key: value for key, value in options.items() if key in accepted and value is not None}
-    model: Model = import_module(f"{__name__}.{method}").train(list(texts), **given)
-    return model
-
-
-def check_method(method: str) -> str:
-    if method not in METHODS:
-        guess = "".join(f" Did you mean {name}?" for name in get_close_matches(method, METHODS, 1))
-        raise ValueError(f"There is no method {method!r}; choose from {', '.join(METHODS)}.{guess}")
-    return method
-
-
-def method_options(method: str) -> dict[str, Any]:
-    """Return a method's own options with their defaults."""
-    parameters = signature(import_module(f"{__name__}.{check_method(method)}").train).parameters
-    return {name: parameter.default for name, parameter in parameters.items() if name != "texts"}
-
-
-def default_method(texts: Sequence[Text]) -> str:
-    """Name the best method that these texts can train."""
-    if has_votes(texts):
-        return "crowd"
-    return "kupiec" if any(text.abstract for text in texts) else "luhn"
+if TYPE_CHECKING:
+    from summarizer.c45.forest import warm_up as warm_up
+    from summarizer.features import sentence_features as sentence_features
+    from summarizer.methods.base import Model as Model
+    from summarizer.methods.base import Posterior as Posterior
+    from summarizer.methods.base import Prediction as Prediction
+    from summarizer.methods.base import Scores as Scores
+    from summarizer.methods.matching import Kind as Kind
+    from summarizer.methods.matching import match_abstract as match_abstract
+    from summarizer.methods.registry import METHODS as METHODS
+    from summarizer.methods.registry import Method as Method
+    from summarizer.methods.registry import check_method as check_method
+    from summarizer.methods.registry import default_method as default_method
+    from summarizer.methods.registry import live_methods as live_methods
+    from summarizer.methods.registry import method_options as method_options
+    from summarizer.methods.registry import train as train
+    from summarizer.tree import Tree as Tree
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__file__)

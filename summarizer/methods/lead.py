@@ -10,11 +10,7 @@ from summarizer.methods.base import Model, Scores
 
 class Lead(Model):
     def score(self, text: Text) -> Scores:
-        return self.by_length(len(text))
-
-    @staticmethod
-    def by_length(sentences: int) -> Scores:
-        return 1 / np.arange(1.0, sentences + 1)
+        return 1 / np.arange(1.0, len(text) + 1)
 
 
 def train(texts: Sequence[Text]) -> Lead:

@@ -13,6 +13,7 @@ import numpy as np
 
 from summarizer.corpus.sections import section_starts
 from summarizer.corpus.text import Text
+from summarizer.errors import InputError
 from summarizer.language.stems import Content, content_stems, frequent, stems
 from summarizer.methods.base import Model, Scores
 from summarizer.methods.options import check_count, check_flag, check_phrases, check_share
@@ -144,7 +145,7 @@ def train(
     check_phrases("stop_words", stop_words)
     check_phrases("premium_words", premium_words)
     if not isinstance(premium_weight, int | float) or not 1 <= premium_weight <= 1000:
-        raise ValueError(f"premium_weight must lie from 1 to 1000, not {premium_weight!r}.")
+        raise InputError(f"premium_weight must lie from 1 to 1000, not {premium_weight!r}.")
     check_flag("subdivide", subdivide)
     check_count("span", span, 2)
     return Luhn(

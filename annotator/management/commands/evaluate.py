@@ -6,9 +6,7 @@ from django.core.management.base import CommandParser
 from annotator.management import arguments, base
 from annotator.management.arguments import several, whole_number
 from annotator.management.progress import progress
-from summarizer.evaluation.experiment import evaluate
-from summarizer.evaluation.formats import FORMATS, format_results
-from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings
+from summarizer.evaluation import CURVES, FORMATS, LEAVE_ONE_OUT, Settings, evaluate, format_results
 from summarizer.methods import METHODS
 
 MANY_TEXTS = 100  # the time to leave one out grows with their square

@@ -7,9 +7,8 @@ from django.core.management.base import CommandParser
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
 from annotator.management.progress import progress
-from summarizer.checkpoints import counted
-from summarizer.matching import Kind, match_abstract
-from summarizer.tables import Table, one_line
+from summarizer import Table, counted, one_line
+from summarizer.methods import Kind, match_abstract
 
 
 class Command(base.AnalysisCommand):

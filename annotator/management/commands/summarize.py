@@ -7,15 +7,11 @@ from django.core.management.base import CommandParser
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
 from annotator.management.progress import progress
-from summarizer import Text, select
+from summarizer import DEFAULT_RATE, Text, by_genre, one_line, select
 from summarizer.corpus.limits import MAX_FILE_BYTES
 from summarizer.corpus.reading import ReadOptions, Source, read_sources, sources_at
-from summarizer.corpus.text import by_genre
-from summarizer.methods import METHODS, UNTRAINED, default_method, method_options
-from summarizer.methods.base import Scores
-from summarizer.summary import DEFAULT_RATE
-from summarizer.tables import one_line
-from summarizer.unseen import score_unseen
+from summarizer.evaluation import Scorer
+from summarizer.methods import METHODS, Scores, default_method, method_options
 
 
 class Command(base.AnalysisCommand):
@@ -41,9 +37,10 @@ class Command(base.AnalysisCommand):
     def handle(self, *, files: list[str], **options: Any) -> None:
         training = self.source_texts(options)
         method = options["method"] or default_method(training)
-        if method not in UNTRAINED and not training:
+        needs_training = METHODS[method].needs_training
+        if needs_training and not training:
             raise RefusalError(f"The method {method} learns from texts; give --study or --corpus.")
-        if training and not options["method"] and method in UNTRAINED:
+        if training and not options["method"] and not needs_training:
             self.stderr.write(
                 f"Note: with no votes or abstracts to learn from, using {method}.", str
             )
@@ -76,10 +73,10 @@ class Command(base.AnalysisCommand):
         """Train on a text's own genre if the source has it, and otherwise on the whole source."""
         genres, scores = by_genre(training), {}
         for name, members in by_genre(texts).items():
-            if name not in genres and len(genres) > 1 and method not in UNTRAINED:
+            if name not in genres and len(genres) > 1 and METHODS[method].needs_training:
                 self.stderr.write("Note: learning from all genres; --genre chooses one.", str)
             with progress("Summarizing"):
-                found = score_unseen(members, genres.get(name, training), method, **options)
+                found = Scorer(genres.get(name, training), method, **options).score_all(members)
             scores[name] = iter(found)
         return [next(scores[text.genre]) for text in texts]
 
@@ -102,9 +99,9 @@ def _read(name: str, options: ReadOptions) -> list[Text]:
 
 def _training_options(method: str, options: dict[str, Any]) -> dict[str, Any]:
     own = arguments.method_options_in(options) | ({"lam": options["lam"]} if options["lam"] else {})
-    if foreign := own.keys() - method_options(method):
+    if unknown := own.keys() - method_options(method):
         groups = arguments.METHOD_OPTIONS.values()
         flags = {key: flag for group in groups for flag, key, *_ in group} | {"lam": "--lambda"}
-        typed = sorted(flags[key] for key in foreign)
+        typed = sorted(flags[key] for key in unknown)
         raise RefusalError(f"The method {method} has no option {', '.join(typed)}.")
     return own | {key: options[key] for key in ("seed", "draws", "min_votes")}

@@ -1,14 +1,12 @@
-from typing import Any, cast
+from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotator.errors import RefusalError
 from annotator.management import arguments, base
 from annotator.management.progress import progress
-from summarizer import train
-from summarizer.corpus.text import by_genre
-from summarizer.methods.trees import TreeModel
-from summarizer.tables import one_line
+from summarizer import by_genre, one_line, train
+from summarizer.methods import METHODS
 from summarizer.votes import voted
 
 
@@ -25,14 +23,15 @@ class Command(base.AnalysisCommand):
             metavar="N",
             help="print this draw's tree, counting from 0, instead of the plain one",
         )
-        parser.add_argument("--method", choices=["mc", "bic", "bagged"], help="of the draw (mc)")
+        resampling = [name for name, method in METHODS.items() if method.has_trees and method.draws]
+        parser.add_argument("--method", choices=resampling, help="of the draw (mc)")
         parser.add_argument("--lambda", dest="lam", type=arguments.confidence, help="for mc (5)")
         arguments.add_training(parser)
 
     def handle(self, *, draw: int | None, lam: float | str | None, **options: Any) -> None:
         method = options["method"] or ("bse" if draw is None and lam is None else "mc")
-        if lam and method != "mc":
-            raise RefusalError("Only mc has a lambda.")
+        if lam and not METHODS[method].has_lambda:
+            raise RefusalError(f"The method {method} has no lambda.")
         draw = draw or 0
         settings = {"draws": 1, "seed": options["seed"], "min_votes": options["min_votes"]}
         settings |= {"lam": lam} if lam else {}
@@ -41,8 +40,8 @@ class Command(base.AnalysisCommand):
             raise RefusalError("No text has ballots, so there is no tree.")
         for genre, texts in genres.items():
             with progress("Growing"):
-                model = cast(TreeModel, train(texts, method, **settings))
-                tree = model.regrow(draw)
-            which = "the plain tree" if method == "bse" else f"draw {draw} of {method}"
-            chosen = f", lambda={model.lam:.3g}" if method == "mc" else ""
+                model = train(texts, method, **settings)
+                tree = model.tree(draw, beyond_draws=True)
+            which = f"draw {draw} of {method}" if METHODS[method].draws else "the plain tree"
+            chosen = f", lambda={model.lam:.3g}" if METHODS[method].has_lambda else ""
             self.stdout.write(f"{one_line(genre)}: {which}{chosen}\n\n{tree}\n\n")

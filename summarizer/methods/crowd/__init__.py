@@ -7,13 +7,11 @@ import numpy as np
 
 from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
-from summarizer.methods.base import Model, Scores, require_votes
-from summarizer.methods.crowd.posterior import Posterior, learn_weight, update
+from summarizer.methods.base import Model, Prediction, Scores, require_votes
+from summarizer.methods.crowd.posterior import learn_weight, update
 from summarizer.methods.crowd.prediction import Predictor, fit_predictor
 from summarizer.methods.crowd.table import BLOCK, make_table
 from summarizer.votes import vote_counts
-
-__all__ = ["CrowdModel", "Posterior", "train"]
 
 
 @dataclass(frozen=True)
@@ -35,13 +33,11 @@ class CrowdModel(Model):
             scores += np.split(shares, np.cumsum([len(text) for text in batch])[:-1])
         return scores
 
-    def posterior(self, text: Text) -> Posterior:
-        """Join the prediction with the text's ballots, which training should not have seen."""
-        return self.update(text, self.score(text))
-
-    def update(self, text: Text, scores: Scores) -> Posterior:
-        """Return the posterior of a text that has already been scored."""
-        return update(scores, self.prior_weight, vote_counts(text), len(text.ballots))
+    def predict(self, texts: Sequence[Text]) -> list[Prediction]:
+        return [
+            Prediction(scores, update(scores, self.prior_weight, vote_counts(t), len(t.ballots)))
+            for t, scores in zip(texts, self.score_all(texts), strict=True)
+        ]
 
 
 def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -> CrowdModel:

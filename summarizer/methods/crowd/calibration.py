@@ -1,4 +1,4 @@
-"""Bending predicted shares to match those observed, without changing their order.
+"""Calibrating predicted shares to match those observed, without changing their order.
 
 This is beta calibration (Kull, Silva Filho and Flach, 2017), shrunk toward no change.
 """
@@ -12,7 +12,7 @@ from summarizer.methods.base import Scores
 Curve = tuple[float, float, float]  # the log odds are a ln p − b ln(1 − p) + c
 
 UNCHANGED = np.array([1.0, 1.0, 0.0])
-SPREAD = 0.5  # the prior's standard deviation around UNCHANGED
+PRIOR_SIGMA = 0.5  # the prior's standard deviation around UNCHANGED
 SOFTNESS = 0.04  # the width of the bend at 0 and at 1
 MIN_SLOPE = 0.05  # above 0, so that even a useless prediction keeps its order
 
@@ -28,10 +28,10 @@ def learn_curve(predicted: Scores, shares: Scores, weights: Scores) -> Curve:
     terms = _terms(predicted)
 
     def cost(curve: Scores) -> tuple[float, Scores]:
-        odds, change = (terms * curve).sum(axis=1), (curve - UNCHANGED) / SPREAD
+        odds, change = (terms * curve).sum(axis=1), (curve - UNCHANGED) / PRIOR_SIGMA
         loss = (weights * (np.logaddexp(0, odds) - shares * odds)).sum()
         slope = (terms.T * weights * (expit(odds) - shares)).sum(axis=1)
-        return loss + (change**2).sum() / 2, slope + change / SPREAD
+        return loss + (change**2).sum() / 2, slope + change / PRIOR_SIGMA
 
     bounds = [(MIN_SLOPE, None), (MIN_SLOPE, None), (None, None)]
     a, b, c = minimize(cost, UNCHANGED, jac=True, bounds=bounds).x

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from summarizer.methods.crowd.grams import GRAMS, Integers
-from summarizer.threads import in_threads
+from summarizer.runtime.threads import in_threads
 
 Floats = NDArray[np.floating[Any]]
 Block = tuple[NDArray[np.int32], Integers]  # some sentences' grams, and how many each one has

@@ -19,16 +19,16 @@ from summarizer.methods.crowd.grams import Integers
 from summarizer.methods.crowd.incidence import Floats
 from summarizer.methods.crowd.ridge import Ridge, fit_ridge
 from summarizer.methods.crowd.table import Table
-from summarizer.threads import in_threads
+from summarizer.runtime.threads import in_threads
 
 FOLDS = 5
 TREES = 30  # for each fold
 LEAF = 5
 MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
 EVEN_MIX = 0.5  # before any evidence, the ridge and the trees count the same
-MIX_PENALTY = 0.5  # on squared departures from that, against squared errors in a share
+MIX_PENALTY = 0.5  # on squared deviations from that, against squared errors in a share
 MIN_MIX = 0.05  # above 0, so that a text's sentences never all tie
-WORTH = 3  # a share of five ballots tells about as much as this many independent votes
+EFFECTIVE_VOTES = 3  # a share of five ballots tells about as much as this many independent votes
 
 
 class Forest:
@@ -62,7 +62,7 @@ class Predictor:
         parts = self.ridge.predict(table).mean(axis=1)
         rows = _tree_rows(table, parts)
         trees = np.mean([forest.predict(rows) for forest in self.forests], axis=0)
-        return calibrate(_blend(*_opinions(table, parts, trees), self.mix), self.curve)
+        return calibrate(_blend(*_components(table, parts, trees), self.mix), self.curve)
 
 
 def fit_predictor(
@@ -87,15 +87,15 @@ def fit_predictor(
         return forest
 
     forests = in_threads(grow, range(len(rngs)), threads, "trees")
-    level, opinions = _opinions(table, parts, trees)
-    mix = _learn_mix(opinions, table.centred(shares), weights)
-    held_out = _blend(level, opinions, mix)
-    curve = learn_curve(held_out, shares, WORTH * weights)
+    level, components = _components(table, parts, trees)
+    mix = _learn_mix(components, table.centred(shares), weights)
+    held_out = _blend(level, components, mix)
+    curve = learn_curve(held_out, shares, EFFECTIVE_VOTES * weights)
     return Predictor(ridge, forests, mix, curve), calibrate(held_out, curve)
 
 
 def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
-    """Give each row its text's fold; with only one text, deal out its sentences."""
+    """Give each row its text's fold; with only one text, assign its sentences to folds."""
     if len(lengths) == 1:
         return rng.permutation(int(lengths[0])) % FOLDS
     return (rng.permutation(len(lengths)) % FOLDS).repeat(lengths)
@@ -118,20 +118,20 @@ def _tree_rows(table: Table, parts: Floats) -> Floats:
     return np.column_stack([table.features, own, *context])
 
 
-def _opinions(table: Table, parts: Floats, trees: Floats) -> tuple[Floats, Floats]:
-    """Return the text's mean share, which only the trees know, and four departures from it."""
-    departure = table.centred(trees)
-    return trees - departure, np.column_stack([parts, departure])
+def _components(table: Table, parts: Floats, trees: Floats) -> tuple[Floats, Floats]:
+    """Return the text's mean share, which only the trees know, and four deviations from it."""
+    deviation = table.centred(trees)
+    return trees - deviation, np.column_stack([parts, deviation])
 
 
-def _learn_mix(opinions: Floats, departures: Floats, weights: Scores) -> Scores:
+def _learn_mix(components: Floats, deviations: Floats, weights: Scores) -> Scores:
     """Stacked regression (Breiman, 1996): genres differ in what decides, place or wording."""
-    errors = departures - EVEN_MIX * opinions.sum(axis=1)
-    normal = np.einsum("ri,r,rj->ij", opinions, weights, opinions)
-    target = np.einsum("ri,r,r->i", opinions, weights, errors)
+    errors = deviations - EVEN_MIX * components.sum(axis=1)
+    normal = np.einsum("ri,r,rj->ij", components, weights, components)
+    target = np.einsum("ri,r,r->i", components, weights, errors)
     change = np.linalg.solve(normal + MIX_PENALTY * np.eye(len(target)), target)
     return np.asarray(EVEN_MIX + change, np.float64).clip(MIN_MIX)
 
 
-def _blend(level: Floats, opinions: Floats, mix: Scores) -> Scores:
-    return np.asarray(level + (opinions * mix).sum(axis=1), np.float64)
+def _blend(level: Floats, components: Floats, mix: Scores) -> Scores:
+    return np.asarray(level + (components * mix).sum(axis=1), np.float64)

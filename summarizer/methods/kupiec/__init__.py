@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
-from summarizer.matching import match_abstract
+from summarizer.errors import InputError, NothingToLearnError
 from summarizer.messages import _
-from summarizer.methods.base import Model, NothingToLearnError, Scores, require_votes
+from summarizer.methods.base import Model, Scores, require_votes
 from summarizer.methods.kupiec.bayes import NaiveBayes
 from summarizer.methods.kupiec.cues import Cues, learn_phrases
 from summarizer.methods.kupiec.features import SIZES, feature_rows
+from summarizer.methods.matching import match_abstract
 from summarizer.methods.options import check_count, check_flag, check_phrases
 from summarizer.votes import has_votes, labels
 
@@ -58,7 +59,7 @@ def train(
     learn_cues: the most phrases to learn from the training texts.
     """
     if source not in SOURCES:
-        raise ValueError(f"source must be one of {', '.join(SOURCES)}, not {source!r}.")
+        raise InputError(f"source must be one of {', '.join(SOURCES)}, not {source!r}.")
     if min_votes is not None:
         check_count("min_votes", min_votes, 1)
     check_phrases("cue_phrases", cue_phrases)

@@ -1,40 +1,21 @@
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
+from unittest.mock import Mock
 
-import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
-from summarizer import evaluate
+from summarizer import InputError, at_checkpoints, evaluate
 from summarizer.corpus.text import SIMULATED
-from summarizer.evaluation import folds
-from summarizer.evaluation.folds import Budget, hold_out, make_folds
-from summarizer.evaluation.settings import Settings
-from summarizer.methods import METHODS
+from summarizer.evaluation import Experiment, Results, Settings, estimate_seconds, example_trees
+from summarizer.methods import Tree
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(10)
-ENTRIES = Settings(draws=50, lambdas=[5, "auto"]).entries(METHODS)
 
 
 def means(results, measure="precision"):
     return {label: row.mean.value for label, row in results.genres[-1].measures[measure].items()}
-
-
-@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.label)
-def test_changing_a_held_out_folds_ballots_changes_none_of_its_scores(entry):
-    other = {f"w{n}": [9, 11] for n in range(9)}
-    changed = [text if n % 2 else replace(text, ballots=other) for n, text in enumerate(TEXTS)]
-    before, after = (hold_out(t, make_folds(t, 2), entry).scores for t in (TEXTS, changed))
-    assert np.array_equal(np.concatenate(before[::2]), np.concatenate(after[::2]))
-    assert np.array_equal(before[1], after[1]) == (entry.method in ("lead", "luhn"))
-
-
-def test_folds_by_text_by_number_or_by_field():
-    texts = [make_text(extra={"journal": name}) for name in "abab"]
-    assert make_folds(texts, "loo") == [[0], [1], [2], [3]]
-    assert make_folds(texts, 3) == [[0, 3], [1], [2]]
-    assert make_folds(texts, "journal") == [[0, 2], [1, 3]]
-    with pytest.raises(ValueError, match='no field "year"'):
-        make_folds(texts, "year")
 
 
 def test_the_baselines_and_counts_of_a_small_corpus():
@@ -92,14 +73,61 @@ def test_abstracts_alone_judge_the_methods_that_need_no_votes():
         evaluate(texts, methods=["mc"])
 
 
-def test_a_learning_curve_limits_what_training_sees(monkeypatch):
-    seen, train = [], folds.train
-    monkeypatch.setattr(folds, "train", lambda t, *a, **k: seen.append(t) or train(t, *a, **k))
-    for budget in (Budget(texts=2), Budget(texts=4), Budget(ballots=3)):
-        hold_out(TEXTS, [[0]], ENTRIES[0], budget)
-    assert [len(texts) for texts in seen] == [2, 4, 9]
-    assert all(text in seen[1] for text in seen[0])
-    assert {len(text.ballots) for text in seen[2]} == {3}
+MIXED = [
+    *(replace(text, abstract=text.sentences[2] * (n % 2)) for n, text in enumerate(TEXTS)),
+    *(replace(t, genre="papers", ballots={}, abstract=t.sentences[0]) for t in voted_texts(5)),
+    make_text(genre="unvoted"),
+]
+OPTIONS = {"methods": ["luhn", "kupiec", "mc"], "folds": 3, "draws": 20, "train_texts": [2]}
+
+
+def test_pieces_run_apart_in_any_order_and_stored_as_json_give_the_same_results(monkeypatch):
+    expected = evaluate(MIXED, **OPTIONS)
+    monkeypatch.setattr("summarizer.evaluation.experiment.PIECE_SECONDS", 0.01)
+
+    def build():
+        return Experiment(MIXED, Settings(**OPTIONS))
+
+    stored = [json.dumps(build().run(n), sort_keys=True) for n in reversed(range(len(build())))]
+    assert len(stored) > 3
+    assert repr(build().combine(map(json.loads, reversed(stored)))) == repr(expected)
+    with pytest.raises(ValueError, match="shorter"):
+        build().combine(map(json.loads, reversed(stored[1:])))
+
+
+def test_slow_trainings_are_separate_pieces_and_quick_ones_are_grouped():
+    assert len(Experiment(TEXTS, Settings(methods=["bse", "luhn"]))) == 1
+    assert len(Experiment(TEXTS, Settings(methods=["mc"], folds=5))) in (5, 6)
+
+
+def test_a_piece_can_be_cancelled_at_a_checkpoint():
+    with pytest.raises(InterruptedError), at_checkpoints(Mock(side_effect=InterruptedError)):
+        Experiment(TEXTS, Settings(methods=["lead"])).run(0)
+
+
+def test_progress_counts_the_models():
+    seen = []
+    evaluate(TEXTS, methods=["bse"], folds=2, progress=lambda *counts: seen.append(counts))
+    assert seen == [(done, 4) for done in range(5)]
+
+
+def test_results_and_trees_load_from_their_json():
+    results, trees = evaluate(MIXED, **OPTIONS), example_trees(MIXED, seed=0)
+    assert list(trees) == [TEXTS[0].genre]
+    adapter = TypeAdapter(tuple[Results, dict[str, list[Tree]]])
+    stored = json.loads(json.dumps([results, trees], default=asdict))
+    loaded, loaded_trees = adapter.validate_python(stored)
+    assert (loaded.genres, loaded_trees) == (results.genres, trees)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{"folds": "loo"}, {"draws": 5000}, {"lambdas": [1, 5]}, {"train_texts": [4]}, {"methods": []}],
+)
+def test_the_estimate_grows_with_the_work(more):
+    least = {"methods": ["mc"], "folds": 5, "draws": 1000}
+    few, many = (estimate_seconds([(25, 500), (0, 0)], Settings(**least | o)) for o in ({}, more))
+    assert many > 1.1 * few > 0
 
 
 def test_a_curve_rises_to_the_whole_corpus_result():
@@ -125,7 +153,7 @@ def test_a_curve_rises_to_the_whole_corpus_result():
     ],
 )
 def test_impossible_settings_are_refused(options, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         evaluate(TEXTS, **options)
 
 

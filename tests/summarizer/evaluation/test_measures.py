@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.evaluation.intervals import estimates
 from summarizer.evaluation.measures import precision, vote_coverage
+from summarizer.evaluation.results import estimates
 
 
 @given(

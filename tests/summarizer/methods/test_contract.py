@@ -1,13 +1,14 @@
 """What every method promises."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from summarizer import NothingToLearnError, Text, train
+from summarizer import InputError, NothingToLearnError, Text, train
 from summarizer.checkpoints import at_checkpoints
-from summarizer.methods import METHODS, UNTRAINED, method_options
+from summarizer.methods import METHODS, method_options
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts()
@@ -81,7 +82,7 @@ def test_scoring_together_equals_scoring_each(method):
 
 @pytest.mark.parametrize("texts", [[], [make_text()], [make_text(ballots={"a": []})]])
 def test_without_votes_a_learner_says_so(method, texts):
-    if method in UNTRAINED:
+    if not METHODS[method].needs_training:
         assert_scores(trained(method, texts), make_text())
     else:
         with pytest.raises(NothingToLearnError):
@@ -97,3 +98,24 @@ def test_without_votes_a_learner_says_so(method, texts):
 def test_one_class_still_gives_scores(method, ballots, count):
     texts = [make_text(12, seed=n, ballots=ballots) for n in range(count)]
     assert_scores(trained(method, texts), make_text(9, seed=99))
+
+
+def test_a_model_offers_what_the_registry_says(method):
+    model, entry = trained(method), METHODS[method]
+    (prediction,) = model.predict(TEXTS[:1])
+    assert np.array_equal(prediction.scores, model.score_all(TEXTS[:1])[0])
+    assert (prediction.weights is not None) == entry.has_trees
+    for offered, ask in [
+        (entry.has_posterior, lambda: model.posterior(TEXTS[0]).mean.size),
+        (entry.has_trees, lambda: model.tree().nodes),
+    ]:
+        with nullcontext() if offered else pytest.raises(InputError):
+            assert ask()
+    assert ("lam" in method_options(method)) == entry.has_lambda
+    assert ("draws" in method_options(method)) == bool(entry.draws)
+
+
+def test_abstracts_are_enough_unless_the_registry_asks_for_votes(method):
+    texts = [replace(text, ballots={}, abstract=text.sentences[0]) for text in TEXTS]
+    with pytest.raises(NothingToLearnError) if METHODS[method].needs_votes else nullcontext():
+        trained(method, texts)

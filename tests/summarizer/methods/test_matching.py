@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizer import Text
-from summarizer.matching import Kind, Match, match_abstract, reproduced
+from summarizer.methods.matching import Kind, Match, match_abstract, reproduced
 from tests.samples import make_text
 
 BODY = {

@@ -8,7 +8,7 @@ from summarizer.c45.forest import train_tree
 from summarizer.corpus.text import Text
 from summarizer.features import feature_table
 from summarizer.methods.base import require_votes
-from summarizer.methods.trees import TreeModel
+from summarizer.methods.nomoto.trees import TreeModel
 
 
 def train(texts: Sequence[Text], *, min_votes: int | None = None) -> TreeModel:

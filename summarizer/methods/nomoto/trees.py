@@ -9,9 +9,10 @@ from summarizer.c45.describe import describe
 from summarizer.c45.forest import Forest, resample_counts, train_forest, train_tree
 from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.corpus.text import Text
-from summarizer.features import FeatureTable
+from summarizer.errors import InputError
+from summarizer.features import WEIGHT, FeatureTable
 from summarizer.language.endings import Ending
-from summarizer.methods.base import Model, Scores
+from summarizer.methods.base import Model, Prediction, Scores
 from summarizer.tree import Tree
 
 
@@ -27,11 +28,16 @@ class TreeModel(Model):
         return self.forest.predict(self.table.features.rows(text), self.threads)
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
+        return [prediction.scores for prediction in self.predict(texts)]
+
+    def predict(self, texts: Sequence[Text]) -> list[Prediction]:
         if not texts:
             return []
         rows = np.concatenate(list(map(self.table.features.rows, texts)))
-        scores = self.forest.predict(rows, self.threads)
-        return np.split(scores, np.cumsum([len(text) for text in texts])[:-1])
+        starts = np.cumsum([len(text) for text in texts])[:-1]
+        scores = np.split(self.forest.predict(rows, self.threads), starts)
+        weights = np.split(rows[:, WEIGHT], starts)
+        return [Prediction(s, weights=w) for s, w in zip(scores, weights, strict=True)]
 
     @property
     def ranks_nothing(self) -> bool:
@@ -39,17 +45,12 @@ class TreeModel(Model):
 
     @property
     def lam(self) -> float | None:
-        """The λ that was used, which is of interest when it was chosen from the data."""
         return self.scheme.confidence if self.scheme else None
 
-    def tree(self, draw: int = 0) -> Tree:
-        """Return one draw's tree, counting from 0, for printing."""
-        if not 0 <= draw < len(self.forest):
-            raise ValueError(f"This model's draws run from 0 to {len(self.forest) - 1}.")
-        return self.regrow(draw)
-
-    def regrow(self, draw: int) -> Tree:
-        """Grow any draw's tree from its seed, without the draws before it."""
+    def tree(self, draw: int = 0, *, beyond_draws: bool = False) -> Tree:
+        """Grow the tree again from its own seed, without the draws before it."""
+        if draw < 0 or (draw >= len(self.forest) and not beyond_draws):
+            raise InputError(f"This model's draws run from 0 to {len(self.forest) - 1}.")
         table, counts = self.table, np.ones_like(self.table.y)
         if self.scheme:
             counts = resample_counts(self.scheme, len(counts), draw_seeds(self.seed, draw + 1)[-1])

@@ -7,14 +7,15 @@ import math
 from collections.abc import Sequence
 
 from summarizer.corpus.text import Text
-from summarizer.methods import mc
 from summarizer.methods.base import Model
+from summarizer.methods.nomoto import mc
+from summarizer.methods.registry import METHODS
 
 
 def train(
     texts: Sequence[Text],
     *,
-    draws: int = 5000,
+    draws: int = METHODS["bic"].draws,
     seed: int = 0,
     min_votes: int | None = None,
     threads: int | None = None,

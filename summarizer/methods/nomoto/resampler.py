@@ -12,7 +12,8 @@ from summarizer.c45.estimator import C45Classifier, TwoClassEstimator
 from summarizer.c45.forest import Forest, resample_counts, train_forest
 from summarizer.c45.layout import Floats, Integers
 from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
-from summarizer.threads import in_threads
+from summarizer.errors import InputError
+from summarizer.runtime.threads import in_threads
 
 
 class DirichletResampler(MetaEstimatorMixin, TwoClassEstimator):  # type: ignore[misc]
@@ -70,18 +71,18 @@ class DirichletResampler(MetaEstimatorMixin, TwoClassEstimator):  # type: ignore
                 "draws",
             )
         else:
-            raise ValueError(f"{estimator!r} gives no probabilities: it has no predict_proba.")
+            raise InputError(f"{estimator!r} gives no probabilities: it has no predict_proba.")
         return self
 
     def _scheme(self, rows: int, positions: ArrayLike | None, votes: ArrayLike | None) -> Scheme:
         groups = np.arange(rows) if positions is None else np.asarray(positions)
         if groups.shape != (rows,) or np.any((groups < 0) | (groups != np.floor(groups))):
-            raise ValueError("positions must hold a whole number from 0 up for each row.")
+            raise InputError("positions must hold a whole number from 0 up for each row.")
         weights = np.ones(int(groups.max()) + 1) if votes is None else np.asarray(votes, float)
         if weights.ndim != 1 or len(weights) <= groups.max():
-            raise ValueError("votes must hold a count for each position.")
+            raise InputError("votes must hold a count for each position.")
         if not np.all(np.isfinite(weights) & (weights >= 0)):
-            raise ValueError("votes must be finite and not negative.")
+            raise InputError("votes must be finite and not negative.")
         return make_scheme(groups, weights, self.lam)
 
     def _positive(self, X: Floats) -> Floats:

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
 from summarizer.methods import crowd
-from summarizer.methods.crowd.posterior import USUAL_WEIGHT, learn_weight, update
+from summarizer.methods.crowd.posterior import PRIOR_MEDIAN, learn_weight, update
 from summarizer.votes import vote_counts
 from tests.samples import make_text
 
@@ -92,4 +92,4 @@ def test_a_known_weight_is_recovered_from_uneven_numbers_of_ballots(weight):
 
 def test_single_ballots_leave_the_usual_weight():
     model = crowd.train(with_ballots(study(AGREEING)[1][:10], 1))
-    assert model.prior_weight == pytest.approx(USUAL_WEIGHT, rel=0.01)
+    assert model.prior_weight == pytest.approx(PRIOR_MEDIAN, rel=0.01)

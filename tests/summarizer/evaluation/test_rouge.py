@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.rouge import longest_common_subsequence, rouge
+from summarizer.evaluation.rouge import longest_common_subsequence, rouge
 
 
 def test_scores_are_f_measures_of_words_pairs_and_the_longest_subsequence():

@@ -9,13 +9,14 @@ from summarizer.c45.resample import make_scheme
 from summarizer.corpus.text import Text
 from summarizer.features import feature_table
 from summarizer.methods.base import require_votes
-from summarizer.methods.trees import TreeModel, train_resampled
+from summarizer.methods.nomoto.trees import TreeModel, train_resampled
+from summarizer.methods.registry import METHODS
 
 
 def train(
     texts: Sequence[Text],
     *,
-    draws: int = 5000,
+    draws: int = METHODS["bagged"].draws,
     seed: int = 0,
     min_votes: int | None = None,
     threads: int | None = None,

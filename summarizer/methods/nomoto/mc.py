@@ -14,7 +14,8 @@ from summarizer.c45.resample import make_scheme
 from summarizer.corpus.text import Text
 from summarizer.features import Features, feature_table
 from summarizer.methods.base import Model, Scores, require_votes
-from summarizer.methods.trees import train_resampled
+from summarizer.methods.nomoto.trees import train_resampled
+from summarizer.methods.registry import METHODS
 from summarizer.votes import dov, vote_counts
 
 
@@ -32,7 +33,7 @@ def train(
     *,
     lam: float | Literal["auto"] = 5,
     classifier: Any = None,
-    draws: int = 20_000,
+    draws: int = METHODS["mc"].draws,
     seed: int = 0,
     min_votes: int | None = None,
     threads: int | None = None,
@@ -46,11 +47,11 @@ def train(
     table, votes = feature_table(training, min_votes=min_votes), dov(training)
     # These two are imported on demand: SciPy and scikit-learn take longer to load than to train.
     if lam == "auto":
-        from summarizer.confidence import fit_confidence
+        from summarizer.methods.nomoto.confidence import fit_confidence
 
         lam = fit_confidence([vote_counts(text) for text in training])
     if classifier is not None:
-        from summarizer.resampler import DirichletResampler
+        from summarizer.methods.nomoto.resampler import DirichletResampler
 
         resampler = DirichletResampler(
             classifier, lam=lam, draws=draws, random_state=seed, threads=threads

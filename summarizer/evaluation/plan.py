@@ -1,0 +1,97 @@
+"""Which models an experiment trains on a genre, and roughly how long that takes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from summarizer.corpus.fingerprints import fingerprint
+from summarizer.corpus.text import SIMULATED, Text
+from summarizer.evaluation.crossfit import make_folds
+from summarizer.evaluation.settings import CEILING, LEAVE_ONE_OUT, RANDOM, Run, Settings
+from summarizer.messages import _
+from summarizer.methods.registry import METHODS
+from summarizer.votes import voted
+
+MEASURING_SECONDS = 0.7e-3  # for each text in each run
+TOKENIZING_SECONDS = 150e-6  # for each sentence, once
+USUAL_FOLDS, USUAL_BALLOTS = 5, 7  # where only the texts could tell
+
+
+@dataclass
+class GenrePlan:
+    name: str
+    texts: list[Text]
+    left_out: int
+    folds: list[list[int]]  # the indices of each one's texts
+    runs: list[Run] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def fold_numbers(self) -> list[int]:
+        """Each text's fold, numbered by the index of that fold's first text."""
+        firsts = {index: fold[0] for fold in self.folds for index in fold}
+        return [firsts[index] for index in range(len(self.texts))]
+
+
+def plan_genre(name: str, members: list[Text], settings: Settings) -> GenrePlan:
+    """Choose a genre's texts, folds and runs. Its votes judge it, or if it has none, abstracts."""
+    long_enough = [text for text in members if len(text) >= settings.min_sentences]
+    texts = voted(long_enough) or [text for text in long_enough if text.abstract.strip()]
+    plan = GenrePlan(name, texts, len(members) - len(texts), make_folds(texts, settings.folds))
+    if not texts:
+        plan.notes.append(_("No text is long enough and has ballots or an abstract."))
+        return plan
+    plan.notes += _warnings(texts)
+    has_votes, methods = bool(texts[0].ballots), settings.compared_methods
+    if len(plan.folds) < 2:
+        impossible = [method for method in methods if METHODS[method].needs_training]
+        note = _("Not run, since it has a single fold: %(methods)s.")
+    else:
+        impossible = [method for method in methods if METHODS[method].needs_votes and not has_votes]
+        note = _("Not run, since it has no ballots: %(methods)s.")
+    if impossible:
+        plan.notes.append(note % {"methods": ", ".join(impossible)})
+    methods = [method for method in methods if method not in impossible]
+    if not has_votes:
+        plan.runs = settings.runs(methods)
+        return plan
+    most_texts = len(texts) - min(map(len, plan.folds))
+    most_ballots = max(len(text.ballots) for text in texts)
+    limits = settings.limits(most_texts, most_ballots)
+    if len(limits) < len({*settings.train_texts}) + len({*settings.train_ballots}):
+        note = _("Curves end at %(texts)d texts and %(ballots)d ballots.")
+        plan.notes.append(note % {"texts": most_texts, "ballots": most_ballots})
+    plan.runs = [*settings.runs(methods, limits), Run(RANDOM), Run(CEILING)]
+    return plan
+
+
+def _warnings(texts: Sequence[Text]) -> Iterator[str]:
+    if any(text.extra.get(SIMULATED) for text in texts):
+        yield _("Some or all of the ballots are simulated.")
+    if copies := len(texts) - len({fingerprint(*text.sentences) for text in texts}):
+        note = _("%(count)d of the texts repeat another's wording, which flatters trained methods.")
+        yield note % {"count": copies}
+
+
+def fold_seconds(run: Run, texts: int, sentences: int, folds: int, draws: int | None) -> float:
+    """Estimate the time for one fold of a run. Scoring a sentence counts as training on it."""
+    held_out, seconds = texts / folds, 0.0
+    if method := METHODS.get(run.method):
+        training = (run.limit.texts or texts - held_out) if method.needs_training else 0
+        seconds = method.training_seconds((training + held_out) * sentences / texts, draws)
+    return seconds + held_out * MEASURING_SECONDS
+
+
+def estimate_seconds(genres: Iterable[tuple[int, int]], settings: Settings) -> float:
+    """Estimate an experiment's time on one core, from each genre's voted texts and sentences."""
+    total = 0.0
+    for texts, sentences in genres:
+        if not texts:
+            continue
+        by_name = texts if settings.folds == LEAVE_ONE_OUT else USUAL_FOLDS
+        folds = min(texts, settings.folds if isinstance(settings.folds, int) else by_name)
+        limits = settings.limits(texts - texts // folds, USUAL_BALLOTS)
+        for run in [*settings.runs(settings.compared_methods, limits), Run(RANDOM), Run(CEILING)]:
+            total += folds * fold_seconds(run, texts, sentences, folds, settings.draws)
+        total += sentences * TOKENIZING_SECONDS
+    return total

@@ -1,0 +1,1 @@
+"""Plumbing for the rest of the library: checkpoints, threads and lazy imports."""
