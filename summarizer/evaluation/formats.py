@@ -1,16 +1,88 @@
-"""Writing an experiment's results, each time with what it takes to reproduce them."""
+"""An experiment's results as the paper's tables, and the formats that they are written in."""
 
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple
 
-from summarizer import tables
 from summarizer.errors import InputError
-from summarizer.evaluation.measures import PRECISION
-from summarizer.evaluation.results import GenreResults, Results, Row
-from summarizer.evaluation.settings import Settings
-from summarizer.evaluation.tables import all_tables, genre_name, legend
-from summarizer.tables import for_markdown, one_line
+from summarizer.evaluation.measures import COVERAGE, PRECISION, REPRODUCED
+from summarizer.evaluation.results import Estimate, GenreResults, Results, Row
+from summarizer.evaluation.settings import LEAD, Settings
+from summarizer.messages import _
+from summarizer.tables import Table, as_csv, for_markdown, one_line
+
+
+def legend() -> str:
+    return _(
+        "Brackets hold intervals (95%) from a bootstrap over texts. A star marks a difference from "
+        "the lead whose interval excludes 0; with many comparisons, some will by chance."
+    )
+
+
+def genre_name(genre: GenreResults) -> str:
+    return genre.genre or _("all genres")
+
+
+def all_tables(results: Results) -> Iterator[Table]:
+    yield corpus_table(results)
+    for genre in results.genres:
+        yield from genre_tables(results, genre)
+
+
+def corpus_table(results: Results) -> Table:
+    header = [
+        *(_("genre"), _("texts"), _("left out"), _("sentences")),
+        *(_("positives"), _("ballots"), _("voters"), _("abstracts")),
+    ]
+    counts = [[genre_name(g), *map(str, astuple(g.counts))] for g in results.genres]
+    skipped = [f"{g.genre}: {note}" for g in results.genres if not g.measures for note in g.notes]
+    return Table(_("Corpus"), header, counts, skipped)
+
+
+def genre_tables(results: Results, genre: GenreResults) -> Iterator[Table]:
+    name, method, interval = genre_name(genre), _("method"), _("interval")
+    measures = {
+        PRECISION: _("precision"),
+        COVERAGE: _("vote coverage"),
+        REPRODUCED: _("abstract sentences reproduced"),
+    }
+    for number, (measure, rows) in enumerate(genre.measures.items()):
+        yield Table(
+            f"{name}: {measures.get(measure, measure)}",
+            [method, *results.sizes, _("mean"), interval, _("vs lead"), interval],
+            [_cells(label, row) for label, row in rows.items()],
+            genre.notes if number == 0 else (),
+        )
+    curves = {
+        "texts": _("mean precision by training texts"),
+        "ballots": _("mean precision by ballots on each training text"),
+    }
+    for axis, methods in genre.curves.items():
+        whole = genre.measures[PRECISION]
+        yield Table(
+            f"{name}: {curves[axis]}",
+            [method, *map(str, next(iter(methods.values()))), _("all")],
+            [
+                [label, *(_with_interval(row.mean) for row in [*points.values(), whole[label]])]
+                for label, points in methods.items()
+            ],
+            [f"lead: {whole[LEAD].mean.value:.3f}"],
+        )
+
+
+def _cells(label: str, row: Row) -> list[str]:
+    gain = row.versus_lead
+    versus = [f"{gain.value:+.3f}{'*' * gain.excludes_zero}", _interval(gain, "+")]
+    values = [f"{estimate.value:.3f}" for estimate in [*row.sizes, row.mean]]
+    return [label, *values, _interval(row.mean), *(["", ""] if label == LEAD else versus)]
+
+
+def _interval(estimate: Estimate, sign: str = "") -> str:
+    return "" if estimate.low is None else f"[{estimate.low:{sign}.3f}, {estimate.high:{sign}.3f}]"
+
+
+def _with_interval(estimate: Estimate) -> str:
+    return f"{estimate.value:.3f} {_interval(estimate)}".strip()
 
 
 def provenance(results: Results) -> str:
@@ -25,26 +97,26 @@ def provenance(results: Results) -> str:
     return f"sumvote {results.version}; corpus {results.corpus_sha256[:12]}; {settings}"
 
 
-def as_terminal(results: Results) -> str:
+def _terminal(results: Results) -> str:
     parts = [table.terminal() for table in all_tables(results)]
     return "\n\n".join([*parts, legend(), one_line(provenance(results))])
 
 
-def as_markdown(results: Results) -> str:
+def _markdown(results: Results) -> str:
     parts = [table.markdown() for table in all_tables(results)]
     return "\n\n".join([*parts, legend(), for_markdown(provenance(results))])
 
 
-def as_latex(results: Results) -> str:
+def _latex(results: Results) -> str:
     comments = f"% {one_line(provenance(results))}\n% {legend()}"
     return "\n\n".join([comments, *(table.latex() for table in all_tables(results))])
 
 
-def as_json(results: Results) -> str:
+def _json(results: Results) -> str:
     return json.dumps(asdict(results), ensure_ascii=False, indent=1, default=repr)
 
 
-def as_csv(results: Results) -> str:
+def _csv(results: Results) -> str:
     """Write a line for each figure."""
     made_by = provenance(results)
     rows: list[list[object]] = [
@@ -58,7 +130,7 @@ def as_csv(results: Results) -> str:
             sizes = [*results.sizes, "mean", "vs lead"]
             for size, estimate in zip(sizes, [*row.sizes, row.mean, row.versus_lead], strict=True):
                 rows.append([name, measure, label, training, size, *astuple(estimate), made_by])
-    return tables.as_csv(rows).removesuffix("\n")
+    return as_csv(rows).removesuffix("\n")
 
 
 def _all_rows(genre: GenreResults) -> Iterator[tuple[str, str, str, Row]]:
@@ -70,11 +142,11 @@ def _all_rows(genre: GenreResults) -> Iterator[tuple[str, str, str, Row]]:
 
 
 FORMATS: dict[str, Callable[[Results], str]] = {
-    "table": as_terminal,
-    "json": as_json,
-    "csv": as_csv,
-    "markdown": as_markdown,
-    "latex": as_latex,
+    "table": _terminal,
+    "json": _json,
+    "csv": _csv,
+    "markdown": _markdown,
+    "latex": _latex,
 }
 
 

@@ -15,8 +15,7 @@ from sklearn.tree import ExtraTreeRegressor
 
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
-from summarizer.methods.crowd.grams import Integers
-from summarizer.methods.crowd.incidence import Floats
+from summarizer.methods.crowd.grams import Floats, Integers
 from summarizer.methods.crowd.ridge import Ridge, fit_ridge
 from summarizer.methods.crowd.table import Table
 from summarizer.runtime.threads import in_threads

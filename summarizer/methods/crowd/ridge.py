@@ -10,8 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from summarizer.checkpoints import counted
-from summarizer.methods.crowd.grams import Integers
-from summarizer.methods.crowd.incidence import Floats
+from summarizer.methods.crowd.grams import Floats, Integers
 from summarizer.methods.crowd.table import Table
 
 # Prior variances of the coefficients, in units of the noise in a share of five ballots.

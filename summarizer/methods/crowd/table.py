@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from summarizer.checkpoints import counted
 from summarizer.corpus.text import Text
 from summarizer.methods.crowd.features import measure, paragraph_sizes
-from summarizer.methods.crowd.grams import Integers, find_grams
-from summarizer.methods.crowd.incidence import Floats, Incidence
+from summarizer.methods.crowd.grams import Floats, Incidence, Integers, find_grams
 
 BLOCK = 500  # texts
 
