@@ -1,7 +1,12 @@
 """How far voters agree, on whether each sentence belongs in the summary."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
+
+from summarizer.corpus.text import Text
+from summarizer.votes import vote_counts
 
 
 def krippendorff_alpha(votes: ArrayLike, ballots: ArrayLike) -> float | None:
@@ -16,3 +21,9 @@ def krippendorff_alpha(votes: ArrayLike, ballots: ArrayLike) -> float | None:
         return None
     observed = (yes * (judges - yes) / (judges - 1)).sum()
     return float(1 - observed * (total - 1) / (picked * (total - picked)))
+
+
+def agreement(texts: Iterable[Text]) -> float | None:
+    """Return Krippendorff's α over all the sentences of these texts."""
+    counts = [(vote_counts(text), np.full(len(text), len(text.ballots))) for text in texts]
+    return krippendorff_alpha(*np.concatenate(counts, axis=1)) if counts else None

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.tallies import Tallies
+from summarizer.agreement import agreement
 from tests.samples import make_text, voted_texts
 
 
@@ -20,9 +20,9 @@ def test_alpha_equals_the_krippendorff_packages(voters, seed):
         for voter in range(9)
     ]
     expected = krippendorff.alpha(judgements, level_of_measurement="nominal")
-    assert Tallies.of(texts).agreement == pytest.approx(expected)
+    assert agreement(texts) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("ballots", [{}, {"a": [0]}, {"a": [], "b": []}])
 def test_alpha_is_undefined_without_two_ballots_or_any_difference(ballots):
-    assert Tallies.of([make_text(ballots=ballots)]).agreement is None
+    assert agreement([make_text(ballots=ballots)]) is None
