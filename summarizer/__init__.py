@@ -2,52 +2,30 @@
 
 Names load on first use, so a program that only reads corpora never imports numba or scikit-learn.
 """
+# mypy: implicit-reexport
+# ruff: noqa: F401
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from summarizer.c45.estimator import C45Classifier as C45Classifier
-    from summarizer.corpus.jsonl import write_corpus as write_corpus
-    from summarizer.corpus.reading import read_corpus as read_corpus
-    from summarizer.corpus.text import CorpusError as CorpusError
-    from summarizer.corpus.text import Text as Text
-    from summarizer.corpus.text import by_genre as by_genre
-    from summarizer.evaluation.experiment import evaluate as evaluate
-    from summarizer.evaluation.formats import format_results as format_results
-    from summarizer.features import feature_table as feature_table
-    from summarizer.methods import train as train
-    from summarizer.methods.base import NothingToLearnError as NothingToLearnError
-    from summarizer.resampler import DirichletResampler as DirichletResampler
-    from summarizer.summary import select as select
-    from summarizer.votes import dov as dov
+from summarizer.runtime.exports import lazy_exports
 
 __version__ = "0.1.0"
 
-_MODULES = {
-    "C45Classifier": "c45.estimator",
-    "CorpusError": "corpus.text",
-    "DirichletResampler": "resampler",
-    "NothingToLearnError": "methods.base",
-    "Text": "corpus.text",
-    "by_genre": "corpus.text",
-    "dov": "votes",
-    "evaluate": "evaluation.experiment",
-    "feature_table": "features",
-    "format_results": "evaluation.formats",
-    "read_corpus": "corpus.reading",
-    "select": "summary",
-    "train": "methods",
-    "write_corpus": "corpus.jsonl",
-}
-__all__ = list(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+if TYPE_CHECKING:
+    from summarizer.c45.estimator import C45Classifier
+    from summarizer.checkpoints import at_checkpoints, checkpoint, counted, watching
+    from summarizer.corpus.jsonl import write_corpus
+    from summarizer.corpus.reading import read_corpus
+    from summarizer.corpus.text import CorpusError, Text, by_genre, fold_genre, unify_genres
+    from summarizer.errors import InputError, NothingToLearnError
+    from summarizer.evaluation.experiment import evaluate
+    from summarizer.evaluation.formats import format_results
+    from summarizer.features import feature_table
+    from summarizer.messages import translate_with
+    from summarizer.methods.nomoto.resampler import DirichletResampler
+    from summarizer.methods.registry import train
+    from summarizer.summary import DEFAULT_RATE, Rate, rank, select, summary_length
+    from summarizer.tables import Table, as_csv, one_line
+    from summarizer.votes import dov
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__file__)

@@ -1,1 +1,26 @@
-"""Comparing methods by cross-validation: `experiment` runs it, and `formats` writes it out."""
+"""Cross-fitting, and the experiments that compare methods by it."""
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
+from typing import TYPE_CHECKING
+
+from summarizer.runtime.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from summarizer.evaluation.crossfit import CrossFit, Scorer
+    from summarizer.evaluation.experiment import Experiment, evaluate, example_trees
+    from summarizer.evaluation.formats import (
+        FORMATS,
+        corpus_table,
+        format_results,
+        genre_name,
+        genre_tables,
+        legend,
+        provenance,
+    )
+    from summarizer.evaluation.measures import PRECISION, vote_coverage
+    from summarizer.evaluation.plan import estimate_seconds
+    from summarizer.evaluation.results import Results
+    from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings, read_lambda
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__file__)
