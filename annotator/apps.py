@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.urls import converters, register_converter
 from django.utils.translation import gettext
 
-from summarizer.messages import translate_with
+from summarizer import translate_with
 
 
 class RowId(converters.IntConverter):

@@ -8,7 +8,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from annotator.training.worker import Worker
-from summarizer.c45.forest import warm_up
+from summarizer.methods import warm_up
 
 BROKER_FOLDER = settings.DATA_DIR / "broker"
 FOLDER = {

@@ -7,7 +7,7 @@ from benchmarks.measure import measure_sumvote
 from benchmarks.samples import japanese_texts, with_simulated_ballots
 from benchmarks.tables import header, row
 from summarizer import write_corpus
-from summarizer.corpus.text import by_genre
+from summarizer.text import by_genre
 
 
 def run(corpora: Path) -> None:

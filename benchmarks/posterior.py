@@ -16,14 +16,14 @@ from scipy.stats import binom
 from benchmarks import tables
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
 from summarizer import Text, read_corpus
-from summarizer.corpus.text import by_genre
 from summarizer.evaluation import CrossFit
 from summarizer.evaluation.measures import precision
 from summarizer.evaluation.settings import Settings
 from summarizer.methods.base import Posterior, Scores
 from summarizer.methods.crowd import CrowdModel
 from summarizer.methods.crowd.posterior import update
-from summarizer.votes import labels, vote_counts, vote_threshold
+from summarizer.text import by_genre
+from summarizer.votes.counts import labels, vote_counts, vote_threshold
 
 CORPORA = ("bc3", "easc-wikipedia", "aspectnews")
 PAPER = Settings()

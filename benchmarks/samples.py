@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.site import favouring
 from summarizer import Text, read_corpus, write_corpus
-from summarizer.corpus.text import by_genre
 from summarizer.summary import summary_length
+from summarizer.text import by_genre
 
 SIZES = (75, 750, 7500)  # the paper's 75 texts, and ten and a hundred times that
 LONG = 5000  # sentences

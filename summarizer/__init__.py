@@ -13,19 +13,19 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from summarizer.c45.estimator import C45Classifier
-    from summarizer.checkpoints import at_checkpoints, checkpoint, counted, watching
     from summarizer.corpus.jsonl import write_corpus
     from summarizer.corpus.reading import read_corpus
-    from summarizer.corpus.text import CorpusError, Text, by_genre, fold_genre, unify_genres
     from summarizer.errors import InputError, NothingToLearnError
     from summarizer.evaluation.experiment import evaluate
     from summarizer.evaluation.formats import format_results
-    from summarizer.features import feature_table
     from summarizer.messages import translate_with
+    from summarizer.methods.nomoto.features import feature_table
     from summarizer.methods.nomoto.resampler import DirichletResampler
     from summarizer.methods.registry import train
+    from summarizer.runtime.checkpoints import at_checkpoints, checkpoint, counted, watching
     from summarizer.summary import DEFAULT_RATE, Rate, rank, select, summary_length
     from summarizer.tables import Table, as_csv, one_line
-    from summarizer.votes import dov
+    from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
+    from summarizer.votes.counts import dov
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

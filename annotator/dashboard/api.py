@@ -13,8 +13,8 @@ from annotator.dashboard.genres import genre_results
 from annotator.dashboard.texts import listed_texts, ranking_of, text_in
 from annotator.models import Task
 from annotator.transactions import snapshot
+from summarizer import DEFAULT_RATE
 from summarizer.corpus.records import text_from_record
-from summarizer.summary import DEFAULT_RATE
 
 router = Router(auth=STAFF, tags=["Results"])
 

@@ -11,9 +11,8 @@ from annotator.dashboard.genres import GenreResult, genre_results
 from annotator.dashboard.live import live_page, number_in, respond
 from annotator.dashboard.report import dov_panels
 from annotator.models import Sentence, Study
-from summarizer import figures
-from summarizer.distribution import View, difference
-from summarizer.tables import Table
+from summarizer import Table, figures
+from summarizer.votes import View, difference
 
 VIEWS = {
     "position": gettext_lazy("Share of votes by position"),

@@ -9,13 +9,16 @@ from pydantic import TypeAdapter
 
 from annotator.models import Task
 from summarizer import figures
-from summarizer.evaluation import tables
-from summarizer.evaluation.formats import provenance
-from summarizer.evaluation.judging import PRECISION
-from summarizer.evaluation.results import Results
-from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, read_lambda
-from summarizer.methods import METHODS
-from summarizer.tree import Tree
+from summarizer.evaluation import (
+    CURVES,
+    LEAVE_ONE_OUT,
+    PRECISION,
+    Results,
+    provenance,
+    read_lambda,
+    tables,
+)
+from summarizer.methods import METHODS, Tree
 
 STORED = TypeAdapter(tuple[Results, dict[str, list[Tree]]])
 MAX_LAMBDAS = 12

@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import Count, Exists, OuterRef
 
 from annotator.models import FOLDS, LIVE_METHODS, Ballot, Genre, Job, Ranking, Study
-from summarizer.tallies import Integers, Tallies
+from summarizer.votes import Integers, Tallies
 
 
 @dataclass(frozen=True)

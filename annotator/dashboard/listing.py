@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from annotator.dashboard.genres import GenreResult
 from annotator.models import Ranking, Sentence, Study
-from summarizer.tables import Table
+from summarizer import Table
 
 ORDERS = {
     "": gettext_lazy("In the study's order"),

@@ -23,8 +23,7 @@ from annotator.hosting.address import origin
 from annotator.models import Job, Study
 from annotator.tokens import digest
 from annotator.transactions import snapshot
-from summarizer import __version__
-from summarizer.tables import Table
+from summarizer import Table, __version__
 
 
 def live_page(view: View) -> View:

@@ -16,12 +16,9 @@ from annotator.dashboard.texts import RankingResult
 from annotator.models import LIVE_METHODS, Ranking, Study, Task, Text
 from annotator.studies.corpus import load_texts
 from annotator.transactions import batches, snapshot
-from summarizer import __version__
-from summarizer.distribution import View
-from summarizer.figures import dov_figure
-from summarizer.figures.parts import Figure
-from summarizer.summary import DEFAULT_RATE, Rate
-from summarizer.tables import one_line
+from summarizer import DEFAULT_RATE, Rate, __version__, one_line
+from summarizer.figures import Figure, dov_figure
+from summarizer.votes import View
 
 
 def dov_panels(

@@ -8,9 +8,10 @@ import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.transactions import writing
-from summarizer.corpus.records import record_from_text, text_from_record
+from summarizer import Rate, select
+from summarizer.corpus.records import text_from_record
 from summarizer.methods import METHODS
-from summarizer.summary import Rate, select
+from summarizer.text import record_from_text
 
 
 def request_experiment(study: Study, settings: dict[str, Any]) -> Task:

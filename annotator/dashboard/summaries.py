@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.dashboard.texts import RankingResult
-from summarizer.language.identify import sentence_gap
-from summarizer.summary import DEFAULT_RATE, Rate, rank, select
+from summarizer import DEFAULT_RATE, Rate, rank, select
+from summarizer.language import sentence_gap
 from summarizer.votes import vote_counts
 
 DEFAULT_PERCENT = round(100 * DEFAULT_RATE)

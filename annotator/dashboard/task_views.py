@@ -17,11 +17,10 @@ from annotator.dashboard.summaries import DEFAULT_PERCENT, shaded
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.studies.corpus import load_texts
+from summarizer import Table, rank
 from summarizer.corpus.reading import Source, read_sources
 from summarizer.corpus.records import text_from_record
 from summarizer.methods import METHODS
-from summarizer.summary import rank
-from summarizer.tables import Table
 
 
 @study_view

@@ -21,12 +21,12 @@ from annotator.dashboard.summaries import (
 )
 from annotator.models import Study
 from annotator.studies.corpus import load_texts
-from summarizer.agreement import agreement
-from summarizer.features import NAMES, Features
+from summarizer import Table
 from summarizer.figures import grid_figure
 from summarizer.language.endings import Ending
 from summarizer.methods import METHODS, UNTRAINED
-from summarizer.tables import Table
+from summarizer.methods.nomoto.features import NAMES, Features
+from summarizer.votes import agreement
 
 SHADES = {
     "share": gettext_lazy("Votes"),

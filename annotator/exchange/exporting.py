@@ -13,8 +13,8 @@ import summarizer
 from annotator.models import Ballot, Study, Text
 from annotator.studies.corpus import load_texts
 from annotator.transactions import snapshot
-from summarizer.corpus.text import DETAILS
 from summarizer.corpus.writing import FORMATS, Export
+from summarizer.text import DETAILS
 
 SUMMARIES = "summaries"  # the one format that needs rankings, which the dashboard writes
 EXTENSIONS = {name: written.extension for name, written in FORMATS.items()} | {SUMMARIES: ".txt"}

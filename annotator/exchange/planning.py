@@ -13,11 +13,12 @@ from annotator.errors import RefusalError
 from annotator.models import Study, Text
 from annotator.studies.corpus import load_texts
 from annotator.studies.withdrawal import withdrawn
+from summarizer import unify_genres
 from summarizer.corpus.faults import MAX_FAULTS, AmbiguousError
-from summarizer.corpus.fingerprints import fingerprint
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.pseudonyms import repeats_under_pseudonym
-from summarizer.corpus.text import EXCLUDED, SIMULATED, unify_genres
+from summarizer.language.fingerprints import fingerprint
+from summarizer.text import EXCLUDED, SIMULATED
 
 
 @dataclass

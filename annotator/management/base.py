@@ -19,9 +19,8 @@ from annotator.studies.corpus import load_texts
 from annotator.studies.lookup import study_named
 from annotator.training import jobs
 from annotator.transactions import is_outage, snapshot
-from summarizer import CorpusError, Text, read_corpus
+from summarizer import CorpusError, Text, by_genre, fold_genre, read_corpus
 from summarizer.corpus.reading import AmbiguousError
-from summarizer.corpus.text import by_genre, fold_genre
 
 DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may stand for a regular file
 

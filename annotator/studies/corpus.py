@@ -11,7 +11,7 @@ import summarizer
 from annotator import sql
 from annotator.models import Ballot, Text
 from annotator.transactions import batches
-from summarizer.corpus.text import EXCLUDED, SIMULATED
+from summarizer.text import EXCLUDED, SIMULATED
 
 SENTENCE_COLUMNS = ["text_id", "position", "paragraph", "content"]
 

@@ -11,7 +11,7 @@ from annotator.models import Sentence, Text
 from annotator.studies.corpus import SENTENCE_COLUMNS, load_texts, sentence_rows
 from annotator.studies.counting import mark_stale
 from annotator.transactions import batches, writing
-from summarizer.corpus.fingerprints import fingerprint
+from summarizer.language.fingerprints import fingerprint
 
 
 def edit(texts: QuerySet[Text], change: Callable[[summarizer.Text], summarizer.Text]) -> int:

@@ -20,7 +20,7 @@ from annotator.studies.corpus import load_texts
 from annotator.teaching.editing import edit
 from annotator.transactions import batches
 from summarizer.corpus import editing
-from summarizer.language.sentences import suspicious
+from summarizer.language import suspicious
 
 
 def _load(study: Study, text_id: int) -> tuple[Text, summarizer.Text]:

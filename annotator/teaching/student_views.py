@@ -32,9 +32,9 @@ from annotator.teaching.participation import (
 )
 from annotator.teaching.roster import add_to_roster
 from annotator.transactions import snapshot
+from summarizer import as_csv
 from summarizer.corpus.writers.workbook import workbook_chunks
 from summarizer.corpus.writing import XLSX
-from summarizer.tables import as_csv
 
 PAGE = 200
 

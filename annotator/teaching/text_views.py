@@ -21,7 +21,7 @@ from annotator.studies.corpus import load_paragraphs
 from annotator.teaching import care
 from summarizer.corpus.limits import MAX_FILE_BYTES
 from summarizer.corpus.reading import ReadOptions, Source
-from summarizer.language.sentences import suspicious
+from summarizer.language import suspicious
 
 
 @study_view

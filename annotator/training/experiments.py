@@ -9,9 +9,8 @@ import summarizer
 from annotator.models import Task
 from annotator.studies.corpus import load_texts
 from annotator.transactions import snapshot
-from summarizer.checkpoints import at_checkpoints, checkpoint
-from summarizer.corpus.text import by_genre
-from summarizer.methods.trees import TreeModel
+from summarizer import at_checkpoints, by_genre, checkpoint
+from summarizer.methods.nomoto.trees import TreeModel
 
 
 def run_experiment(task: Task, report: Callable[[int], object]) -> dict[str, Any]:

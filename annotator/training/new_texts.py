@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from summarizer.unseen import score_unseen, wording_of
+
 import summarizer
 from annotator.models import Task
 from annotator.studies.corpus import load_texts
 from annotator.training.rankings import DRAWS, SEED
 from annotator.transactions import snapshot
 from summarizer.corpus.records import text_from_record
-from summarizer.methods.base import Model, Scores
-from summarizer.unseen import score_unseen, wording_of
+from summarizer.methods import Model, Scores
 
 
 @dataclass(frozen=True)

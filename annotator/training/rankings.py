@@ -7,11 +7,11 @@ import summarizer
 from annotator.models import Genre, Job, Ranking, Text
 from annotator.studies.corpus import load_texts
 from annotator.transactions import batches, snapshot, writing
-from summarizer.evaluation.measures import vote_coverage
-from summarizer.features import WEIGHT
-from summarizer.methods.base import Scores
+from summarizer.evaluation import vote_coverage
+from summarizer.methods import Scores
 from summarizer.methods.crowd import CrowdModel
-from summarizer.methods.trees import TreeModel
+from summarizer.methods.nomoto.features import WEIGHT
+from summarizer.methods.nomoto.trees import TreeModel
 from summarizer.votes import vote_counts
 
 DRAWS = 1000

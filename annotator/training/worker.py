@@ -18,7 +18,7 @@ from annotator.models import Heartbeat, Job, Task
 from annotator.training import claims, jobs, rankings, tasks
 from annotator.training.tasks import throttled
 from annotator.transactions import is_outage
-from summarizer.checkpoints import at_checkpoints
+from summarizer import at_checkpoints
 
 SWEEP_SECONDS = 0.2
 RESEND_SECONDS = 1  # after which a message is presumed lost, or taken by another worker

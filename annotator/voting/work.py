@@ -12,7 +12,7 @@ from annotator.studies.corpus import load_paragraphs, load_texts
 from annotator.transactions import snapshot
 from annotator.voting.ballots import picks_of
 from annotator.voting.leases import may_free_up, next_text
-from summarizer.language.identify import sentence_gap
+from summarizer.language import sentence_gap
 from summarizer.votes import vote_counts
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from summarizer.c45.layout import EPSILON, LEAF, Floats, Integers, Records
-from summarizer.tree import Branch, Tree
+from summarizer.c45.tree import Branch, Tree
 
 
 def describe(

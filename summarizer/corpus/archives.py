@@ -17,8 +17,8 @@ from summarizer.corpus.limits import (
     check_count,
     check_size,
 )
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _, gettext_noop
+from summarizer.text import CorpusError
 
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNOTE
 DIRECTORY_ENTRY = b"PK\x01\x02"

@@ -6,8 +6,8 @@ from itertools import islice
 import chardet
 
 from summarizer.corpus.faults import AmbiguousError
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 LEGACY = """cp932 euc-jp cp1252 gb18030 big5 cp949 cp874 cp1250 iso8859-2 cp1251 koi8-r koi8-u cp866

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import groupby
 
-from summarizer.corpus.text import CorpusError, Text
 from summarizer.language.identify import sentence_gap
 from summarizer.messages import _
+from summarizer.text import CorpusError, Text
 
 Placed = list[tuple[int, str]]  # each sentence with its paragraph's number
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from summarizer.corpus.archives import Allowance
 from summarizer.corpus.faults import Faults
 from summarizer.corpus.options import ReadOptions
-from summarizer.corpus.text import Text
+from summarizer.text import Text
 
 
 @dataclass(frozen=True)

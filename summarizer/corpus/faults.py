@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 MAX_FAULTS = 20
 

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from summarizer.corpus.archives import Allowance, member_names, open_archive, read_member
 from summarizer.corpus.limits import A_FILE, MAX_FILE_BYTES, MAX_NESTING, check_size
 from summarizer.corpus.sources import Source, is_hidden
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from summarizer.corpus.records import record_from_text
-from summarizer.corpus.text import Text
+from summarizer.text import Text, record_from_text
 
 
 def write_corpus(texts: Iterable[Text], path: str | PathLike[str]) -> None:

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _, gettext_noop
+from summarizer.text import CorpusError
 
 MB = 10**6
 

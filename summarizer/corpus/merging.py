@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from summarizer.corpus.entries import Context, Found, Vote
 from summarizer.corpus.faults import AmbiguousError, Faults
-from summarizer.corpus.fingerprints import fingerprint, squeezed
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.readers.votes import counted_from
-from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.language.fingerprints import fingerprint, squeezed
 from summarizer.messages import _
+from summarizer.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 
 Known = Callable[[str], Text | None]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from summarizer.corpus.faults import AmbiguousError
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 CHOICES = {"first_position": ("0", "1"), "same_id": ("replace", "add")}
 

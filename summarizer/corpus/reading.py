@@ -18,8 +18,8 @@ from summarizer.corpus.release.publishing import NUMBERED
 from summarizer.corpus.release.repeats import imported_before
 from summarizer.corpus.release.restoring import restore
 from summarizer.corpus.sources import Source, sources_at
-from summarizer.corpus.text import CorpusError, Text, unify_genres
 from summarizer.messages import _
+from summarizer.text import CorpusError, Text, unify_genres
 
 __all__ = ["AmbiguousError", "ReadOptions", "Source", "read_corpus", "read_sources", "sources_at"]
 

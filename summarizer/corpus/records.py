@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from summarizer.corpus.fingerprints import digest
 from summarizer.corpus.limits import (
     MAX_CHARACTERS,
     MAX_LINES,
@@ -18,10 +17,11 @@ from summarizer.corpus.limits import (
     check_lines,
 )
 from summarizer.corpus.options import ReadOptions
-from summarizer.corpus.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.language.fingerprints import digest
 from summarizer.language.identify import NAMES, identify_language
 from summarizer.language.sentences import split_lazily
 from summarizer.messages import _
+from summarizer.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
 
 DEFAULTS = ReadOptions()
 KEYS = frozenset(
@@ -65,20 +65,6 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         ballots=ballots,
         extra=extra,
     )
-
-
-def record_from_text(text: Text) -> dict[str, Any]:
-    described = {
-        "id": text.id,
-        "title": text.title,
-        "genre": text.genre,
-        "language": text.language,
-        "abstract": text.abstract,
-        "headings": text.headings,
-    }
-    filled = {key: value for key, value in described.items() if value}
-    extra = {key: value for key, value in text.extra.items() if key != DETAILS}
-    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}
 
 
 def language_of(prose: str, given: str | None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from summarizer.corpus.limits import A_FILE, MAX_FILE_BYTES, check_size
-from summarizer.corpus.text import CorpusError
+from summarizer.text import CorpusError
 
 SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
 

@@ -7,13 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from summarizer.corpus.fingerprints import fingerprint
-from summarizer.corpus.records import record_from_text
-from summarizer.corpus.text import Text
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.evaluation.settings import LEAVE_ONE_OUT, NO_LIMIT, Limit
+from summarizer.language.fingerprints import fingerprint
 from summarizer.methods.base import Model, Prediction, Scores
 from summarizer.methods.registry import METHODS, check_method, train
+from summarizer.text import Text, record_from_text
 
 FOLDS = 5
 

@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from summarizer import __version__
-from summarizer.checkpoints import checkpoint, counted
-from summarizer.corpus.records import record_from_text
-from summarizer.corpus.text import Text, by_genre
+from summarizer.c45.tree import Tree
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.evaluation.crossfit import CrossFit
 from summarizer.evaluation.measures import (
@@ -28,8 +26,9 @@ from summarizer.evaluation.settings import CEILING, NO_LIMIT, Run, Settings
 from summarizer.messages import _
 from summarizer.methods.base import Scores
 from summarizer.methods.registry import METHODS, train
-from summarizer.tree import Tree
-from summarizer.votes import labels
+from summarizer.runtime.checkpoints import checkpoint, counted
+from summarizer.text import Text, by_genre, record_from_text
+from summarizer.votes.counts import labels
 
 PIECE_SECONDS = 0.25  # quicker steps are grouped, since a task queue takes some 20 ms for a piece
 

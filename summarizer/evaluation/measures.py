@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from summarizer.corpus.text import Text
 from summarizer.evaluation.rouge import rouge
 from summarizer.methods.base import Scores
 from summarizer.methods.matching import match_abstract, reproduced
 from summarizer.summary import select
-from summarizer.votes import labels, vote_counts
+from summarizer.text import Text
+from summarizer.votes.counts import labels, vote_counts
 
 PRECISION, COVERAGE, REPRODUCED = "precision", "vote coverage", "reproduced"
 ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-L")

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from summarizer.corpus.fingerprints import fingerprint
-from summarizer.corpus.text import SIMULATED, Text
 from summarizer.evaluation.crossfit import make_folds
 from summarizer.evaluation.settings import CEILING, LEAVE_ONE_OUT, RANDOM, Run, Settings
+from summarizer.language.fingerprints import fingerprint
 from summarizer.messages import _
 from summarizer.methods.registry import METHODS
-from summarizer.votes import voted
+from summarizer.text import SIMULATED, Text
+from summarizer.votes.counts import voted
 
 MEASURING_SECONDS = 0.7e-3  # for each text in each run
 TOKENIZING_SECONDS = 150e-6  # for each sentence, once

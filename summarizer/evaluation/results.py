@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.text import Text
-from summarizer.distribution import MIN_TEXTS
 from summarizer.evaluation.measures import PRECISION
 from summarizer.evaluation.settings import LEAD, NO_LIMIT, Limit, Settings
-from summarizer.votes import labels, voted
+from summarizer.text import Text
+from summarizer.votes.counts import labels, voted
+from summarizer.votes.distribution import MIN_TEXTS
 
 RESAMPLES = 2000
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
+from summarizer.c45.tree import Tree
 from summarizer.evaluation.measures import PRECISION
 from summarizer.evaluation.results import Estimate, GenreResults
 from summarizer.evaluation.settings import CEILING, LEAD, RANDOM, Settings
 from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line
 from summarizer.messages import _
-from summarizer.tree import Tree
 
 Series = Mapping[str, Mapping[float, Estimate]]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer.corpus.text import Text
-from summarizer.distribution import View, curve, draw_thetas
 from summarizer.figures.parts import COLOURS, Figure, axis, band, figure, label, line, numbers
 from summarizer.messages import _
-from summarizer.tallies import Tallies
+from summarizer.text import Text
+from summarizer.votes.distribution import View, curve, draw_thetas
+from summarizer.votes.tallies import Tallies
 
 SAMPLES = 12
 GRID_VOTERS = 100

@@ -8,9 +8,10 @@ from summarizer.runtime.exports import lazy_exports
 
 if TYPE_CHECKING:
     from summarizer.c45.forest import warm_up
-    from summarizer.features import sentence_features
+    from summarizer.c45.tree import Tree
     from summarizer.methods.base import Model, Posterior, Prediction, Scores
     from summarizer.methods.matching import Kind, match_abstract
+    from summarizer.methods.nomoto.features import sentence_features
     from summarizer.methods.registry import (
         METHODS,
         Method,
@@ -20,6 +21,5 @@ if TYPE_CHECKING:
         method_options,
         train,
     )
-    from summarizer.tree import Tree
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

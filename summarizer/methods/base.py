@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.checkpoints import counted
-from summarizer.corpus.text import Text
+from summarizer.c45.tree import Tree
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.messages import _
-from summarizer.tree import Tree
-from summarizer.votes import has_votes, voted
+from summarizer.runtime.checkpoints import counted
+from summarizer.text import Text
+from summarizer.votes.counts import has_votes, voted
 
 Scores = NDArray[np.float64]
 

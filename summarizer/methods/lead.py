@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from summarizer.corpus.text import Text
 from summarizer.methods.base import Model, Scores
+from summarizer.text import Text
 
 
 class Lead(Model):

@@ -11,13 +11,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from summarizer.corpus.sections import section_starts
-from summarizer.corpus.text import Text
 from summarizer.errors import InputError
 from summarizer.language.stems import Content, content_stems, frequent, stems
 from summarizer.methods.base import Model, Scores
 from summarizer.methods.options import check_count, check_flag, check_phrases, check_share
+from summarizer.methods.sections import section_starts
 from summarizer.summary import rank, summary_length
+from summarizer.text import Text
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.text import Text
 from summarizer.language.sentences import split_text
 from summarizer.language.stems import content_stems, stems
+from summarizer.text import Text
 
 DIRECT = 0.6  # the least Dice coefficient of two sentences that are nearly the same
 JOIN = 0.8  # the least share of an abstract sentence that its parts cover together

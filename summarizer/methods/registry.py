@@ -7,10 +7,10 @@ from importlib import import_module
 from inspect import signature
 from typing import Any
 
-from summarizer.corpus.text import Text
 from summarizer.errors import InputError
 from summarizer.methods.base import Model
-from summarizer.votes import has_votes
+from summarizer.text import Text
+from summarizer.votes.counts import has_votes
 
 VOTES, ABSTRACTS = ("votes",), ("abstracts",)
 COMMON_OPTIONS = {"seed", "draws", "threads", "min_votes"}  # ignored by a method that lacks them

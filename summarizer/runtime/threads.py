@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from joblib import cpu_count  # unlike os.cpu_count, it heeds CPU affinity and a container's quota
 
-from summarizer.checkpoints import counted
+from summarizer.runtime.checkpoints import counted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

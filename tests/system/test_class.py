@@ -11,7 +11,7 @@ import pytest
 from benchmarks.site import Client, Student, hold_class
 from benchmarks.waiting import wait_for
 from summarizer import write_corpus
-from summarizer.corpus.text import by_genre
+from summarizer.text import by_genre
 from tests.samples import make_text, voted_texts
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import summarizer
 from annotator.exchange.importing import import_texts, study_to_fill
 from annotator.models import Study
-from summarizer.corpus.text import SIMULATED
+from summarizer.text import SIMULATED
 
 LANGUAGES = ("en", "ja")
 SIMULATED_BALLOTS = 5  # of the 7 that a text wants, which leaves room for a newcomer's

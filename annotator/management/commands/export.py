@@ -11,8 +11,7 @@ from annotator.exchange.release_fields import included_fields, survey
 from annotator.management import arguments, base
 from annotator.models import Study
 from annotator.studies.lookup import check_genre, study_named
-from summarizer.summary import DEFAULT_RATE
-from summarizer.tables import one_line
+from summarizer import DEFAULT_RATE, one_line
 
 
 class Command(base.Command):

@@ -13,9 +13,9 @@ from annotator.hosting.address import link
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
+from summarizer import one_line
 from summarizer.corpus.options import CHOICES
 from summarizer.corpus.reading import ReadOptions, sources_at
-from summarizer.tables import one_line
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
 

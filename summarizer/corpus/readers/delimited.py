@@ -20,8 +20,8 @@ from summarizer.corpus.limits import (
 )
 from summarizer.corpus.readers.rows import read_table
 from summarizer.corpus.readers.table import HEAD, filled_rows, find_table, header_score
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 SAMPLE = 500_000

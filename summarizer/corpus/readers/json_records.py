@@ -10,8 +10,8 @@ from summarizer.corpus.entries import Context, Record
 from summarizer.corpus.files import File
 from summarizer.corpus.limits import MAX_JSON_VALUES, MAX_ROWS, Unit, check_count, check_lines
 from summarizer.corpus.readers.columns import TEXT_FIELDS, ask_for_text, find_roles, fold
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 # Not splitlines(), which also breaks at separators that JSON allows inside a string.
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")

@@ -13,8 +13,8 @@ from summarizer.corpus.readers.prose import prose_record, without_ruby
 from summarizer.corpus.readers.release import WITHHELD, read_withheld
 from summarizer.corpus.readers.word import read_word
 from summarizer.corpus.readers.workbook import read_workbook
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _, gettext_noop
+from summarizer.text import CorpusError
 
 Reader = Callable[[File, Context], Iterator[Entry]]
 

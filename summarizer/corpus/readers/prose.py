@@ -7,10 +7,10 @@ import regex
 
 from summarizer.corpus.entries import Record
 from summarizer.corpus.files import File
-from summarizer.corpus.fingerprints import digest
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.options import ReadOptions
 from summarizer.corpus.records import language_of, within_limit
+from summarizer.language.fingerprints import digest
 from summarizer.language.sentences import split_lazily
 
 # Aozora Bunko's notation, which plain text uses for ruby: 漢字《かんじ》, or ｜漢字《かんじ》.

@@ -10,8 +10,8 @@ from summarizer.corpus.files import File
 from summarizer.corpus.readers.json_records import line_place, parse_json
 from summarizer.corpus.records import check_characters
 from summarizer.corpus.release.outlines import VERSION
-from summarizer.corpus.text import EXCLUDED, CorpusError
 from summarizer.messages import _
+from summarizer.text import EXCLUDED, CorpusError
 
 CHECKSUMS = "SHA256SUMS"
 WITHHELD = "texts.withheld.jsonl"

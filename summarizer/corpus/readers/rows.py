@@ -14,8 +14,8 @@ from summarizer.corpus.readers.json_records import parse_json
 from summarizer.corpus.readers.prose import prose_record
 from summarizer.corpus.readers.table import PARAGRAPH, POSITION, Row, Table, whole_number
 from summarizer.corpus.readers.votes import holds_votes, read_votes
-from summarizer.corpus.text import CITATION_KEYS, EXCLUDED, SIMULATED, CorpusError
 from summarizer.messages import _
+from summarizer.text import CITATION_KEYS, EXCLUDED, SIMULATED, CorpusError
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
 TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from summarizer.corpus.limits import MAX_COLUMNS, MAX_ROWS, Unit, check_count
 from summarizer.corpus.readers.columns import VAGUE_IDS, find_roles, fold
 from summarizer.corpus.records import as_whole
-from summarizer.corpus.text import CorpusError
 from summarizer.language.lines import ends_sentence
 from summarizer.messages import _, gettext_noop
 from summarizer.tables import from_spreadsheet
+from summarizer.text import CorpusError
 
 HEAD = 20  # the filled rows among which the header is sought
 BARE = ["column 1"]  # the headers of a plain list of texts

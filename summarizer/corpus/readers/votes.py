@@ -8,8 +8,8 @@ from summarizer.corpus.entries import Context, Vote
 from summarizer.corpus.limits import MAX_NAME
 from summarizer.corpus.readers.columns import fold, role_of
 from summarizer.corpus.readers.table import POSITION, Row, Table, whole_number
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 YES = frozenset("1 1.0 true yes y x ○ 〇 ◯ ✓ はい".split())
 NO = frozenset(["", *"0 0.0 false no n × いいえ".split()])

@@ -23,8 +23,8 @@ from summarizer.corpus.readers.columns import fold
 from summarizer.corpus.readers.rows import is_understood, read_table
 from summarizer.corpus.readers.table import BARE, CONTINUED, Row, Table, filled_rows, find_table
 from summarizer.corpus.readers.votes import holds_votes
-from summarizer.corpus.text import CorpusError
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
 ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")

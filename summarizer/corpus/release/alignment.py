@@ -13,9 +13,9 @@ from functools import cached_property
 from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple
 
-from summarizer.corpus.fingerprints import digest, squeezed
 from summarizer.corpus.release.outlines import WIDE, punctuation
-from summarizer.corpus.text import Text
+from summarizer.language.fingerprints import digest, squeezed
+from summarizer.text import Text
 
 # A copy may hold bylines and headings that the study left out. Looking past them costs a hash
 # for each character, so the distance and the number of vain searches are bounded.

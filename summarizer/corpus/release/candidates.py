@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from summarizer.corpus.entries import Found
-from summarizer.corpus.fingerprints import squeezed
 from summarizer.corpus.release.alignment import split_at_stops
 from summarizer.corpus.release.outlines import Outline, outline, outline_in
+from summarizer.language.fingerprints import squeezed
 
 MOST = 20  # copies that are taken from one list
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from summarizer.corpus.text import DETAILS, EXCLUDED, SIMULATED, CorpusError
 from summarizer.messages import _
 from summarizer.tables import one_line
+from summarizer.text import DETAILS, EXCLUDED, SIMULATED, CorpusError
 
 GENRE, TITLE, STUDY, INSTRUCTIONS = BUILT_IN = ("genre", "title", "study", "instructions")
 KEY = "key:"  # marks a text's own key whose name could be taken for another field's

@@ -9,9 +9,9 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from summarizer.corpus.fingerprints import digest, squeezed
 from summarizer.corpus.release.fields import other_keys
-from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
+from summarizer.language.fingerprints import digest, squeezed
+from summarizer.text import EXCLUDED, SIMULATED, Text
 
 VERSION = 2  # of a withheld record; those of version 1 do not say so
 LONG = 80  # characters other than white space, of which a wide one counts as two

@@ -12,9 +12,7 @@ from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import Any
 
-from summarizer.corpus.fingerprints import digest
 from summarizer.corpus.pseudonyms import PREFIX
-from summarizer.corpus.records import record_from_text
 from summarizer.corpus.release.fields import (
     BUILT_IN,
     GENRE,
@@ -26,9 +24,10 @@ from summarizer.corpus.release.fields import (
     other_keys,
 )
 from summarizer.corpus.release.outlines import withheld_record
-from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
 from summarizer.corpus.writers.export import Export
+from summarizer.language.fingerprints import digest
 from summarizer.language.identify import base_language
+from summarizer.text import EXCLUDED, SIMULATED, Text, record_from_text
 
 NUMBERED = re.compile("text-[0-9]+")
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 
 from summarizer.corpus.entries import Found, Withheld
 from summarizer.corpus.release.outlines import outline, outline_in
-from summarizer.corpus.text import EXCLUDED, CorpusError, Text
 from summarizer.messages import _
+from summarizer.text import EXCLUDED, CorpusError, Text
 
 
 def imported_before(

@@ -8,17 +8,17 @@ from itertools import accumulate, islice
 from typing import Any
 
 from summarizer.corpus.entries import Found, Withheld
-from summarizer.corpus.fingerprints import digest, fingerprint, squeezed
 from summarizer.corpus.records import text_from_record
 from summarizer.corpus.release.alignment import Alignment, Copy
 from summarizer.corpus.release.candidates import MOST, OutlineIndex
 from summarizer.corpus.release.fields import as_text, other_keys
 from summarizer.corpus.release.outlines import outline_in, spacing
 from summarizer.corpus.release.version1 import HashIndex, hashed_fields
-from summarizer.corpus.text import EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.language.fingerprints import digest, fingerprint, squeezed
 from summarizer.language.identify import sentence_gap
 from summarizer.messages import _
 from summarizer.tables import one_line
+from summarizer.text import EXCLUDED, SIMULATED, CorpusError, Text
 
 MAX_PAIRS = 2500  # of leftover texts and leftover copies, which are all tried
 MAX_SURPLUS = 200  # characters that the copy of even the smallest text without a hash may add

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from summarizer.corpus.entries import Found
-from summarizer.corpus.fingerprints import fingerprint
-from summarizer.corpus.text import Text
+from summarizer.language.fingerprints import fingerprint
 from summarizer.language.identify import sentence_gap
+from summarizer.text import Text
 
 
 class HashIndex:

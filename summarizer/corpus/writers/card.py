@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from summarizer import __version__
 from summarizer.corpus.readers.release import CHECKSUMS, WITHHELD, WORDED
 from summarizer.corpus.release.fields import as_text, other_keys
-from summarizer.corpus.text import EXCLUDED, SIMULATED, Text
 from summarizer.corpus.writers.export import Export
 from summarizer.tables import Table, for_markdown
+from summarizer.text import EXCLUDED, SIMULATED, Text
 
 COUNTS = ("Genre", "Texts", "Sentences", "Annotators", "Ballots", "Votes", "Excluded ballots", "α")
 WITH_WORDING = f"- `{WORDED}`: the texts and their ballots, one text a line.\n"
@@ -38,7 +38,7 @@ class _Tally:
     judges: "array[int]" = field(default_factory=lambda: array("I"))
 
     def add(self, text: Text) -> None:
-        from summarizer.votes import vote_counts
+        from summarizer.votes.counts import vote_counts
 
         self.texts += 1
         self.ballots += len(text.ballots)
@@ -48,7 +48,7 @@ class _Tally:
         self.judges.extend([len(text.ballots)] * len(text))
 
     def cells(self) -> list[str]:
-        from summarizer.agreement import krippendorff_alpha
+        from summarizer.votes.tallies import krippendorff_alpha
 
         alpha = krippendorff_alpha(self.votes, self.judges)
         counts = [self.texts, len(self.votes), len(self.annotators), self.ballots, sum(self.votes)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from summarizer.corpus.text import Text
+from summarizer.text import Text
 
 CHUNK = 2**16  # characters
 

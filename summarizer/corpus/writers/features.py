@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.fingerprints import squeezed
 from summarizer.corpus.release.outlines import is_long
-from summarizer.corpus.text import Text
 from summarizer.corpus.writers.export import Export, Row
 from summarizer.corpus.writers.spooling import spooled
 from summarizer.corpus.writers.spreading import spread
-from summarizer.features import CATEGORICAL, NAMES, Unweighed, WordWeights, unweighed
 from summarizer.language.endings import Ending
+from summarizer.language.fingerprints import squeezed
 from summarizer.language.words import analyze_once
-from summarizer.votes import labels
+from summarizer.methods.nomoto.features import CATEGORICAL, NAMES, Unweighed, WordWeights, unweighed
+from summarizer.text import Text
+from summarizer.votes.counts import labels
 
 
 class _Tagged(NamedTuple):

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
-from summarizer.corpus.records import record_from_text
-from summarizer.corpus.text import DETAILS, SIMULATED, Text
 from summarizer.corpus.writers.export import Row
+from summarizer.text import DETAILS, SIMULATED, Text, record_from_text
 
 BY_SENTENCE = (
     "text_id title genre language paragraph position heading sentence votes ballots "

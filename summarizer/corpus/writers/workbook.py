@@ -13,10 +13,10 @@ from string import ascii_uppercase
 from tempfile import TemporaryFile
 from typing import IO
 
-from summarizer.corpus.fingerprints import digest
 from summarizer.corpus.readers.workbook import PARTS_HEADER, PARTS_SHEET
 from summarizer.corpus.writers.export import Row, encoded
 from summarizer.corpus.writers.zipping import Member, zip_chunks
+from summarizer.language.fingerprints import digest
 from summarizer.tables import for_spreadsheet
 
 SHEET_ROWS = 1_048_576  # Excel's limit; further rows go on the next sheet

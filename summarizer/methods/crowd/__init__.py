@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from summarizer.checkpoints import counted
-from summarizer.corpus.text import Text
 from summarizer.methods.base import Model, Prediction, Scores, require_votes
 from summarizer.methods.crowd.posterior import learn_weight, update
 from summarizer.methods.crowd.prediction import Predictor, fit_predictor
 from summarizer.methods.crowd.table import BLOCK, make_table
-from summarizer.votes import vote_counts
+from summarizer.runtime.checkpoints import counted
+from summarizer.text import Text
+from summarizer.votes.counts import vote_counts
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.text import Text
 from summarizer.language.words import Analysis, analyze
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.grams import Integers, Occurrences, code_points, occurrences
+from summarizer.text import Text
 
 Columns = dict[str, Scores]
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from summarizer.checkpoints import counted
 from summarizer.methods.crowd.grams import Floats, Integers
 from summarizer.methods.crowd.table import Table
+from summarizer.runtime.checkpoints import counted
 
 # Prior variances of the coefficients, in units of the noise in a share of five ballots.
 FEATURE_VARIANCE = 0.0016  # for one standard deviation of a feature

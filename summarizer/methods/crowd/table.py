@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.checkpoints import counted
-from summarizer.corpus.text import Text
 from summarizer.methods.crowd.features import measure, paragraph_sizes
 from summarizer.methods.crowd.grams import Floats, Incidence, Integers, find_grams
+from summarizer.runtime.checkpoints import counted
+from summarizer.text import Text
 
 BLOCK = 500  # texts
 

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.checkpoints import counted
-from summarizer.corpus.text import Text
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.messages import _
 from summarizer.methods.base import Model, Scores, require_votes
@@ -20,7 +18,9 @@ from summarizer.methods.kupiec.cues import Cues, learn_phrases
 from summarizer.methods.kupiec.features import SIZES, feature_rows
 from summarizer.methods.matching import match_abstract
 from summarizer.methods.options import check_count, check_flag, check_phrases
-from summarizer.votes import has_votes, labels
+from summarizer.runtime.checkpoints import counted
+from summarizer.text import Text
+from summarizer.votes.counts import has_votes, labels
 
 SOURCES = ("auto", "votes", "abstracts")
 

@@ -9,12 +9,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.checkpoints import counted
-from summarizer.corpus.sections import section_starts
-from summarizer.corpus.text import Text
 from summarizer.language.identify import base_language
 from summarizer.language.stems import stems
 from summarizer.methods.kupiec import phrases
+from summarizer.methods.sections import section_starts
+from summarizer.runtime.checkpoints import counted
+from summarizer.text import Text
 
 Phrase = tuple[str, ...]  # stems
 

@@ -18,13 +18,13 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.text import Text
 from summarizer.language.identify import base_language
 from summarizer.language.stems import content_stems, frequent
 from summarizer.language.stop_words import stop_words
 from summarizer.language.words import analyze
 from summarizer.methods.kupiec.cues import Cue, Cues
 from summarizer.summary import rank, summary_length
+from summarizer.text import Text
 
 SHORT = 5  # words
 OPENING, CLOSING = 10, 5  # paragraphs

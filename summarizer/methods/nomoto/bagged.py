@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from summarizer.c45.resample import make_scheme
-from summarizer.corpus.text import Text
-from summarizer.features import feature_table
 from summarizer.methods.base import require_votes
+from summarizer.methods.nomoto.features import feature_table
 from summarizer.methods.nomoto.trees import TreeModel, train_resampled
 from summarizer.methods.registry import METHODS
+from summarizer.text import Text
 
 
 def train(

@@ -6,10 +6,10 @@ BIC's complexity term is the same for every sentence, so it cannot change a rank
 import math
 from collections.abc import Sequence
 
-from summarizer.corpus.text import Text
 from summarizer.methods.base import Model
 from summarizer.methods.nomoto import mc
 from summarizer.methods.registry import METHODS
+from summarizer.text import Text
 
 
 def train(

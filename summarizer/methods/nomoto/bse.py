@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from summarizer.c45.forest import train_tree
-from summarizer.corpus.text import Text
-from summarizer.features import feature_table
 from summarizer.methods.base import require_votes
+from summarizer.methods.nomoto.features import feature_table
 from summarizer.methods.nomoto.trees import TreeModel
+from summarizer.text import Text
 
 
 def train(texts: Sequence[Text], *, min_votes: int | None = None) -> TreeModel:

@@ -11,12 +11,12 @@ from typing import Any, Literal
 import numpy as np
 
 from summarizer.c45.resample import make_scheme
-from summarizer.corpus.text import Text
-from summarizer.features import Features, feature_table
 from summarizer.methods.base import Model, Scores, require_votes
+from summarizer.methods.nomoto.features import Features, feature_table
 from summarizer.methods.nomoto.trees import train_resampled
 from summarizer.methods.registry import METHODS
-from summarizer.votes import dov, vote_counts
+from summarizer.text import Text
+from summarizer.votes.counts import dov, vote_counts
 
 
 @dataclass(frozen=True)

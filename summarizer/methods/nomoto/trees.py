@@ -8,12 +8,12 @@ import numpy as np
 from summarizer.c45.describe import describe
 from summarizer.c45.forest import Forest, resample_counts, train_forest, train_tree
 from summarizer.c45.resample import Scheme, draw_seeds
-from summarizer.corpus.text import Text
+from summarizer.c45.tree import Tree
 from summarizer.errors import InputError
-from summarizer.features import WEIGHT, FeatureTable
 from summarizer.language.endings import Ending
 from summarizer.methods.base import Model, Prediction, Scores
-from summarizer.tree import Tree
+from summarizer.methods.nomoto.features import WEIGHT, FeatureTable
+from summarizer.text import Text
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizer import CorpusError, Text
-from summarizer.agreement import agreement
 from summarizer.corpus.reading import Source, read_sources
+from summarizer.votes.tallies import agreement
 from tests.samples import WORDS, voted_texts
 from tests.summarizer.corpus.files import read, written, zipped
 from tests.summarizer.corpus.test_writing import studies

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from summarizer import read_corpus, write_corpus
-from summarizer.corpus.records import record_from_text
+from summarizer.text import record_from_text
 from tests.samples import voted_texts
 
 FIRST_RELEASE = "ddf231c"

@@ -6,9 +6,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from summarizer import InputError, at_checkpoints, evaluate
-from summarizer.corpus.text import SIMULATED
 from summarizer.evaluation import Experiment, Results, Settings, estimate_seconds, example_trees
 from summarizer.methods import Tree
+from summarizer.text import SIMULATED
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(10)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from summarizer import InputError, NothingToLearnError, Text, train
-from summarizer.checkpoints import at_checkpoints
 from summarizer.methods import METHODS, method_options
+from summarizer.runtime.checkpoints import at_checkpoints
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts()

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from summarizer.checkpoints import watching
+from summarizer.runtime.checkpoints import watching
 from summarizer.runtime.threads import default_threads, in_threads
 
 

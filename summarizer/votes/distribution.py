@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from summarizer.errors import InputError
-from summarizer.tallies import Tallies
+from summarizer.votes.tallies import Tallies
 
 Floats = NDArray[np.float64]
 # The share of votes by position or by tenth of the text; or the votes for a position divided by

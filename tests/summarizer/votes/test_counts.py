@@ -1,7 +1,7 @@
 import pytest
 
 from summarizer import dov
-from summarizer.votes import labels, vote_threshold
+from summarizer.votes.counts import labels, vote_threshold
 from tests.samples import make_text
 
 

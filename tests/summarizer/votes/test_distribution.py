@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 import pytest
 
 from summarizer import evaluate, figures, train
-from summarizer.distribution import curve, difference, draw_thetas
-from summarizer.tallies import Tallies
+from summarizer.votes.distribution import curve, difference, draw_thetas
+from summarizer.votes.tallies import Tallies
 from tests.samples import make_text, voted_texts
 
 TWO = Tallies.of(

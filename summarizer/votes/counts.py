@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.corpus.text import Text
 from summarizer.errors import InputError
+from summarizer.text import Text
 
 
 def vote_counts(text: Text) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from summarizer.corpus.text import Text
+from summarizer.text import Text
 
 
 def section_starts(text: Text) -> dict[int, str]:

@@ -74,3 +74,17 @@ def by_genre(texts: Iterable[Text]) -> dict[str, list[Text]]:
     for text in texts:
         genres.setdefault(text.genre, []).append(text)
     return genres
+
+
+def record_from_text(text: Text) -> dict[str, Any]:
+    described = {
+        "id": text.id,
+        "title": text.title,
+        "genre": text.genre,
+        "language": text.language,
+        "abstract": text.abstract,
+        "headings": text.headings,
+    }
+    filled = {key: value for key, value in described.items() if value}
+    extra = {key: value for key, value in text.extra.items() if key != DETAILS}
+    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.checkpoints import checkpoint
-from summarizer.corpus.fingerprints import fingerprint
-from summarizer.corpus.text import Text
 from summarizer.language.endings import Ending
+from summarizer.language.fingerprints import fingerprint
 from summarizer.language.words import Analysis, analyze
-from summarizer.votes import labels, voted
+from summarizer.runtime.checkpoints import checkpoint
+from summarizer.text import Text
+from summarizer.votes.counts import labels, voted
 
 NAMES = ("Pos", "LocSen", "LocPar", "LocWithinPar", "LenText", "LenSen", "Weight", "EndCue")
 WEIGHT = NAMES.index("Weight")

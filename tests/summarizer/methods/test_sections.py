@@ -1,7 +1,7 @@
 import pytest
 
 from summarizer import Text
-from summarizer.corpus.sections import section_starts
+from summarizer.methods.sections import section_starts
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.agreement import agreement
+from summarizer.votes.tallies import agreement
 from tests.samples import make_text, voted_texts
 
 
