@@ -40,7 +40,7 @@ lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) annotator/hosting/platforms.py
+	@$(PYTHON) annotator/server/platforms.py
 	@echo "Installing sumvote into .venv; this takes a minute or two, once."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt

@@ -7,13 +7,13 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
-from annotator.dashboard.api import router as dashboard
 from annotator.errors import RefusalError
-from annotator.exchange.api import router as exchange
-from annotator.teaching.api import router as teaching
-from annotator.training.api import router as training
+from annotator.results.api import router as results
+from annotator.summaries.api import router as summaries
+from annotator.texts.api import router as texts
 from annotator.voting.api import router as voting
-from summarizer import CorpusError, __version__
+from annotator.workers.api import router as workers
+from summarizer import InputError, __version__
 
 MOST_ERRORS = 10
 
@@ -30,10 +30,9 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),  # the validator is another host
 )
 api.add_router("", voting)
-api.add_router("", training)
-api.add_router("/studies", dashboard)
-api.add_router("/studies", exchange)
-api.add_router("/studies", teaching)
+api.add_router("", workers)
+for router in (results, summaries, texts):
+    api.add_router("/studies", router)
 
 
 @api.exception_handler(RefusalError)
@@ -48,6 +47,6 @@ def refuse_values(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return api.create_response(request, body, status=HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
-@api.exception_handler(CorpusError)
-def refuse_text(request: HttpRequest, error: CorpusError) -> HttpResponse:
+@api.exception_handler(InputError)
+def refuse_text(request: HttpRequest, error: InputError) -> HttpResponse:
     return refuse(request, RefusalError(str(error)))

@@ -9,8 +9,8 @@ from summarizer import __version__
 USAGE = """\
 usage: sumvote COMMAND [--help]
 
-  serve      run the site and its worker
-  worker     run one more worker
+  serve      run the site and its workers
+  worker     run more workers
   import     add texts, with any ballots, to a study
   export     write a study as a corpus, a table or a release
   report     write a study's results as one HTML file

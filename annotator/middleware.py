@@ -12,9 +12,9 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from annotator.accounts.access import StaffToken
-from annotator.hosting.address import own_hosts
-from annotator.hosting.limits import DEFAULT_LIMIT, KB, MB, STAFF_LIMITS, STUDENT_LIMITS, UNREAD
-from annotator.transactions import is_outage
+from annotator.db.transactions import is_outage
+from annotator.server.address import own_hosts
+from annotator.server.limits import DEFAULT_LIMIT, KB, MB, STAFF_LIMITS, STUDENT_LIMITS, UNREAD
 from annotator.voting.api import StudentToken
 
 logger = logging.getLogger(__name__)

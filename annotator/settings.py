@@ -8,7 +8,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from annotator import environment
-from annotator.hosting.limits import STAFF_LIMITS
+from annotator.server.limits import STAFF_LIMITS
 
 CODE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
@@ -85,7 +85,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
-                "annotator.templatetags.figures",
+                "annotator.pages.filters",
             ],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",

@@ -8,9 +8,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from annotator.hosting import presence  # noqa: F401  (registers its check of each connection)
-from annotator.hosting.gateway import Gateway
-from annotator.hosting.lifeline import end_with_supervisor
+from annotator.server import restore_lock  # noqa: F401  (registers its check of each connection)
+from annotator.server.gateway import Gateway
+from annotator.server.watchdog import end_with_supervisor
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 site = get_wsgi_application()

@@ -56,19 +56,19 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
             yield "`serve`, until it answers", f"{time.perf_counter() - start:.2f} s"
         with site.serving("--processes", "1") as server, Researcher(site) as researcher:
             wait_for((site.folder / "data/worker.alive").exists)
-            (web, *_), worker = processes_of(server.pid)
-            yield "Upload: jsonl", _cost(worker, partial(researcher.upload, "class", corpus))
-            yield "First rankings", _cost(worker, partial(site.await_rankings, "class"))
+            web, workers = processes_of(server.pid)
+            yield "Upload: jsonl", _cost(workers, partial(researcher.upload, "class", corpus))
+            yield "First rankings", _cost(workers, partial(site.await_rankings, "class"))
             for name, path in PAGES.items():
                 yield name, _cost(web, partial(researcher.download, path), times=5)
             for name, path in DOWNLOADS.items():
-                yield name, _cost(web, partial(researcher.download, path))
+                yield name, _cost(workers, partial(researcher.download, path))
             report = ["report", "--study", "class", "--output", site.folder / "report.html"]
             yield "`report`", measure_sumvote(*report, environment=site.environment)
             long = long_text(corpora, language)
             pasted = {"first": first, "next": second, "5,000 sentences": long}
             for name, text in pasted.items():
-                yield f"Pasted text: {name}", _cost(worker, partial(_summarize, researcher, text))
+                yield f"Pasted text: {name}", _cost(workers, partial(_summarize, researcher, text))
             write_corpus(with_simulated_ballots([replace(long, genre="long")]), corpus)
             researcher.upload("class", corpus)
             site.await_rankings("class")
@@ -76,11 +76,14 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
             yield "A text of 5,000 sentences", _cost(web, page)
 
 
-def _cost(process: psutil.Process, action: Callable[[], object], times: int = 1) -> Cost:
-    peak_megabytes(process)
-    before = sum(process.cpu_times()[:2])
+def _cost(processes: list[psutil.Process], action: Callable[[], object], times: int = 1) -> Cost:
+    def used() -> tuple[float, int]:
+        return sum(sum(p.cpu_times()[:2]) for p in processes), max(map(peak_megabytes, processes))
+
+    before, _peak = used()
     taken = statistics.median(seconds(action) for _ in range(times))
-    return Cost(taken, (sum(process.cpu_times()[:2]) - before) / times, peak_megabytes(process))
+    after, peak = used()
+    return Cost(taken, (after - before) / times, peak)
 
 
 def _summarize(researcher: Researcher, text: Text) -> None:

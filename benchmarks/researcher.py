@@ -45,12 +45,12 @@ class Researcher(requests.Session):
         wait_for(is_done, 1800, pause=0.1)
 
 
-def processes_of(server_pid: int) -> tuple[list[psutil.Process], psutil.Process]:
-    """Return the processes of `serve` that answer requests, and its worker."""
+def processes_of(server_pid: int) -> tuple[list[psutil.Process], list[psutil.Process]]:
+    """Return the processes of `serve` that answer requests, and its workers."""
     children = psutil.Process(server_pid).children()
     web = next(child for child in children if "granian" in child.cmdline())
     serving = [child for child in web.children() if "resource_tracker" not in str(child.cmdline())]
-    return serving, next(child for child in children if child != web)
+    return serving, [child for child in children if child != web]
 
 
 def peak_megabytes(process: psutil.Process) -> int:

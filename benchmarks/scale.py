@@ -34,7 +34,7 @@ def _measure(corpora: Path, size: int) -> dict[str, float]:
         large = site.add_study("large", corpus, "--ballots-per-text", 100)
         with site.serving() as server:
             first = seconds(partial(site.await_rankings, "large"))
-            web, worker = processes_of(server.pid)
+            web, workers = processes_of(server.pid)
             before = sum(sum(process.cpu_times()[:2]) for process in web)
             for seed in range(STUDENTS):
                 with closing((student := Student(site, large, seed)).client):
@@ -54,5 +54,5 @@ def _measure(corpora: Path, size: int) -> dict[str, float]:
                 "First rankings, s": round(first),
                 "Rankings after 1,000 more ballots, s": round(again),
                 "Meanwhile the small study's, worst, s": round(max(delays), 1),
-                "Worker's peak, MB": peak_megabytes(worker),
+                "Worker's peak, MB": max(map(peak_megabytes, workers)),
             }

@@ -29,6 +29,7 @@ function replace(region, fresh) {
   focusable()[focused]?.focus({ preventScroll: true });
   old.forEach((figure) => Plotly.purge(figure));
   changed.forEach(draw);
+  region.querySelector("a[data-start]")?.click(); // a download that has just become ready
 }
 
 // Returns whether every region is now current. One that holds selected text waits its turn.

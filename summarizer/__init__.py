@@ -13,11 +13,11 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from summarizer.c45.estimator import C45Classifier
-    from summarizer.corpus.jsonl import write_corpus
-    from summarizer.corpus.reading import read_corpus
     from summarizer.errors import InputError, NothingToLearnError
     from summarizer.evaluation.experiment import evaluate
     from summarizer.evaluation.formats import format_results
+    from summarizer.formats.jsonl import write_corpus
+    from summarizer.formats.reading import read_corpus
     from summarizer.messages import translate_with
     from summarizer.methods.nomoto.features import feature_table
     from summarizer.methods.nomoto.resampler import DirichletResampler

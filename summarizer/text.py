@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from summarizer.errors import InputError
 from summarizer.language.identify import identify_language
 from summarizer.language.sentences import split_text
 
@@ -21,7 +22,7 @@ EXCLUDED = "excluded_ballots"  # annotator to positions; these are never in `bal
 SIMULATED = "simulated_annotators"
 
 
-class CorpusError(ValueError):
+class CorpusError(InputError):
     """A text or a corpus file cannot be used. The message says where and why."""
 
 

@@ -20,7 +20,7 @@ from ninja.security import HttpBearer, SessionAuth
 from annotator.accounts.credentials import api_user
 from annotator.errors import RefusalError
 from annotator.models import Study
-from summarizer import CorpusError
+from summarizer import InputError
 
 
 class StaffToken(HttpBearer):
@@ -86,7 +86,7 @@ def action(view: View) -> View:
     def act(request: HttpRequest, *positional: Any, **named: Any) -> HttpResponseBase:
         try:
             return view(request, *positional, **named)
-        except (RefusalError, CorpusError) as refusal:
+        except (RefusalError, InputError) as refusal:
             messages.error(request, str(refusal))
             return back(request)
 

@@ -16,8 +16,8 @@ from django.views.decorators.http import require_http_methods
 from annotator.accounts import credentials
 from annotator.accounts.access import View, action
 from annotator.accounts.views import show_secret
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
-from annotator.transactions import writing
 
 CHANGES = {
     "promote": {"is_superuser": True},

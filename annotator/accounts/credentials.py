@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
-from annotator.hosting.address import link
 from annotator.models import Credential
+from annotator.server.address import link
 from annotator.tokens import digest, new_token
-from annotator.transactions import writing
 
 SIGN_IN_LIFETIME = timedelta(hours=24)
 

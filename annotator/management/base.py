@@ -10,17 +10,14 @@ from uuid import uuid4
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import Error
-from tqdm import tqdm
 
+from annotator.db.transactions import is_outage, snapshot
 from annotator.errors import RefusalError
-from annotator.hosting.folder import prepare_site
-from annotator.models import Study
-from annotator.studies.corpus import load_texts
+from annotator.models.corpus import load_texts
+from annotator.server.setup import prepare_site
 from annotator.studies.lookup import study_named
-from annotator.training import jobs
-from annotator.transactions import is_outage, snapshot
-from summarizer import CorpusError, Text, by_genre, fold_genre, read_corpus
-from summarizer.corpus.reading import AmbiguousError
+from summarizer import InputError, Text, by_genre, fold_genre, read_corpus
+from summarizer.formats import AmbiguousError
 
 DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may stand for a regular file
 
@@ -30,7 +27,6 @@ class Command(BaseCommand):
 
     requires_system_checks = ()
     needs_data = True
-    refusals: tuple[type[Exception], ...] = (RefusalError, CorpusError)
     suppressed_base_arguments = {
         "--force-color",
         "--no-color",
@@ -51,21 +47,13 @@ class Command(BaseCommand):
             raise CommandError(
                 f"{error}\nUse {flag} with one of: {', '.join(error.choices)}"
             ) from error
-        except self.refusals as error:
+        except (RefusalError, InputError) as error:
             raise CommandError(error) from error
         except Error as error:
             if not is_outage(error):
                 raise
             cause = str(error).partition("\n")[0]
             raise CommandError(f"The database is unavailable ({cause}).") from error
-
-    def rank(self, study: Study) -> None:
-        """Bring the study's rankings up to date, since no worker may be running."""
-        if stale := jobs.stale_in(study):
-            from annotator.training.worker import run_job  # loads numba and scikit-learn
-
-            for job in tqdm(stale, "Ranking", unit=" folds", delay=1, leave=False):
-                run_job(job)
 
     def write_to(self, output: Path | None, chunks: Iterable[bytes]) -> None:
         """Write to a file, or without one to standard output."""
@@ -102,7 +90,6 @@ class AnalysisCommand(Command):
     """Runs the library on a study or a corpus file. Only a study needs the data folder."""
 
     needs_data = False
-    refusals = (RefusalError, ValueError)  # the library refuses options and data by ValueError
 
     def source_texts(self, options: dict[str, Any]) -> list[Text]:
         texts = self._read(options["study"], options["corpus"])

@@ -1,25 +1,28 @@
 from annotator.models.accounts import Credential
+from annotator.models.rankings import Job, Ranking
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
-from annotator.models.training import LIVE_METHODS, Heartbeat, Job, Ranking, Task, Upload
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote, Withdrawal
+from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
 
 __all__ = [
     "FOLDS",
-    "LIVE_METHODS",
     "Annotator",
     "Ballot",
+    "Changes",
     "Credential",
+    "FileChunk",
     "Flag",
     "Genre",
     "Heartbeat",
     "Job",
     "Lease",
+    "Queue",
     "Ranking",
     "Sentence",
     "Study",
     "Task",
     "Text",
-    "Upload",
     "Vote",
     "Withdrawal",
+    "Work",
 ]

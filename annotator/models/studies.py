@@ -1,6 +1,7 @@
 import secrets
+from datetime import timedelta
 from fractions import Fraction
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -12,7 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models.fields import JSONText
 from summarizer import summary_length
 
+if TYPE_CHECKING:
+    from annotator.models.voting import Annotator
+
 FOLDS = 5
+READING_TIME = timedelta(minutes=10)  # after which someone who holds a text has probably left
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without the look-alikes I, L, O, 0 and 1
 
 
@@ -94,6 +99,16 @@ class Study(models.Model):
     def revision(self) -> int:
         """A number that changes with any genre's votes or texts."""
         return int(self.genres.aggregate(total=Sum("revision", default=0))["total"])
+
+    @property
+    def sentences(self) -> int:
+        return int(self.texts.aggregate(total=Sum("length", default=0))["total"])
+
+    @property
+    def voting_now(self) -> models.QuerySet["Annotator"]:
+        recent = self.leases.filter(created__gt=timezone.now() - READING_TIME)
+        readers = self.annotators.filter(pk__in=recent.values("annotator")).order_by("pk")
+        return readers if self.is_open else readers.none()
 
     def quota(self, sentences: int) -> tuple[int, int]:
         """Return the fewest and the most sentences that a student picks from a text."""

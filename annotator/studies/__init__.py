@@ -1,1 +1,1 @@
-"""Studies and their texts, as the other parts of the site need them."""
+"""Creating a study, its settings, sharing it and deleting it."""

@@ -10,10 +10,11 @@ from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 from pydantic import Field, StrictBool, StrictInt
 
+from annotator.accounts.access import STAFF, study_for
 from annotator.models import Annotator
 from annotator.studies.lookup import study_with_code
 from annotator.voting import ballots, joining, leases, work
-from annotator.voting.commits import commit
+from annotator.voting.group_commit import commit
 
 
 class StudentToken(HttpBearer):
@@ -102,7 +103,7 @@ def claim_number(request: StudentRequest, body: NumberIn) -> dict[str, Any]:
     return commit(claim)
 
 
-@router.get("/consent")
+@router.get("/consent", url_name="consent")
 def consent_answer(request: StudentRequest) -> dict[str, Any]:
     """Get the consent text and the student's answer, which is null until they give one."""
     annotator = student(request)
@@ -140,3 +141,17 @@ def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
 def comparison(request: StudentRequest) -> list[dict[str, Any]]:
     """Get the class's votes on the student's texts, if the closed study shows them."""
     return work.comparison(student(request))
+
+
+@router.get("/studies/{name}/preview/{id:index}", auth=STAFF)
+def preview(request: HttpRequest, name: str, index: int) -> dict[str, Any]:
+    """Answer as `/next` would for a student who has done `index` texts, storing nothing."""
+    study = study_for(request, name)
+    text = study.texts.order_by("turn", "pk")[index : index + 1].first()
+    return {
+        "text": text and work.describe_text(study, text),
+        "status": "voting" if text else "finished",
+        "instructions": study.instructions,
+        "consent": study.consent_text,
+        "target": study.texts_per_student,
+    }

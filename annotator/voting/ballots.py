@@ -5,11 +5,11 @@ from http import HTTPStatus
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator import sql
+from annotator.db import sql
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Lease, Study, Text, Vote
-from annotator.studies.counting import change_taken, mark_stale
-from annotator.transactions import writing
+from annotator.models.counts import change_taken, mark_stale
 from annotator.voting.joining import require_open
 from annotator.voting.leases import not_handed_out
 

@@ -5,13 +5,13 @@ from http import HTTPStatus
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator import sql
+from annotator.db import sql
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
-from annotator.studies.counting import recount
+from annotator.models.counts import recount
 from annotator.studies.lookup import as_typed
 from annotator.tokens import digest, new_token
-from annotator.transactions import writing
 
 
 def require_open(study: Study) -> None:

@@ -7,11 +7,11 @@ from http import HTTPStatus
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator import sql
+from annotator.db import sql
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Flag, Lease, Text
-from annotator.studies.counting import change_taken, lapse
-from annotator.transactions import writing
+from annotator.models.counts import change_taken, lapse
 
 # The texts in use that an annotator has neither voted on nor flagged.
 UNSEEN = """

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
 from annotator.models import Study
 from annotator.studies.lookup import study_with_code
@@ -31,3 +32,9 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
 def resume(request: HttpRequest, key: str) -> HttpResponse:
     """The voting page of those who have joined. It outlasts the code, and admits nobody new."""
     return render(request, "voting/vote.html", {"study": get_object_or_404(Study, key=key)})
+
+
+@study_view
+@require_safe
+def preview(request: HttpRequest, study: Study) -> HttpResponse:
+    return render(request, "voting/vote.html", {"study": study, "preview": True})

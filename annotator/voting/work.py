@@ -5,11 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotator import sql
+from annotator.db import sql
+from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study, Text
-from annotator.studies.corpus import load_paragraphs, load_texts
-from annotator.transactions import snapshot
+from annotator.models.corpus import load_paragraphs, load_texts
 from annotator.voting.ballots import picks_of
 from annotator.voting.leases import may_free_up, next_text
 from summarizer.language import sentence_gap

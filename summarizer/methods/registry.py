@@ -8,12 +8,14 @@ from inspect import signature
 from typing import Any
 
 from summarizer.errors import InputError
+from summarizer.messages import gettext_noop
 from summarizer.methods.base import Model
 from summarizer.text import Text
 from summarizer.votes.counts import has_votes
 
 VOTES, ABSTRACTS = ("votes",), ("abstracts",)
 COMMON_OPTIONS = {"seed", "draws", "threads", "min_votes"}  # ignored by a method that lacks them
+MC, CROWD = gettext_noop("Nomoto's model (mc)"), gettext_noop("Our model (crowd)")
 DRAW_SECONDS = 0.4e-6  # to grow one C4.5 tree, for each training sentence
 
 
@@ -22,6 +24,7 @@ class Method:
     module: str  # in this package; its `train(texts, *, options)` returns a Model
     learns_from: tuple[str, ...] = ()  # any one of these is enough
     _: KW_ONLY
+    title: str = ""  # for pages, where its name says too little
     version: int = 1  # raise it when the scores change, so that stored rankings are rebuilt
     live: bool = False  # whether the site keeps its rankings up to date
     has_posterior: bool = False
@@ -57,8 +60,10 @@ METHODS = {
         Method("nomoto.bse", VOTES, has_trees=True),
         Method("nomoto.bagged", VOTES, has_trees=True, draws=5000),
         Method("nomoto.bic", VOTES, has_trees=True, draws=5000),
-        Method("nomoto.mc", VOTES, live=True, has_trees=True, has_lambda=True, draws=20_000),
-        Method("crowd", VOTES, live=True, has_posterior=True, cost=(0.15, 450e-6)),
+        Method(
+            "nomoto.mc", VOTES, title=MC, live=True, has_trees=True, has_lambda=True, draws=20_000
+        ),
+        Method("crowd", VOTES, title=CROWD, live=True, has_posterior=True, cost=(0.15, 450e-6)),
     )
 }
 

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from annotator.accounts import credentials
-from annotator.exchange.importing import import_texts, study_to_fill
 from annotator.models import Credential
+from annotator.texts.importing import import_texts, study_to_fill
 from tests.samples import make_text
 
 

@@ -11,12 +11,13 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from annotator.accounts import credentials
-from annotator.dashboard import requests
-from annotator.exchange.uploads import request_import
+from annotator.experiments.requests import request_experiment
 from annotator.models import Ballot, Credential, Study
-from summarizer.corpus.reading import ReadOptions, Source
-from tests.annotator.students import Student
-from tests.samples import make_text
+from annotator.results.report import request_report
+from annotator.summaries.requests import request_summary
+from annotator.texts.uploads import request_import
+from summarizer.formats.reading import ReadOptions, Source
+from tests.annotator.helpers import Student
 
 RESEARCHERS = {"outsider", "member", "owner", "admin"}
 ANYONE = RESEARCHERS | {"stranger", "student", "other student"}
@@ -48,7 +49,12 @@ ROUTES = {
     "GET study/distribution/": TEAM,
     "GET study/experiments/": TEAM,
     "GET study/experiments/<task_id>/": TEAM,
-    "POST study/experiments/<task_id>/cancel/": TEAM,
+    "GET study/experiments/estimate/": TEAM,
+    "POST study/tasks/<task_id>/cancel/": TEAM,
+    "POST study/exports/": TEAM,
+    "GET study/downloads/<task_id>/": TEAM,
+    "GET study/downloads/<task_id>/file": TEAM,
+    "POST api/study/tasks/<task_id>/cancel": TEAM,
     "GET study/summaries/": TEAM,
     "GET study/summaries/<task_id>/": TEAM,
     "GET study/texts/": TEAM,
@@ -134,9 +140,12 @@ def world(study, make_study):
         "ballot_id": Ballot.objects.get().pk,
         "index": 0,
         "imports": request_import(study, [Source("", b"One.")], ReadOptions()).pk,
-        "experiments": requests.request_experiment(study, {}).pk,
-        "summaries": requests.request_summary(study, text=make_text(), genre="", method="mc").pk,
+        "experiments": request_experiment(study, {}).pk,
+        "summaries": request_summary(study, {"text": "One."}, genre="", method="mc").pk,
+        "downloads": (report := request_report(study)).pk,
+        "tasks": report.pk,
     }
+    study.tasks.filter(pk=report.pk).update(state="done", result={"size": 0})
     return SimpleNamespace(users=users, tokens=tokens, values=values)
 
 

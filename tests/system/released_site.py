@@ -8,6 +8,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from annotator.hosting.folder import prepare_site
+from annotator.teaching import care
+from annotator.teaching.roster import add_to_roster
+from annotator.training import jobs, tasks, worker
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
@@ -15,11 +19,7 @@ from django.test import Client
 
 import annotator
 from annotator.accounts.credentials import administrator, issue
-from annotator.hosting.folder import prepare_site
 from annotator.models import Ballot, Credential, Study
-from annotator.teaching import care
-from annotator.teaching.roster import add_to_roster
-from annotator.training import jobs, tasks, worker
 from summarizer import write_corpus
 from tests.samples import make_text, voted_texts
 

@@ -82,5 +82,5 @@ def test_workers_that_share_no_folder_rank_as_one_does_on_sqlite(described, site
         site.add_study("study", corpus)
         assert rankings(site) == expected
         with voting(site, open_class(site)):
-            wait_for(lambda: sum(map(bool, site.get("status")["workers"].values())) == 2)
+            wait_for(lambda: sum(map(bool, site.get("status")["workers"].values())) >= 2)
             processes[0].kill()

@@ -19,7 +19,9 @@ def is_training(site):
     return any(site.get("status")["workers"].values())
 
 
-@pytest.mark.parametrize("killed", [["granian"], ["worker"], ["granian", "worker"]], ids="+".join)
+@pytest.mark.parametrize(
+    "killed", [["granian"], ["quick"], ["long"], ["granian", "quick", "long"]], ids="+".join
+)
 def test_killed_processes(site, killed):
     code = open_class(site)
     with site.serving() as server, voting(site, code) as class_:
@@ -79,7 +81,7 @@ def test_postgresql_restarted(tmp_path):
 @pytest.mark.postgresql
 def test_a_writer_that_hangs_is_cut_off(site):
     script = """
-from annotator.transactions import writing
+from annotator.db.transactions import writing
 with writing():
     print("holding", flush=True)
     import time; time.sleep(600)
@@ -124,18 +126,18 @@ def test_a_full_disk_under_postgresql(tmp_path, tmp_path_factory):
 
 def test_tasks_delivered_many_times_to_two_workers(site):
     script = """
-from annotator.celery import work
-from annotator.exchange.uploads import ReadOptions, Source, request_import
+from annotator.workers.app import app
+from annotator.texts.uploads import ReadOptions, Source, request_import
 from annotator.models import Study
 source = Source("more.jsonl", open("%s", "rb").read())
-request_import(Study.objects.create(name="other"), [source], ReadOptions())
-for _ in range(50):
-    work.delay()
+task = request_import(Study.objects.create(name="other"), [source], ReadOptions())
+for queue in ["quick", "long"] * 25:
+    app.send_task("import", [task.pk], queue=queue)
 """
     write_corpus(voted_texts(40), more := site.folder / "more.jsonl")
     code = open_class(site)
     with site.serving(), site.running("worker"), voting(site, code):
-        wait_for(lambda: len(site.get("status")["workers"]) == 2)
+        wait_for(lambda: len(site.get("status")["workers"]) == 4)
         site.run("shell", "--command", script % more)
         wait_for(lambda: not site.get("status")["unfinished_tasks"])
         imported = site.results("other", "imports/1")
@@ -162,4 +164,4 @@ def test_a_task_that_always_fails(site):
             ("damaged", "TypeError")
         }
         assert site.results("other", "dov")["sound"]["current"]
-    assert site.log.count("Training failed") == 2 * 5
+    assert site.log.count("Failed: ") == 2 * 5

@@ -31,7 +31,7 @@ def test_serve_prints_working_links_and_stops_everything(site, stop):
         assert ["ballot-bar" in page for page in pages] == [True, True, False]
         assert "Sign in as admin" in pages[2]
         wait_for(lambda: site.is_current("demo-ja"))
-        assert child_of(server, "worker").nice() > psutil.Process(server.pid).nice()
+        assert child_of(server, "quick").nice() > psutil.Process(server.pid).nice()
         family = psutil.Process(server.pid).children(recursive=True)
         stop(server.pid)
         assert server.wait(20) == 0
@@ -65,7 +65,7 @@ def test_a_sign_in_link_is_printed_only_at_first_or_to_a_terminal(site):
 def test_voting_goes_on_without_the_worker_and_rankings_catch_up(site):
     with site.serving("--demo") as server:
         wait_for(lambda: site.is_current("demo-en") and site.is_current("demo-ja"))
-        worker = child_of(server, "worker")
+        worker = child_of(server, "quick")
         worker.suspend()
         Student(site, demo_code(site)).vote()
         assert not site.is_current("demo-en")
@@ -102,10 +102,10 @@ def test_commands_name_what_is_wrong(site):
 def test_withdrawal_leaves_no_trace_in_the_data_folder(site):
     script = """
 from annotator.models import Study
-from annotator.teaching import care, roster
+from annotator.students import roster, withdrawal
 study = Study.objects.create(name="class")
 roster.add_to_roster(study, "S2027001 Leaving\\nS2027002 Staying")
-care.withdraw(study.annotators.get(name="Leaving"))
+withdrawal.withdraw(study.annotators.filter(name="Leaving"))
 import os; os._exit(0)  # closing the database would tidy up by itself
 """
     site.run("token")
@@ -121,11 +121,11 @@ import sys
 from django.test import Client
 import annotator.wsgi
 from annotator.accounts.credentials import administrator
-from annotator.exchange.demo import open_demo
+from annotator.texts.demo import open_demo
 open_demo()
 client = Client(headers={"Host": "localhost"})
 client.force_login(administrator())
-for path in ["", "distribution/", "texts/1/?shade=luhn&sentence=1", "experiments/", "report.html"]:
+for path in ["", "distribution/", "texts/1/?shade=luhn&sentence=1", "experiments/"]:
     assert client.get("/studies/demo-en/" + path).status_code == 200
 print(*sys.modules)
 """

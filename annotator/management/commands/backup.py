@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from annotator.hosting.backup import back_up
 from annotator.management import base
+from annotator.server.backup import back_up
 
 
 class Command(base.Command):

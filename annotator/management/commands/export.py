@@ -1,17 +1,20 @@
 import shlex
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.dashboard.report import summaries_as_text
 from annotator.errors import RefusalError
-from annotator.exchange.exporting import EXTENSIONS, RELEASE, SUMMARIES, export
-from annotator.exchange.release_fields import included_fields, survey
 from annotator.management import arguments, base
+from annotator.management.progress import progress
 from annotator.models import Study
-from annotator.studies.lookup import check_genre, study_named
-from summarizer import DEFAULT_RATE, one_line
+from annotator.rankings.retraining import catch_up
+from annotator.rankings.scores import SOURCES
+from annotator.studies.lookup import study_named
+from annotator.texts.exporting import EXTENSIONS, RELEASE, SUMMARIES, ExportOptions, export
+from annotator.texts.release_fields import survey
+from summarizer import one_line
 
 
 class Command(base.Command):
@@ -32,23 +35,24 @@ class Command(base.Command):
             help="put genre, title, study, instructions or another key of the texts into a "
             "release; may be repeated, or parted by commas",
         )
-        add("--rate", type=arguments.rate, default=DEFAULT_RATE, help="of the summaries (20%%)")
+        add("--rate", type=arguments.rate, default=ExportOptions.rate, help="of summaries (20%%)")
+        add(
+            "--method",
+            type=str.lower,
+            choices=SOURCES,
+            default=ExportOptions.method,
+            help="of summaries: the class's votes, a model, or both in an estimate (default)",
+        )
 
-    def handle(self, *, output: Path | None, genre: str | None, **options: Any) -> None:
-        study = study_named(options["study"])
-        check_genre(study, genre)
-        format, wording = _format(options["format"], output), options["with_wording"]
-        include = included_fields(study, format, options["include"], genre)
-        if format == SUMMARIES:
-            self.rank(study)
-            chunks = (text.encode() for text in summaries_as_text(study, options["rate"], genre))
-            self.write_to(output, chunks)
-        else:
-            self.write_to(
-                output, export(study, format, with_wording=wording, include=include, genre=genre)
-            )
-        if format == RELEASE and options["verbosity"]:
-            self.stderr.write(_contents(study, genre, include, wording), str)
+    def handle(self, *, output: Path | None, **given: Any) -> None:
+        study, given["format"] = study_named(given["study"]), _format(given["format"], output)
+        options = ExportOptions(**{f.name: given[f.name] for f in fields(ExportOptions)})
+        options = options.checked(study)
+        revisions = catch_up(study) if options.format == SUMMARIES else {}
+        with progress("Exporting"):
+            self.write_to(output, export(study, options, revisions))
+        if options.format == RELEASE:
+            self.stderr.write(_contents(study, options), str)
 
 
 def _format(named: str | None, output: Path | None) -> str:
@@ -65,18 +69,18 @@ def _format(named: str | None, output: Path | None) -> str:
     return format
 
 
-def _contents(study: Study, genre: str | None, include: list[str], wording: bool) -> str:
+def _contents(study: Study, options: ExportOptions) -> str:
     """Say what a release holds and what it withholds, with a few values of each field."""
     included, withheld = [], []
-    for name, values in survey(study, range(3), 60, genre=genre).items():
+    for name, values in survey(study, range(3), 60, genre=options.genre).items():
         more = f" and {count:,} more" if (count := values.count - len(values.kept)) else ""
         shown = ", ".join(f'"{value}"' for value in values.kept) + more
-        if name in include:
+        if name in options.include:
             included.append(f"  {name}: {shown or 'no values'}")
         elif shown:
             withheld.append(f"  --include {shlex.quote(name)}: {shown}")
     about_wording = "sentences, headings and abstracts, with any names in them"
-    if wording:
+    if options.with_wording:
         included.append(f"  the wording: {about_wording}")
     else:
         withheld.append(f"  --with-wording: {about_wording}")

@@ -7,15 +7,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 from tqdm import tqdm
 
-from annotator.exchange.importing import Imported, import_texts, study_to_fill
-from annotator.exchange.uploads import read_for
-from annotator.hosting.address import link
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
+from annotator.server.address import link
+from annotator.texts.importing import Imported, import_texts, study_to_fill
+from annotator.texts.uploads import read_for
 from summarizer import one_line
-from summarizer.corpus.options import CHOICES
-from summarizer.corpus.reading import ReadOptions, sources_at
+from summarizer.formats import CHOICES, ReadOptions, sources_at
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
 

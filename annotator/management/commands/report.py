@@ -5,8 +5,9 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils import translation
 
-from annotator.dashboard.report import render_report
 from annotator.management import base
+from annotator.rankings.retraining import catch_up
+from annotator.results.report import render_report
 from annotator.studies.lookup import study_named
 
 
@@ -20,6 +21,7 @@ class Command(base.Command):
 
     def handle(self, *, output: Path | None, language: str, **options: Any) -> None:
         study = study_named(options["study"])
-        self.rank(study)
+        self.stderr.write("Note: the report holds the texts' titles, genres and wording.", str)
+        revisions = catch_up(study)
         with translation.override(language):
-            self.write_to(output, [render_report(study).encode()])
+            self.write_to(output, [render_report(study, revisions).encode()])

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.hosting.restoring import restore
 from annotator.management import base
+from annotator.server.restore import restore
 
 
 class Command(base.Command):

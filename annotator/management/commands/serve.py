@@ -8,14 +8,14 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotator.accounts import credentials
-from annotator.exchange.demo import open_demo
-from annotator.hosting.address import has_served, link, remember_address
-from annotator.hosting.folder import sole_server
-from annotator.hosting.supervisor import check_port, supervise
 from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
-from annotator.training import jobs
+from annotator.rankings import jobs
+from annotator.server.address import has_served, link, remember_address
+from annotator.server.setup import sole_server
+from annotator.server.supervisor import check_port, supervise
+from annotator.texts.demo import open_demo
 
 
 def address(host: str) -> str:
@@ -26,7 +26,7 @@ def address(host: str) -> str:
 
 
 class Command(base.Command):
-    help = "Run the site and its worker until Ctrl-C."
+    help = "Run the site and its workers until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -60,7 +60,7 @@ class Command(base.Command):
             with_link = sys.stdout.isatty() or not has_served()
             remember_address(host, port)
             credentials.revoke_sign_in_links(credentials.administrator())
-            jobs.try_again()
+            jobs.reset_attempts()
             supervise(
                 host=host,
                 port=port,

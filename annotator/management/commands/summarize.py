@@ -8,9 +8,8 @@ from annotator.errors import RefusalError
 from annotator.management import arguments, base
 from annotator.management.progress import progress
 from summarizer import DEFAULT_RATE, Text, by_genre, one_line, select
-from summarizer.corpus.limits import MAX_FILE_BYTES
-from summarizer.corpus.reading import ReadOptions, Source, read_sources, sources_at
 from summarizer.evaluation import Scorer
+from summarizer.formats import MAX_FILE_BYTES, ReadOptions, Source, read_sources, sources_at
 from summarizer.methods import METHODS, Scores, default_method, method_options
 
 

@@ -1,21 +1,35 @@
 import os
 from typing import Any
 
-from annotator.hosting.folder import prepare_site
-from annotator.hosting.lifeline import end_with_supervisor
+from django.core.management.base import CommandParser
+
+from annotator.db.transactions import uses_sqlite
 from annotator.management import base
-from annotator.transactions import uses_sqlite
+from annotator.models import Queue
+from annotator.rankings.jobs import plan
+from annotator.server.setup import prepare_site
+from annotator.server.supervisor import supervise_workers
+from annotator.server.watchdog import end_with_supervisor
+from summarizer import methods
 
 
 class Command(base.Command):
-    help = "Run a worker. With PostgreSQL and Redis, any number can run, on any machines."
+    help = "Run a worker for each queue. With PostgreSQL and Redis, any number can run, anywhere."
     needs_data = False  # it prepares the site in its own way
 
-    def handle(self, **_: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queue", choices=Queue.values, help="run only this queue's worker")
+
+    def handle(self, *, queue: str | None, **_: Any) -> None:
         end_with_supervisor()
         # On PostgreSQL its folder may be a container's, which would lose an upgrade's backup.
         prepare_site(migrate=uses_sqlite())
-        os.nice(10)  # voting goes first
-        from annotator.celery import app  # loads numba and scikit-learn
+        if queue is None:
+            supervise_workers()
+            return
+        from annotator.workers.app import run_worker  # no other command needs Celery
 
-        app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle"])
+        os.nice(10)  # voting goes first
+        if queue == Queue.QUICK:  # the other saves the memory until it first trains
+            methods.warm_up()
+        run_worker(Queue(queue), plan)

@@ -1,1 +1,0 @@
-"""What researchers see: votes, their distribution and the stored rankings."""

@@ -1,0 +1,1 @@
+"""Transactions, locks and raw SQL: where SQLite and PostgreSQL differ."""

@@ -1,0 +1,139 @@
+"""Locks and the two kinds of transaction: a short write, and a read that blocks nobody.
+
+This is where SQLite and PostgreSQL differ. On both, writers take turns, so what a write transaction
+has read stays true until it commits.
+"""
+
+import fcntl
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import QuerySet
+
+from annotator.db import sql
+
+Item = TypeVar("Item")
+
+_inside_write = ContextVar("inside_write", default=False)
+
+# A writer whose machine hangs or vanishes is cut off, so that it cannot stop the voting.
+TAKE_TURN = """
+    SELECT set_config('idle_in_transaction_session_timeout', '10s', true), pg_advisory_xact_lock(%s)
+"""
+
+
+def uses_sqlite() -> bool:
+    return bool(settings.DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3")
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database is unreachable, full or too busy, so that a later try may succeed."""
+    if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        return False  # a faulty statement, which SQLite reports under the same class
+    return isinstance(error, OperationalError | InterfaceError)
+
+
+@contextmanager
+def file_lock(name: str, *, wait: bool = True) -> Iterator[None]:
+    """Exclude the other threads and processes that use this data folder. Dying releases it."""
+    with open(f"{settings.DATA_DIR}/{name}.lock", "ab", buffering=0) as file:  # noqa: PTH123
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+
+
+@contextmanager
+def site_lock(name: str) -> Iterator[None]:
+    """Exclude the others that use this database, on whichever machine. Dying releases it."""
+    if uses_sqlite():
+        with file_lock(name):
+            yield
+        return
+    sql.run("SELECT pg_advisory_lock(%s)", lock_number(name))
+    try:
+        yield
+    finally:
+        with suppress(OperationalError, InterfaceError):  # it went with the connection
+            sql.run("SELECT pg_advisory_unlock(%s)", lock_number(name))
+
+
+def lock_number(name: str) -> int:
+    return zlib.crc32(f"sumvote {name}".encode())
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A write transaction. Keep it to about 50 ms, as ballots wait for it. An inner one joins."""
+    if _inside_write.get():
+        yield
+        return
+    token = _inside_write.set(True)
+    try:
+        if uses_sqlite():
+            # A file lock wakes the next writer the moment it is free. SQLite's own makes writers
+            # sleep and retry, and a busy one can then keep the others out for seconds.
+            with file_lock("write"), transaction.atomic():
+                yield
+        else:
+            with transaction.atomic():
+                sql.run(TAKE_TURN, lock_number("write"))
+                yield
+    finally:
+        _inside_write.reset(token)
+
+
+def staging() -> AbstractContextManager[None]:
+    """A write of rows that nobody can see yet, which on PostgreSQL need not take turns."""
+    return writing() if uses_sqlite() else transaction.atomic()
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read the database as it stands at the first query, without taking the write lock."""
+    database: Any = connection
+    if database.in_atomic_block:
+        yield
+    elif uses_sqlite():
+        database.ensure_connection()
+        mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.transaction_mode = mode
+    else:
+        with transaction.atomic():
+            sql.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def flush_log() -> None:
+    """Move SQLite's write-ahead log into the database, so that deleted rows leave no copy there.
+
+    It gives up at once if an export is reading. The log is then reused as voting goes on.
+    """
+    if uses_sqlite() and not connection.in_atomic_block:
+        with file_lock("write"):
+            ((timeout,),) = sql.run("PRAGMA busy_timeout")
+            sql.run("PRAGMA busy_timeout=50")
+            sql.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            sql.run(f"PRAGMA busy_timeout={timeout}")
+
+
+def delete_gradually(rows: QuerySet[Any], size: int = 50) -> None:
+    """Delete rows, with all that hangs on them, in transactions short enough for voting."""
+    for ids in batches(list(rows.values_list("pk", flat=True)), size):
+        with writing():
+            rows.filter(pk__in=ids).delete()

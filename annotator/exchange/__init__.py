@@ -1,1 +1,0 @@
-"""Corpora go into a study and come out again."""

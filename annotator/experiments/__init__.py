@@ -1,0 +1,1 @@
+"""Comparing the methods on a study's votes, on the workers."""

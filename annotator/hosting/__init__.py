@@ -1,1 +1,0 @@
-"""Running the site on one machine: its data folder, address and processes."""

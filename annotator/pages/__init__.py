@@ -1,0 +1,1 @@
+"""What the staff's pages share: live updates, downloads, shaded prose and a task's progress."""

@@ -1,0 +1,1 @@
+"""Retraining the live methods as votes come in, and reading their stored scores."""

@@ -1,0 +1,61 @@
+"""Making retraining jobs due, and waiting for them."""
+
+from datetime import timedelta
+from itertools import product
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from annotator.db.transactions import batches, writing
+from annotator.models import FOLDS, Changes, Genre, Job, Study, Task, Text
+from summarizer.methods import METHODS, live_methods
+
+DRAWS = 1000
+SEED = 0
+
+
+def plan() -> None:
+    """Give new genres their jobs, and queue each stale job with an estimate of its time."""
+    for method in live_methods():
+        new = list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method))
+        for batch in batches(product(new, range(FOLDS)), 200):
+            jobs = [Job(genre=genre, method=method, fold=fold) for genre, fold in batch]
+            with writing():
+                Job.objects.bulk_create(jobs, ignore_conflicts=True)
+    unqueued, now = Job.pending().filter(due_since=None), timezone.now()
+    for pairs in batches(set(unqueued.values_list("genre", "method")), 20):
+        texts = Text.objects.filter(genre__in=[genre for genre, _method in pairs])
+        sentences = dict(texts.values_list("genre").annotate(Sum("length")))
+        with writing():
+            for genre, method in pairs:
+                seconds = METHODS[method].training_seconds(sentences.get(genre, 0), DRAWS)
+                unqueued.filter(genre=genre, method=method).update(due_since=now, seconds=seconds)
+
+
+def reset_attempts() -> None:
+    """Let the jobs that were given up try again. An upgrade may have mended their fault."""
+    with writing():
+        Job.objects.filter(attempts__gte=Job.MAX_ATTEMPTS).update(attempts=0)
+
+
+def current_revisions(study: Study) -> dict[str, int]:
+    return dict(study.genres.values_list("name", "revision"))
+
+
+def await_rankings(task: Task) -> Changes:
+    """Put a task off until the rankings reach the revisions that it asks for, if they have not.
+
+    A failing job is not waited for.
+    """
+    plan()
+    revisions = task.request["revisions"]
+    stale = Job.pending().filter(genre__study=task.study_id, genre__name__in=revisions, error="")
+    rows = stale.values_list("genre__name", "method", "version", "revision")
+    behind = sum(
+        version < METHODS[method].version or revision < revisions[genre]
+        for genre, method, version, revision in rows
+    )
+    if not behind:
+        return {}
+    share = 1 - behind / (len(revisions) * len(live_methods()) * FOLDS)
+    return {"percent": round(90 * share), "not_before": timezone.now() + timedelta(seconds=0.5)}

@@ -1,0 +1,111 @@
+"""A text's stored rankings beside its votes, and the summaries that they give."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+import summarizer
+from annotator.db.transactions import batches
+from annotator.models import Ranking, Text
+from annotator.models.corpus import load_texts
+from summarizer import Rate, select
+from summarizer.methods import METHODS, live_methods
+from summarizer.votes import vote_counts
+
+VOTES, ESTIMATE = "votes", "estimate"
+# Whatever can rank a stored text without a worker.
+SOURCES = (VOTES, ESTIMATE, *(n for n, m in METHODS.items() if m.live or not m.needs_training))
+# The live method whose prediction the best estimate starts from.
+ESTIMATOR = next(name for name in live_methods() if METHODS[name].has_posterior)
+
+
+class Summary(NamedTuple):
+    source: str
+    title: str
+    note: str
+    sentences: list[tuple[int, str]]  # each with its number, from 1
+
+
+def title_of(source: str) -> str:
+    titles = {VOTES: _("What the class picked"), ESTIMATE: _("Best estimate")}
+    return titles.get(source) or _(METHODS[source].title or source)
+
+
+@dataclass(frozen=True)
+class ScoredText:
+    row: Text
+    text: summarizer.Text
+    rankings: dict[str, Ranking]  # by method
+    revision: int  # that a ranking needs to be current
+
+    @cached_property
+    def votes(self) -> list[int]:
+        return list(vote_counts(self.text).tolist())
+
+    @property
+    def posterior(self) -> dict[str, list[float]] | None:
+        return self.rankings[ESTIMATOR].posterior if ESTIMATOR in self.rankings else None
+
+    def is_current(self, source: str) -> bool:
+        if source not in live_methods():
+            return True
+        ranking, version = self.rankings.get(source), METHODS[source].version
+        return bool(ranking and ranking.revision >= self.revision and ranking.version >= version)
+
+    def scores(self, source: str) -> list[float] | None:
+        """Return a number for each sentence, or None while a model has learnt nothing."""
+        if source == ESTIMATE and self.posterior:
+            return self.posterior["mean"]
+        if source in (VOTES, ESTIMATE):  # until there is a model, the votes are the best guide
+            return [votes / max(len(self.text.ballots), 1) for votes in self.votes]
+        if METHODS[source].needs_training:
+            return self.rankings[source].scores if source in self.rankings else None
+        return list(summarizer.train([], source).score(self.text).tolist())
+
+    def summary(self, source: str, rate: Rate) -> Summary:
+        scores, sentences = self.scores(source), self.text.sentences
+        picked = select(scores or [0] * len(sentences), rate=rate)  # ties go to the lead
+        if source == VOTES:
+            picked = [position for position in picked if self.votes[position]]
+        elif scores is None and not self.is_current(source):
+            picked = []
+        listed = [(position + 1, sentences[position]) for position in picked]
+        return Summary(source, title_of(source), self._note(source, scores), listed)
+
+    def summaries(self, rate: Rate) -> list[Summary]:
+        return [self.summary(source, rate) for source in (VOTES, *live_methods(), ESTIMATE)]
+
+    def _note(self, source: str, scores: list[float] | None) -> str:
+        if source == ESTIMATE and self.posterior:
+            return _("A model's prediction, updated with this text's own ballots.")
+        if source in (VOTES, ESTIMATE) and any(self.votes):
+            return _("The sentences with the most votes.")
+        if source == VOTES:
+            return _("Nobody has voted on this text yet.")
+        if source == ESTIMATE:
+            return _("No votes and no model yet, so this is the lead: the opening sentences.")
+        if not METHODS[source].needs_training:
+            return _("From the text alone, without any votes.")
+        if scores is not None:
+            return _("Predicted from the other texts of this genre, without this text's votes.")
+        if not self.is_current(source):
+            return _("Not trained yet on the latest votes.")
+        return _(
+            "Too few votes to learn from yet, so this is the lead: the text's opening sentences."
+        )
+
+
+def scored_texts(texts: QuerySet[Text], revisions: Mapping[str, int] = {}) -> Iterator[ScoredText]:
+    """Call it inside a snapshot. `revisions`, by genre, are recent enough to count as current."""
+    for batch in batches(load_texts(texts), 500):
+        rankings: dict[int, dict[str, Ranking]] = defaultdict(dict)
+        for ranking in Ranking.objects.filter(text__in=[row for row, _text in batch]):
+            rankings[ranking.text_id][ranking.method] = ranking
+        for row, text in batch:
+            revision = revisions.get(row.genre.name, row.genre.revision)
+            yield ScoredText(row, text, rankings[row.pk], revision)

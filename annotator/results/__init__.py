@@ -1,0 +1,1 @@
+"""What the votes show: the overview, the DOV, a text's page and the report."""

@@ -1,0 +1,81 @@
+"""The list of a study's texts: searched, sorted, and with the figures that it can be sorted by."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotator.models import Ranking, Sentence, Study
+from annotator.rankings.scores import ESTIMATOR
+from annotator.results.genres import GenreResult
+from summarizer import Table
+
+ORDERS = {
+    "": gettext_lazy("In the study's order"),
+    "ballots": gettext_lazy("Fewest ballots first"),
+    "agreement": gettext_lazy("Least agreement first"),
+    "coverage": gettext_lazy("Furthest from the model first"),
+}
+
+
+@dataclass
+class Listed:
+    id: int
+    title: str
+    language: str
+    genre: GenreResult
+    index: int  # in the genre's tallies
+    coverage: float | None  # of the votes, by the model's prediction
+
+    @property
+    def ballots(self) -> int:
+        return int(self.genre.tallies.ballots[self.index])
+
+    @cached_property
+    def agreement(self) -> float | None:
+        return self.genre.tallies.agreement_on(self.index)
+
+
+def list_texts(study: Study, genres: list[GenreResult], search: str, order: str) -> list[Listed]:
+    texts = study.texts.order_by("number")
+    if search := search.replace("\0", "").strip()[:200]:
+        holds = Exists(Sentence.objects.filter(text=OuterRef("pk"), content__icontains=search))
+        named = Q(title__icontains=search) | Q(key=search) | Q(genre__name__iexact=search)
+        texts = texts.filter(named | holds)
+    places = {pk: (genre, index) for genre in genres for index, pk in enumerate(genre.text_ids)}
+    rankings = Ranking.objects.filter(text__study=study, method=ESTIMATOR)
+    coverage = dict(rankings.values_list("text_id", "coverage"))
+    listed = [
+        Listed(pk, title or key, language, *places[pk], coverage.get(pk))
+        for pk, title, key, language in texts.values_list("pk", "title", "key", "language")
+    ]
+    if order and order in ORDERS:
+        listed.sort(key=lambda text: (getattr(text, order) is None, getattr(text, order) or 0))
+    return listed
+
+
+def figure_or_blank(value: float | None) -> str:
+    return "" if value is None else f"{value:.3f}"
+
+
+def texts_table(listed: list[Listed]) -> Table:
+    rows = [
+        [t.title, t.genre.name, str(t.ballots), *map(figure_or_blank, (t.agreement, t.coverage))]
+        for t in listed
+    ]
+    return Table(_("Texts"), [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")], rows)
+
+
+def genres_table(genres: list[GenreResult]) -> Table:
+    rows = [
+        [g.name, str(g.texts), str(g.ballots), figure_or_blank(g.tallies.agreement)] for g in genres
+    ]
+    note = _(
+        "Krippendorff's alpha over sentences: 1 is full agreement and 0 is what chance would give. "
+        "Picking sentences is partly a matter of taste, so expect far less than the 0.67 that "
+        "content analysis asks for."
+    )
+    header = [_("Genre"), _("Texts"), _("Ballots"), "alpha"]
+    return Table(_("Agreement"), header, rows, [note])

@@ -1,0 +1,1 @@
+"""What the class sees in the room."""

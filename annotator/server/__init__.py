@@ -1,0 +1,1 @@
+"""Serving the site on one machine, and backing it up and restoring it."""

@@ -1,0 +1,1 @@
+"""The class list, credit, exclusion and withdrawal."""

@@ -1,0 +1,44 @@
+"""Excluding people and ballots, releasing held texts, and resetting a student number."""
+
+from django.db.models import QuerySet
+
+from annotator.db.transactions import batches, writing
+from annotator.models import Annotator, Ballot, Lease
+from annotator.models.counts import lapse, recount
+
+
+def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:
+    with writing():
+        Ballot.objects.filter(pk=ballot.pk).update(excluded=excluded)
+        recount(Annotator.objects.filter(pk=ballot.annotator_id))
+
+
+def exclude(annotators: QuerySet[Annotator], *, excluded: bool) -> None:
+    """Take all their ballots out of the results, later ones too, or put them back."""
+    for ids in batches(list(annotators.values_list("pk", flat=True)), 50):
+        with writing():
+            people = Annotator.objects.filter(pk__in=ids)
+            people.update(excluded=excluded)
+            recount(people.prefetch_related("study"))
+
+
+def release_texts(annotators: QuerySet[Annotator]) -> None:
+    """Offer the texts that they hold to others. A ballot that still comes is taken."""
+    with writing():
+        lapse(Lease.objects.filter(annotator__in=annotators))
+
+
+def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
+    """Let a student number be claimed again.
+
+    For the same person on a new device it keeps its ballots and consent. Otherwise those stay
+    with whoever took the number, who is excluded, and the number starts afresh.
+    """
+    with writing():
+        lapse(annotator.leases.all())
+        claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number="")
+        if claimant.update(token_digest=None) and not same_person:
+            listed = claimant.values("study_id", "number", "number_key", "name").get()
+            claimant.update(number="", number_key="", name="")
+            exclude(Annotator.objects.filter(pk=annotator.pk), excluded=True)
+            Annotator.objects.create(is_student=True, **listed)

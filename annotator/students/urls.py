@@ -1,0 +1,15 @@
+from django.urls import path
+
+from annotator.students import views
+
+study = [
+    path("students/", views.students_page, name="students"),
+    path("students/admission/", views.change_admission, name="change-admission"),
+    path("students/change/", views.change_students, name="change-students"),
+    path("students/credit.xlsx", views.credit, {"extension": "xlsx"}, "credit"),
+    path("students/credit.csv", views.credit, {"extension": "csv"}, "credit-csv"),
+    path("students/voters/", views.voters_page, name="voters"),
+    path("students/<id:student_id>/", views.student_page, name="student"),
+    path("students/<id:student_id>/reset/", views.reset_number, name="reset-number"),
+    path("ballots/<id:ballot_id>/change/", views.change_ballot, name="change-ballot"),
+]

@@ -1,0 +1,1 @@
+"""A study's texts: listing, editing, importing and exporting them."""

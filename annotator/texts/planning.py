@@ -1,0 +1,184 @@
+"""Working out what an import would change, before anything is written."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+import summarizer
+from annotator.errors import RefusalError
+from annotator.models import Study, Text
+from annotator.models.corpus import load_texts
+from annotator.students.withdrawal import withdrawn
+from summarizer import unify_genres
+from summarizer.formats import (
+    CHOICES,
+    EXCLUDED,
+    MAX_FAULTS,
+    SIMULATED,
+    AmbiguousError,
+    repeats_under_pseudonym,
+)
+from summarizer.language import fingerprint
+
+
+@dataclass
+class Plan:
+    texts: list[summarizer.Text] = field(default_factory=list)  # new ones and replacements
+    replaced: dict[str, Text] = field(default_factory=dict)  # by id
+    ballots: dict[Text, summarizer.Text] = field(default_factory=dict)  # with only the new ones
+    simulated: set[str] = field(default_factory=set)  # annotators
+    unchanged: int = 0
+    kept: list[str] = field(default_factory=list)  # ids of stored texts that differ from the files
+    withdrawn: int = 0  # ballots left out
+
+    @property
+    def all_ballots(self) -> list[dict[str, list[int]]]:
+        return [text.all_ballots for text in [*self.texts, *self.ballots.values()]]
+
+    @cached_property
+    def annotators(self) -> dict[str, None]:
+        """The keys of those whose ballots it adds, in order."""
+        return dict.fromkeys(key for ballots in self.all_ballots for key in ballots)
+
+    def is_outdated(self, study: Study) -> bool:
+        """Whether someone has since done what the plan would undo."""
+        replaced = study.all_texts.filter(pk__in=[row.pk for row in self.replaced.values()])
+        versions = dict(study.all_texts.filter(version__gt=0).values_list("pk", "version"))
+        return (
+            handed_out(replaced).exists()
+            or any(versions.get(row.pk, 0) != row.version for row in self.ballots)
+            or bool(withdrawn(study, self.annotators))
+        )
+
+
+def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | None) -> Plan:
+    """Compare texts with what a study holds. Refuses, naming each text that cannot go in."""
+    if not Study.objects.filter(pk=study.pk).exists():
+        raise RefusalError(_("The study was deleted during the import."))
+    counts = Counter(text.id for text in texts)
+    faults = [
+        _('Two texts have the id "%(key)s".') % {"key": key}
+        for key, count in counts.items()
+        if count > 1
+    ]
+    plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
+    if erased := withdrawn(study, {key for text in texts for key in text.all_ballots}):
+        plan.withdrawn = sum(len(erased & text.all_ballots.keys()) for text in texts)
+        texts = [_with_ballots(text, text.all_ballots.keys() - erased) for text in texts]
+    genres = study.genres.values_list("name", flat=True)
+    incoming = {text.id: text for text in unify_genres(texts, genres)}
+    frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
+    for row, stored in load_texts(study.all_texts, excluded=True):
+        if (text := incoming.get(row.key)) is None:
+            continue
+        changed = bare(text) != bare(stored) and not _is_source_of(row, text)
+        if changed and same_id == "replace" and row.pk not in frozen:
+            plan.replaced[row.key] = row
+            continue
+        del incoming[row.key]
+        if changed and same_id == "replace":
+            fault = _(
+                'The text "%(id)s" differs from the stored one, which has been voted on '
+                "or handed out. Give the new version another id."
+            )
+            faults.append(fault % {"id": row.key})
+        elif text.all_ballots and text.sentences != stored.sentences:
+            faults.append(_ballots_on_other_sentences(row, ask=changed and not same_id))
+        else:
+            faults += _add_ballots(plan, row, stored, text)
+            plan.kept += [row.key] * changed
+            plan.unchanged += not changed and row not in plan.ballots
+    plan.texts = list(incoming.values())
+    faults += _mixing(study, plan)
+    if faults:
+        count = len(faults) - MAX_FAULTS
+        more = [_("… and %(count)s more.") % {"count": count}] if count > 0 else []
+        raise RefusalError("\n".join([*faults[:MAX_FAULTS], *more, _("Nothing was imported.")]))
+    return plan
+
+
+def _is_source_of(row: Text, text: summarizer.Text) -> bool:
+    """Whether a stored text was imported from this one, and then edited."""
+    return bool(row.imported_wording) and row.imported_wording == fingerprint(*text.sentences)
+
+
+def _ballots_on_other_sentences(row: Text, *, ask: bool) -> str:
+    fault = _(
+        'The ballots on "%(id)s" are for other sentences than the stored text has. '
+        "Give it another id, or replace the stored text if nobody has voted on it."
+    ) % {"id": row.key}
+    if ask:
+        raise AmbiguousError(fault, "same_id", CHOICES["same_id"])
+    return fault
+
+
+def _with_ballots(text: summarizer.Text, annotators: Set[str]) -> summarizer.Text:
+    """Return a text with only these annotators' ballots."""
+    counted, excluded = (
+        {key: picks for key, picks in ballots.items() if key in annotators}
+        for ballots in (text.ballots, text.extra.get(EXCLUDED, {}))
+    )
+    return replace(text, ballots=counted, extra=text.extra | {EXCLUDED: excluded})
+
+
+def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
+    """Keep the texts whose sentences are frozen."""
+    return texts.filter(
+        Q(leases__isnull=False) | Q(ballots__isnull=False) | Q(flags__isnull=False)
+    ).distinct()
+
+
+def simulated_annotators(text: summarizer.Text) -> list[str]:
+    named = text.extra.get(SIMULATED, [])
+    if not isinstance(named, list) or not all(
+        isinstance(key, str) and key in text.all_ballots for key in named
+    ):
+        raise RefusalError(
+            _('In the text "%(id)s", "%(key)s" must list ids from "ballots".')
+            % {"id": text.id, "key": SIMULATED}
+        )
+    return named
+
+
+def bare(text: summarizer.Text) -> summarizer.Text:
+    """Return a text without its ballots and what is said of them."""
+    extra = {key: value for key, value in text.extra.items() if key not in (EXCLUDED, SIMULATED)}
+    return replace(text, ballots={}, extra=extra)
+
+
+def _add_ballots(
+    plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text
+) -> list[str]:
+    known = stored.all_ballots
+    new = text.all_ballots.keys() - known.keys()
+    if repeats_under_pseudonym({key: text.all_ballots[key] for key in new}, known):
+        fault = _('The text "%(id)s" has these ballots under other ids. Name a new study.')
+        return [fault % {"id": row.key}]
+    if new:  # a private ballot stays as it is
+        new -= set(row.ballots.values_list("annotator__key", flat=True))
+    if new:
+        plan.ballots[row] = _with_ballots(text, new)
+    return [
+        _('The ballot of "%(annotator)s" on the text "%(id)s" differs from the stored one.')
+        % {"annotator": annotator, "id": row.key}
+        for annotator, picks in text.all_ballots.items()
+        if known.get(annotator, picks) != picks
+    ]
+
+
+def _mixing(study: Study, plan: Plan) -> list[str]:
+    if plan.simulated and not study.simulated:
+        return [
+            _('These ballots are simulated, and "%(study)s" is a real study. Name a new study.')
+            % {"study": study}
+        ]
+    if study.simulated and not plan.simulated and (plan.texts or plan.ballots):
+        return [
+            _('"%(study)s" holds simulated ballots. Name a new study for real texts.')
+            % {"study": study}
+        ]
+    return []

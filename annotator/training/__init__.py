@@ -1,1 +1,0 @@
-"""Workers find stale genres and rebuild their rankings."""

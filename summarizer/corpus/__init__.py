@@ -1,1 +1,0 @@
-"""Texts with their ballots, and the files that hold them."""

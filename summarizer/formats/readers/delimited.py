@@ -1,0 +1,101 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from summarizer.formats.decoding import decode
+from summarizer.formats.entries import Context, Entry
+from summarizer.formats.files import File
+from summarizer.formats.limits import (
+    MAX_CHARACTERS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Unit,
+    check_count,
+    check_lines,
+)
+from summarizer.formats.readers.rows import read_table
+from summarizer.formats.readers.table import HEAD, filled_rows, find_table, header_score
+from summarizer.messages import _
+from summarizer.text import CorpusError
+
+LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+SAMPLE = 500_000
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+
+
+def read_delimited(file: File, context: Context) -> Iterator[Entry]:
+    content = decode(file.read(), context.options.encoding)
+    check_lines(content, MAX_ROWS)
+    text_column = context.options.text_column
+    # csv.Sniffer counts characters, and so is misled by the commas of prose.
+    usual_first = ",;\t" if file.extension == ".csv" else "\t,;"
+    separator = max(usual_first, key=lambda mark: _fit(content[:SAMPLE], mark, text_column))
+    grid = _grid(content, separator, quoted=separator != "\t" or _is_quoted(content))
+    if table := find_table(filled_rows(grid, file.place), text_column):
+        yield from read_table(table, file, context)
+
+
+def is_tabbed_table(content: str) -> bool:
+    return "\t" in content[:1000] and _fit(content[:1000], "\t", None)[0] > 1
+
+
+def _grid(content: str, separator: str, *, quoted: bool = True) -> Iterator[list[str]]:
+    rows = csv.reader(
+        _lines(content),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    number = 0
+    try:
+        for row in rows:
+            number += 1
+            yield row
+    except csv.Error as error:
+        number += 1
+        if "field limit" in str(error):
+            raise CorpusError(
+                _("a cell in row %(number)s has too many characters; the limit is %(limit)s")
+                % {"number": number, "limit": f"{MAX_CHARACTERS:,}"}
+            ) from None
+        raise CorpusError(
+            _(
+                "a cell in row %(number)s has a quote that is not closed or not doubled "
+                '(write " as "")'
+            )
+            % {"number": number}
+        ) from None
+
+
+def _lines(content: str) -> Iterator[str]:
+    for line in LINE.finditer(content):
+        check_count(line.end() - line.start(), 2 * MAX_CHARACTERS, Unit.CHARACTERS_ON_ONE_LINE)
+        yield line[0].rstrip(" ") if line.end() == len(content) else line[0]
+
+
+def _is_quoted(content: str) -> bool:
+    """Spreadsheets quote a TSV's cells. Scripts do not, and there a quote is part of the text."""
+    try:
+        return '"' in content and all(len(row) <= MAX_COLUMNS for row in _grid(content, "\t"))
+    except CorpusError:
+        return False
+
+
+def _fit(sample: str, separator: str, text_column: str | None) -> tuple[int, bool]:
+    """Say how many known headers a separator gives, and whether most rows get the same width."""
+    head: list[list[str]] = []
+    with suppress(CorpusError):
+        for row in islice(filter(any, _grid(sample, separator)), HEAD):
+            head.append(row[:MAX_COLUMNS])
+    if not head:
+        return 0, False
+    ((width, rows),) = Counter(map(len, head)).most_common(1)
+    known = max(header_score(row, text_column)[0] for row in head)
+    return known, width > 1 and 2 * rows > len(head)

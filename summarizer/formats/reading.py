@@ -1,0 +1,112 @@
+"""Reading texts and ballots from files of any kind: all of them, or none."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from summarizer.formats.entries import Context, Entry, Found, Record, Vote, Withheld
+from summarizer.formats.faults import AmbiguousError
+from summarizer.formats.files import File, file_of, files_in
+from summarizer.formats.merging import add_votes, settle_ids
+from summarizer.formats.options import ReadOptions
+from summarizer.formats.readers.columns import ask_for_text, fold
+from summarizer.formats.readers.kinds import reader_for
+from summarizer.formats.readers.release import WORDED, without_release_extras
+from summarizer.formats.records import DEFAULTS, text_from_record
+from summarizer.formats.release.publishing import NUMBERED
+from summarizer.formats.release.repeats import imported_before
+from summarizer.formats.release.restoring import restore
+from summarizer.formats.sources import Source, sources_at
+from summarizer.messages import _
+from summarizer.text import CorpusError, Text, unify_genres
+
+__all__ = ["AmbiguousError", "ReadOptions", "Source", "read_corpus", "read_sources", "sources_at"]
+
+
+def read_corpus(path: str | PathLike[str], **options: Any) -> list[Text]:
+    """Read a file or a folder. The options are the fields of ReadOptions."""
+    return read_sources(sources_at(path), ReadOptions(**options))
+
+
+def read_sources(
+    sources: Iterable[Source],
+    options: ReadOptions = DEFAULTS,
+    *,
+    stored: Mapping[str, Text] = {},
+    imported: Mapping[str, str] = {},
+    progress: Callable[[int], object] = lambda _: None,
+    note: Callable[[str], object] = lambda _: None,
+) -> list[Text]:
+    """Read every source. Raises CorpusError, naming the file and row of each fault.
+
+    `stored` holds the texts that the study has, by id, and `imported` the fingerprint that each
+    edited one had when it came in. `progress` is told 1 for each text read, and `note` what the
+    person who imports should know of the result.
+    """
+    context = Context(options)
+    found: list[Found] = []
+    votes: list[Vote] = []
+    withheld: list[Withheld] = []
+    numbered: list[Found | Withheld] = []  # the texts of releases, from version 2 on
+    for number, file in enumerate(_files(sources, context)):
+        defaults = replace(options, genre=file.folder or options.genre)
+        for entry in _entries(file, context):
+            if isinstance(entry, Record):
+                with context.faults.at(entry.place):
+                    text = text_from_record(entry.fields, defaults)
+                    found.append(Found(entry.place, text, number, entry.loose_id))
+                    if file.path.name == WORDED and NUMBERED.fullmatch(text.id):
+                        numbered.append(found[-1])
+                    progress(1)
+            elif isinstance(entry, Vote):
+                votes.append(entry)
+            else:
+                withheld.append(entry)
+    context.faults.check()
+    column = options.text_column
+    if column and context.headers and fold(column) not in map(fold, context.headers):
+        question = ask_for_text(list(context.headers))
+        message = _('no column is named "%(column)s"; %(question)s') % {
+            "column": column,
+            "question": question,
+        }
+        raise AmbiguousError(message, question.option, question.choices)
+    if withheld:  # then every other text is a copy
+        numbered = [entry for entry in withheld if "version" in entry.fields]
+    kept = imported_before(numbered, stored.values())
+    if withheld:
+        found = restore(withheld, found, stored.values(), options.skip_mismatches, note)
+    found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
+    texts = settle_ids(found, stored, imported, context)
+    add_votes(texts, votes, stored.get, stored.values(), context.faults)
+    context.faults.check()
+    if not texts:
+        raise CorpusError(_("There are no texts to read: the folder or ZIP is empty."))
+    return unify_genres(texts.values())
+
+
+def reading_seconds(sources: Iterable[Source]) -> float:
+    """Estimate the time on one core, taking all of it to be prose that has to be split."""
+    return sum(len(s.content) * (4 if s.content[:2] == b"PK" else 1) for s in sources) / 800_000
+
+
+def _files(sources: Iterable[Source], context: Context) -> list[File]:
+    """List every file first, so that an import past a limit is refused before any is parsed."""
+    files: list[File] = []
+    for file in map(file_of, sources):
+        with context.faults.at(file.place):
+            files += files_in(file, context.allowance)
+    files = without_release_extras(files, context)
+    context.faults.check()
+    return files
+
+
+def _entries(file: File, context: Context) -> Iterator[Entry]:
+    with context.faults.at(file.place):
+        before, empty = len(context.faults), True
+        for entry in reader_for(file)(file, context):
+            empty = False
+            yield entry
+        if empty and len(context.faults) == before:
+            raise CorpusError(_("the file holds no texts"))

@@ -1,0 +1,106 @@
+import pytest
+from django.utils import translation
+
+import summarizer
+from annotator.experiments.requests import request_experiment
+from annotator.models import FileChunk, Queue, Task
+from annotator.workers.app import app
+from annotator.workers.submitting import clean_up
+from summarizer.evaluation import Experiment
+from tests.annotator.helpers import Student, download, work
+from tests.samples import make_text, voted_texts
+
+TEXTS = voted_texts(6, voters=5)
+FORM = {"methods": ["mc"], "lambdas": "1, auto", "draws": 30, "folds": 3, "seed": 2}
+
+
+@pytest.fixture
+def study(make_study):
+    study = make_study(TEXTS)
+    work()
+    return study
+
+
+def test_an_experiment_equals_evaluate_and_is_marked_when_votes_change(study, signed_in):
+    url = signed_in.post("/studies/class/experiments/", FORM).url
+    assert "number 1 in the queue" in signed_in.get(url).text
+    work()
+    expected = summarizer.evaluate(TEXTS, **FORM | {"lambdas": [1, "auto"]}).genres[0]
+    mean = expected.measures["precision"]["mc lambda=auto"].mean.value
+    table = signed_in.get(url, {"download": "table-0-0.csv"}).text
+    assert f"{mean:.3f}" == next(line for line in table.split("\n") if "auto" in line).split(",")[7]
+    assert "have changed" not in signed_in.get(url).text
+    Student(study).vote()
+    for page in (url, "/studies/class/experiments/"):
+        assert "have changed" in signed_in.get(page).text
+    assert b"have changed" in download(signed_in.get("/studies/class/report.html"))
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"lambdas": "0"}, {"lambdas": "nan"}, {"folds": 1}, {"methods": []}]
+)
+def test_a_wrong_experiment_is_not_started(study, signed_in, wrong):
+    assert "errorlist" in signed_in.post("/studies/class/experiments/", FORM | wrong).text
+    assert not Task.objects.exists()
+
+
+def split(study, **options):
+    task = request_experiment(study, {"methods": ["mc", "crowd"], "draws": 3000, **options})
+    app.tasks["experiment"](task.pk)
+    assert task.pieces.count() > 3
+    return task
+
+
+def test_pieces_give_the_same_result_in_any_order_whatever_is_voted_meanwhile(study):
+    first, second = split(study), split(study)
+    for piece in first.pieces.order_by("-pk"):
+        app.tasks["piece"](piece.pk)
+    Student(study).vote([8, 9])
+    work()
+    one, two = Task.objects.filter(pk__in=[first.pk, second.pk], state="done")
+    assert one.result == two.result
+    clean_up()
+    assert (Task.objects.count(), FileChunk.objects.count()) == (2, 0)
+
+
+def test_a_cancelled_experiment_runs_no_more_pieces(study, signed_in):
+    task = split(study)
+    signed_in.post(f"/studies/class/tasks/{task.pk}/cancel/")
+    assert work() == []
+
+
+def test_a_piece_that_fails_ends_its_experiment(study, signed_in, monkeypatch):
+    task = split(study)
+    monkeypatch.setattr(Experiment, "run", lambda *_: 1 / 0)
+    assert len(work()) < task.pieces.count()
+    assert "ZeroDivisionError" in signed_in.get(f"/studies/class/experiments/{task.pk}/").text
+
+
+def test_a_short_experiment_takes_the_quick_queue_past_a_long_one(study):
+    long = request_experiment(study, {"methods": ["mc"], "draws": 100_000})
+    short = request_experiment(study, {"methods": ["bse"], "folds": 2})
+    work(Queue.QUICK)
+    assert [Task.objects.get(pk=t.pk).state for t in (long, short)] == ["waiting", "done"]
+
+
+def test_the_form_estimates_the_time_from_its_settings(study, signed_in):
+    def estimate(**settings):
+        return signed_in.get("/studies/class/experiments/estimate/", FORM | settings).text
+
+    assert estimate() == "Estimated time: about 1 s."
+    assert "minutes" in estimate(draws=100_000, folds="", lambdas="1 2 3 4 5 6 7 8 9 10 11 12")
+    assert estimate(folds=1) == ""
+
+
+def test_a_failure_is_shown_with_its_cause(make_study, signed_in):
+    task = request_experiment(make_study([make_text()]), {})
+    work()
+    assert "nothing to judge" in signed_in.get(f"/studies/class/experiments/{task.pk}/").text
+
+
+def test_a_task_speaks_the_language_of_whoever_asked(make_study, signed_in):
+    make_study([make_text()])
+    signed_in.post("/studies/class/experiments/", FORM, headers={"Accept-Language": "ja"})
+    with translation.override("en"):
+        work()
+    assert "要約を評価できません" in Task.objects.get().error

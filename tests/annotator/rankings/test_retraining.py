@@ -1,0 +1,171 @@
+from dataclasses import replace
+
+import pytest
+
+import summarizer
+from annotator.models import Ranking
+from annotator.rankings import retraining
+from summarizer.evaluation import crossfit
+from summarizer.methods import METHODS, live_methods
+from tests.annotator.helpers import Student, download, work
+from tests.samples import make_text, voted_texts
+
+TEXTS = [*voted_texts(10, voters=5), make_text(15, seed=77)]
+
+
+@pytest.fixture
+def ranking(staff):
+    def fetch(text, method="mc"):
+        path = f"/api/studies/{text.study.name}/texts/{text.pk}/ranking"
+        return staff.get(path, {"method": method}).json()
+
+    return fetch
+
+
+@pytest.mark.parametrize("method", live_methods())
+def test_every_text_is_scored_by_the_model_of_the_other_folds(make_study, ranking, method):
+    study = make_study([*TEXTS, *voted_texts(3, favourite=9, seed=5, genre="other")])
+    work()
+    for number, row in enumerate(study.texts.filter(genre__name="general").order_by("number")):
+        others = [text for n, text in enumerate(TEXTS) if n % 5 != number % 5]
+        expected = summarizer.train(others, method, seed=0, draws=1000).score(TEXTS[number])
+        assert ranking(row, method)["scores"] == pytest.approx(expected, abs=1e-9)
+        assert ranking(row, method)["current"]
+
+
+def test_a_texts_own_ballots_never_reach_its_scores(make_study, ranking):
+    contrary = replace(TEXTS[0], ballots={f"v{n}": [10, 11] for n in range(7)})
+    studies = [make_study(TEXTS, "one"), make_study([contrary, *TEXTS[1:]], "two")]
+    work()
+    one, two = ([ranking(text) for text in study.texts.order_by("number")] for study in studies)
+    assert one[0] == two[0]
+    assert one[1] != two[1]
+
+
+def test_only_the_posterior_uses_a_texts_own_ballots(make_study, ranking):
+    contrary = replace(TEXTS[0], ballots={f"v{n}": [10, 11] for n in range(7)})
+    studies = [make_study(TEXTS, "one"), make_study([contrary, *TEXTS[1:]], "two")]
+    work()
+    one, two = (ranking(study.texts.earliest("number"), "crowd") for study in studies)
+    assert one["scores"] == two["scores"]
+    assert one["posterior"]["mean"][10] < two["posterior"]["mean"][10]
+    unvoted = ranking(studies[0].texts.latest("number"), "crowd")
+    assert unvoted["posterior"]["mean"] == unvoted["scores"]
+
+
+def test_a_texts_page_shows_four_summaries(make_study, signed_in):
+    contrary = replace(TEXTS[0], ballots={f"v{n}": [10] for n in range(300)})
+    text = make_study([contrary, *TEXTS[1:]]).texts.earliest("number")
+    work()
+    page = signed_in.get(f"/studies/class/texts/{text.pk}/", {"rate": 1})
+    picked = {s.source: [number for number, _ in s.sentences] for s in page.context["summaries"]}
+    assert picked == {"votes": [11], "mc": [3], "crowd": [3], "estimate": [11]}
+
+
+def test_the_text_that_the_model_misses_is_listed_first_and_shows_its_features(
+    make_study, signed_in
+):
+    contrary = replace(TEXTS[4], ballots={f"v{n}": [10] for n in range(7)})
+    make_study([*TEXTS[:4], contrary, *TEXTS[5:]])
+    work()
+    first = signed_in.get("/studies/class/", {"order": "coverage"}).context["page"][0]
+    assert (first.title, first.coverage) == (contrary.id, 0)
+    shown = signed_in.get(f"/studies/class/texts/{first.id}/", {"sentence": 2}).context["features"]
+    table = summarizer.feature_table([text for n, text in enumerate(TEXTS) if n % 5 != 4])
+    assert float(shown["Weight"]) == pytest.approx(table.features.rows(contrary)[1, 6], abs=0.06)
+    assert (shown["Pos"], shown["EndCue"]) == (1, "full stop")
+
+
+def test_a_ballot_makes_rankings_stale_until_the_worker_has_run(make_study, ranking):
+    study = make_study(TEXTS)
+    text = study.texts.first()
+    assert ranking(text) == {"scores": None, "current": False}
+    work()
+    before = ranking(text)["scores"]
+    Student(study).vote()
+    assert ranking(text) == {"scores": before, "current": False}
+    work()
+    assert ranking(text)["current"]
+
+
+def test_with_nothing_to_learn_scores_are_null_and_current(study, ranking):
+    work()
+    assert ranking(study.texts.first()) == {"scores": None, "current": True}
+
+
+def test_ballots_during_a_retraining_cause_one_more(study, monkeypatch):
+    work()
+    student, train, runs = Student(study), crossfit.train, []
+
+    def train_while_students_vote(texts, method, **options):
+        runs.append(method)
+        student.finish()
+        return train(texts, method, **options)
+
+    student.vote()
+    monkeypatch.setattr(crossfit, "train", train_while_students_vote)
+    work()
+    assert student.answer["done"] == 3
+    assert len(runs) == 2 * 3 + 1  # both methods on the three folds that hold a text
+
+
+def test_a_late_result_does_not_replace_a_newer_one(study):
+    text = study.texts.first()
+    for revision in (3, 5, 4):
+        retraining.store([Ranking(text=text, method="mc", revision=revision, scores=[revision])])
+    assert list(Ranking.objects.values_list("revision", "scores")) == [(5, [5])]
+
+
+def test_a_new_version_of_a_method_makes_its_rankings_stale(study, ranking, staff, monkeypatch):
+    work()
+    monkeypatch.setitem(METHODS, "mc", replace(METHODS["mc"], version=2))
+    assert not ranking(study.texts.first())["current"]
+    assert staff.get("/api/studies/class/dov").json()["general"]["stale"] == ["mc"]
+    assert len(work()) == 5
+    assert ranking(study.texts.first())["current"]
+
+
+def test_a_ranking_of_a_text_that_was_edited_meanwhile_is_dropped(study):
+    text = study.texts.first()
+    study.texts.update(version=1)
+    retraining.store([Ranking(text=text, method="mc", revision=1, scores=[1])])
+    assert not Ranking.objects.exists()
+
+
+def test_an_untrained_model_is_told_from_one_with_nothing_to_learn(study, signed_in):
+    def shown():
+        page = signed_in.get(f"/studies/class/texts/{study.texts.first().pk}/")
+        model = page.context["summaries"][1]
+        return model.note[:13], len(model.sentences)
+
+    assert shown() == ("Not trained y", 0)
+    work()
+    assert shown() == ("Too few votes", 3)
+
+
+def test_a_report_asked_for_just_after_an_import_waits_for_its_rankings(make_study, signed_in):
+    make_study(TEXTS)
+    assert "titles, genres and wording" in signed_in.get("/studies/class/").text
+    page = signed_in.post("/studies/class/report.html").url
+    work()
+    assert "data-start" in signed_in.get(page).text
+    report = download(signed_in.get(f"{page}file")).decode()
+    assert report.count("Predicted from the other texts") == 2 * len(TEXTS)
+    assert "Too few votes" not in report
+
+
+def test_exported_summaries_say_what_chose_them(make_study, staff):
+    contrary = replace(TEXTS[0], ballots={"a": [10], "b": [10]})
+    make_study([contrary, *TEXTS[1:]])
+
+    def first(**options):
+        query = {"format": "summaries", "rate": 0.01, **options}
+        return download(staff.get("/api/studies/class/export", query)).decode().split("\n")[:2]
+
+    assert first()[0].startswith("# t0 [Best estimate: A model's prediction")
+    assert first(method="votes") == [
+        "# t0 [What the class picked: The sentences with the most votes.]",
+        contrary.sentences[10],
+    ]
+    assert first(method="crowd")[1] == contrary.sentences[2]
+    assert staff.get("/api/studies/class/export", {"method": "bse"}).status_code == 422

@@ -1,0 +1,127 @@
+import io
+from datetime import timedelta
+
+import openpyxl
+import pytest
+from django.db.models import F
+from django.test import Client
+
+from annotator.models import Annotator, Ballot, Lease, Withdrawal
+from tests.annotator.helpers import Student
+from tests.samples import make_text
+
+PAGE = "/studies/class/students/"
+
+
+@pytest.fixture
+def study(make_study):
+    """Two places in all."""
+    return make_study([make_text(seed=1), make_text(seed=2)], ballots_per_text=1)
+
+
+def join(study, **details):
+    return Client().post("/api/join", {"code": study.join_code, **details}, "application/json")
+
+
+def test_students_are_searched_and_filtered(study, signed_in):
+    stranger = Student(study)
+    signed_in.post(PAGE, {"roster": "b27-001 Yamada\nb27-002 Smith\nc27-003 Lee"})
+    Student(study, number="b27-002").vote()
+
+    def listed(**query):
+        return [str(p.annotator) for p in signed_in.get(PAGE, query).context["participants"]]
+
+    assert listed(search="Ｂ２７") == ["b27-001", "b27-002"]
+    assert listed(search="smi") == listed(show="rushing") == ["b27-002"]
+    assert listed(search="b27", show="absent") == ["b27-001"]
+    only = [stranger.answer["student"]]
+    assert listed(show="idle") == listed(show="anonymous") == listed(search=only[0][:8]) == only
+
+
+def test_held_texts_are_released_together_and_a_late_ballot_still_counts(study, signed_in):
+    holders, waiting = [Student(study), Student(study)], Student(study)
+    assert waiting.answer["status"] == "waiting"
+    signed_in.post(f"{PAGE}change/", {"change": "release", "all": "on", "show": "idle"})
+    assert len(waiting.next() and waiting.finish()) == 2
+    assert holders[0].vote().status_code == 200
+
+
+def test_erasing_together_asks_first_and_takes_only_those_who_were_shown(study, signed_in):
+    honest = Student(study)
+    honest.vote()
+    for _ in range(30):
+        join(study)
+    asked = signed_in.post(f"{PAGE}change/", {"change": "erase", "all": "on", "show": "idle"})
+    assert ("Erase 30 people?" in asked.text, Annotator.objects.count()) == (True, 31)
+    late = Student(study)
+    ids = " ".join(str(person.pk) for person in asked.context["people"])
+    for _ in range(2):
+        signed_in.post(f"{PAGE}change/", {"change": "erase", "confirmed": "", "student": ids})
+    assert set(Annotator.objects.all()) == {honest.annotator, late.annotator}
+    assert Withdrawal.objects.count() == 30
+
+
+def test_a_selection_is_excluded_together_and_stays_within_its_study(study, make_study, signed_in):
+    students = [Student(study), Student(study), Student(make_study(name="other"))]
+    for student in students:
+        student.vote()
+    ids = [student.annotator.pk for student in students]
+    signed_in.post(f"{PAGE}change/", {"change": "exclude", "student": ids})
+    states = Ballot.objects.order_by("pk").values_list("state", flat=True)
+    assert list(states) == ["excluded", "excluded", "counted"]
+
+
+def test_stopping_joins_shuts_out_only_newcomers(study, signed_in):
+    student = Student(study)
+    signed_in.post(f"{PAGE}admission/", {"change": "stop"})
+    assert join(study).json()["reason"] == "locked"
+    assert join(study, token=student.token).status_code == student.vote().status_code == 200
+    signed_in.post(f"{PAGE}admission/", {"change": "allow"})
+    assert join(study).status_code == 200
+
+
+def test_a_shorter_holding_time_applies_to_texts_already_held(study, save):
+    Student(study)
+    Lease.objects.update(held_until=F("held_until") - timedelta(minutes=5))
+    Student(study)
+    save(lease_seconds=120)
+    assert [Student(study).answer["status"] for _ in range(2)] == ["voting", "waiting"]
+
+
+def test_a_class_list_added_later_asks_anonymous_voters_for_their_number(study, signed_in):
+    student = Student(study)
+    student.vote()
+    held = student.text["id"]
+    signed_in.post(PAGE, {"roster": "1001 One"})
+    assert student.vote().status_code == 403
+    assert (student.next().json()["status"], student.text) == ("number", None)
+    assert study.texts.get(pk=held).taken == 0
+
+    def claim(number):
+        return student.client.post("/api/number", {"number": number}, "application/json")
+
+    assert claim("1002").status_code == 404
+    for _ in range(2):
+        work = claim("1001").json()
+        assert (work["student"], work["done"], work["text"]["id"]) == ("1001", 1, held)
+    assert Annotator.objects.get().name == "One"
+
+
+def test_an_anonymous_device_can_take_over_a_number_that_was_reset(study, signed_in):
+    spare = Student(study)
+    signed_in.post(PAGE, {"roster": "1001 One"})
+    first = Student(study, number="1001")
+    first.finish()
+    signed_in.post(f"{PAGE}{first.annotator.pk}/reset/", {"change": "reset"})
+    work = spare.client.post("/api/number", {"number": "1001"}, "application/json").json()
+    assert (work["student"], work["done"]) == ("1001", 2)
+
+
+def test_the_credit_workbook_keeps_student_numbers_as_text(study, signed_in):
+    signed_in.post(PAGE, {"roster": "0012345,=1+1\n21E104,名前"})
+    Student(study, number="21e104").vote()
+    page = signed_in.get(PAGE).text
+    assert page.index("credit.xlsx") < page.index("credit.csv")
+    sheet = openpyxl.load_workbook(io.BytesIO(signed_in.get(f"{PAGE}credit.xlsx").content)).active
+    assert [row[:3] for row in sheet.values][1:] == [("0012345", "=1+1", 0), ("21E104", "名前", 1)]
+    assert sheet["B2"].data_type == "s"

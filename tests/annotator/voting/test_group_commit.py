@@ -1,0 +1,75 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError, connection
+from django.utils import translation
+
+from annotator.db.transactions import writing
+from annotator.errors import RefusalError
+from annotator.models import Study
+from annotator.voting import group_commit
+from benchmarks.waiting import wait_for
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def together(*actions):
+    """Have the actions wait for one turn, the last of them in Japanese."""
+
+    def request(action):
+        with translation.override("ja" if action is actions[-1] else "en"):
+            try:
+                return group_commit.commit(action)
+            except Exception as error:
+                return type(error)
+            finally:
+                connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool, group_commit._turn:
+        answers = []
+        for action in actions:
+            answers.append(pool.submit(request, action))
+            wait_for(lambda: len(group_commit._queue) == len(answers), pause=0.01)
+    return [answer.result() for answer in answers]
+
+
+def storing(name, then=None):
+    def action():
+        Study.objects.create(name=name)
+        if then:
+            raise then
+        return translation.get_language()
+
+    return action
+
+
+def stored():
+    return list(Study.objects.values_list("name", flat=True))
+
+
+def test_a_refused_request_is_undone_alone_and_each_keeps_its_language():
+    answers = together(storing("a"), storing("b", then=RefusalError("no")), storing("c"))
+    assert answers == ["en", RefusalError, "ja"]
+    assert stored() == ["a", "c"]
+
+
+def test_if_the_transaction_fails_nobody_is_acknowledged():
+    answers = together(storing("a"), storing("b", then=OperationalError()), storing("c"))
+    assert answers == [OperationalError] * 3
+    assert stored() == []
+
+
+def test_what_a_writer_has_read_stays_true_until_it_commits():
+    Study.objects.create(name="class", ballots_per_text=0)
+
+    def add_one(_):
+        with writing():
+            study = Study.objects.get()
+            time.sleep(0.02)
+            Study.objects.update(ballots_per_text=study.ballots_per_text + 1)
+        connection.close()
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add_one, range(8)))
+    assert Study.objects.get().ballots_per_text == 8
