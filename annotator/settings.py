@@ -68,7 +68,6 @@ MIDDLEWARE = [
 FILE_UPLOAD_MAX_MEMORY_SIZE = max(STAFF_LIMITS.values())
 DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # without its files; a pasted text may be long
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_100  # a whole class list, selected
 ROOT_URLCONF = "annotator.urls"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -29,11 +29,12 @@ class Researcher(requests.Session):
             for _ in response.iter_content(2**16):
                 pass
 
-    def upload(self, study: str, file: Path) -> None:
+    def upload(self, study: str, file: Path) -> Any:
         """Import a file through the API and the worker."""
         url = f"{self.site.url}/api/studies/{study}/imports"
         task = self.post(url, files={"files": (file.name, file.read_bytes())}).json()
-        self.await_task(f"{url}/{task['id']}")
+        self.await_task(url := f"{url}/{task['id']}")
+        return self.get(url).json()
 
     def await_task(self, url: str) -> None:
         def is_done() -> bool:

@@ -16,10 +16,7 @@ CITATION_KEYS = frozenset(
     "citation credit source url doi author authors publisher date year page license licence "
     "copyright colophon 出典 著者 筆者 媒体 掲載紙 掲載日 日付 発行日".split()
 )
-# Keys of Text.extra that describe ballots.
-DETAILS = "ballot_details"  # annotator to {"order", "seconds"}; only tables of votes write it
-EXCLUDED = "excluded_ballots"  # annotator to positions; these are never in `ballots`
-SIMULATED = "simulated_annotators"
+EXCLUDED, SIMULATED = "excluded_ballots", "simulated_annotators"  # keys in a corpus file
 
 
 class CorpusError(InputError):
@@ -38,6 +35,8 @@ class Text:
     abstract: str = ""
     headings: list[str | None] = field(default_factory=list)  # one for each paragraph, or none
     ballots: dict[str, list[int]] = field(default_factory=dict)  # annotator to positions
+    excluded_ballots: dict[str, list[int]] = field(default_factory=dict)  # never in `ballots`
+    simulated_annotators: list[str] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)  # a corpus file's other keys
 
     @classmethod
@@ -53,7 +52,7 @@ class Text:
     @property
     def all_ballots(self) -> dict[str, list[int]]:
         """The counted ballots and the excluded ones."""
-        return {**self.ballots, **self.extra.get(EXCLUDED, {})}
+        return {**self.ballots, **self.excluded_ballots}
 
     def __len__(self) -> int:
         return sum(map(len, self.paragraphs))
@@ -87,5 +86,6 @@ def record_from_text(text: Text) -> dict[str, Any]:
         "headings": text.headings,
     }
     filled = {key: value for key, value in described.items() if value}
-    extra = {key: value for key, value in text.extra.items() if key != DETAILS}
+    marks = {EXCLUDED: text.excluded_ballots, SIMULATED: text.simulated_annotators}
+    extra = text.extra | {key: value for key, value in marks.items() if value}
     return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}

@@ -11,7 +11,6 @@ import summarizer
 from annotator.db import sql
 from annotator.db.transactions import batches
 from annotator.models import Ballot, Text
-from summarizer.formats import EXCLUDED, SIMULATED
 
 SENTENCE_COLUMNS = ["text_id", "position", "paragraph", "content"]
 
@@ -44,7 +43,7 @@ def load_texts(
 ) -> Iterator[tuple[Text, summarizer.Text]]:
     """Yield each stored text with its sentences and counted ballots, a few hundred at a time.
 
-    With `excluded`, those ballots come too, under a key of their own. Call it inside a snapshot
+    With `excluded`, those ballots come too. Call it inside a snapshot
     for a consistent view.
     """
     states = [Ballot.State.COUNTED, *[Ballot.State.EXCLUDED] * excluded]
@@ -52,8 +51,6 @@ def load_texts(
         ids = [row.pk for row in rows]
         paragraphs, cast = load_paragraphs(ids), _load_ballots(ids, states)
         for row in rows:
-            own = cast[row.pk]
-            marks = {EXCLUDED: own.excluded, SIMULATED: sorted(own.simulated)}
             text = summarizer.Text(
                 id=row.key,
                 title=row.title,
@@ -62,8 +59,10 @@ def load_texts(
                 abstract=row.abstract,
                 headings=row.headings,
                 paragraphs=paragraphs[row.pk],
-                ballots=own.counted,
-                extra=row.extra | {key: value for key, value in marks.items() if value},
+                ballots=cast[row.pk].counted,
+                excluded_ballots=cast[row.pk].excluded,
+                simulated_annotators=sorted(cast[row.pk].simulated),
+                extra=dict(row.extra),
             )
             yield row, text
 

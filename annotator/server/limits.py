@@ -10,7 +10,7 @@ STUDENT_LIMITS = {
 }
 STAFF_LIMITS = {
     **dict.fromkeys(("settings", "change-students", "export"), 1 * MB),
-    "students": 10 * MB,  # a class list of 20,000 rows
+    "roster": 10 * MB,  # a class list of 20,000 rows
     "api:request_summary": 25 * MB,
     # 100 MB of files, and the form around them
     **dict.fromkeys(("add-texts", "summarize", "api:start_import"), 105 * MB),

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from annotator.students import views
+from annotator.students import roster_views, views
 
 study = [
     path("students/", views.students_page, name="students"),
+    path("students/roster/", roster_views.roster_page, name="roster"),
     path("students/admission/", views.change_admission, name="change-admission"),
     path("students/change/", views.change_students, name="change-students"),
     path("students/credit.xlsx", views.credit, {"extension": "xlsx"}, "credit"),

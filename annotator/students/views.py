@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import action, back, study_view
 from annotator.db.transactions import snapshot
@@ -29,7 +29,6 @@ from annotator.students.participation import (
     matching,
     participants,
 )
-from annotator.students.roster import add_to_roster
 from annotator.students.withdrawal import withdraw
 from annotator.studies.changes import change_settings
 from summarizer import as_csv
@@ -39,17 +38,8 @@ PAGE = 200
 
 
 @study_view
-@require_http_methods(["GET", "POST"])
+@require_safe
 def students_page(request: HttpRequest, study: Study) -> HttpResponse:
-    pasted, error = request.POST.get("roster", ""), None
-    if request.method == "POST":
-        try:
-            added = add_to_roster(study, pasted)
-        except RefusalError as refusal:
-            error = refusal
-        else:
-            messages.success(request, _("Added to the class list: %(added)d.") % {"added": added})
-            return redirect("students", study.name)
     with snapshot():
         found = matching(study, request.GET.get("search", ""), request.GET.get("show", ""))
         page = Paginator(found, PAGE).get_page(request.GET.get("page"))
@@ -61,7 +51,7 @@ def students_page(request: HttpRequest, study: Study) -> HttpResponse:
             "by_consent": study.consent_text or study.annotators.exclude(consented=None).exists(),
             "filters": {name: label for name, (label, _condition) in FILTERS.items()},
         }
-    return render(request, "students/students.html", context | {"pasted": pasted, "error": error})
+    return render(request, "students/students.html", context)
 
 
 @study_view

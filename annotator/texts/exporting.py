@@ -19,7 +19,7 @@ from annotator.studies.lookup import check_genre
 from annotator.texts.release_fields import survey
 from annotator.workers.submitting import submit
 from summarizer import DEFAULT_RATE, counted, one_line
-from summarizer.formats import DETAILS, FORMATS, Export, chosen_fields
+from summarizer.formats import FORMATS, Export, chosen_fields
 
 SUMMARIES = "summaries"  # the one format that needs rankings, and so is not the library's
 EXTENSIONS = {name: written.extension for name, written in FORMATS.items()} | {SUMMARIES: ".txt"}
@@ -76,8 +76,7 @@ def export(
 
     def texts() -> Iterator[summarizer.Text]:
         loaded = counted(load_texts(rows, excluded=True), "texts", rows.count())
-        by_vote = options.format.startswith("votes")
-        return _with_details(study, loaded) if by_vote else (text for _row, text in loaded)
+        return (text for _row, text in loaded)
 
     with snapshot():
         options = options.checked(study)
@@ -89,6 +88,7 @@ def export(
             texts=texts,
             settings=_settings(study),
             instructions=study.instructions,
+            details=_ballot_details(study) if options.format.startswith("votes") else {},
             with_wording=options.with_wording,
             include=options.include,
         )
@@ -120,21 +120,11 @@ def _settings(study: Study) -> dict[str, object]:
     return {name: value for name, value in described.items() if value}
 
 
-def _with_details(
-    study: Study, loaded: Iterator[tuple[Text, summarizer.Text]]
-) -> Iterator[summarizer.Text]:
-    """Add each ballot's place among its annotator's, and the time spent on it."""
-    details: dict[tuple[int, str], tuple[int, float | None]] = {}
-    cast = Counter[str]()
-    ballots = Ballot.objects.filter(text__study=study).order_by("pk")
-    for text_id, key, seconds in ballots.values_list(
-        "text", "annotator__key", "seconds"
-    ).iterator():
-        cast[key] += 1
-        details[text_id, sys.intern(key)] = (cast[key], seconds and round(seconds, 1))
-    for row, text in loaded:
-        own = {
-            key: dict(zip(("order", "seconds"), details[row.pk, key], strict=True))
-            for key in text.all_ballots
-        }
-        yield replace(text, extra={**text.extra, DETAILS: own})
+def _ballot_details(study: Study) -> dict[tuple[str, str], tuple[int, float | None]]:
+    details, cast = {}, Counter[str]()
+    ballots = Ballot.objects.filter(text__study=study, text__staged=False).order_by("pk")
+    for *keys, seconds in ballots.values_list("text__key", "annotator__key", "seconds").iterator():
+        text, annotator = map(sys.intern, keys)
+        cast[annotator] += 1
+        details[text, annotator] = (cast[annotator], seconds and round(seconds, 1))
+    return details

@@ -34,9 +34,7 @@ from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
 from annotator.texts.planning import (
     Plan,
-    bare,
     plan_import,
-    simulated_annotators,
 )
 
 Row = TypeVar("Row", bound=Model)
@@ -85,7 +83,7 @@ def import_texts(
     """
     with site_lock(f"import-{study.pk}"):
         if not study.all_texts.exists():  # its first texts decide what kind of study it is
-            study.simulated = any(simulated_annotators(text) for text in texts)
+            study.simulated = any(text.simulated_annotators for text in texts)
             settings = {**(settings or {}), "simulated": study.simulated}
         _discard_staged(study)  # what an import that was killed left behind
         for _attempt in range(ATTEMPTS):
@@ -159,7 +157,7 @@ def _text_rows(study: Study, plan: Plan) -> Iterator[Text]:
             language=text.language,
             abstract=text.abstract,
             headings=text.headings,
-            extra=bare(text).extra,
+            extra=text.extra,
             length=len(text),
             number=old.number if old else next(numbers),
             turn=turn,

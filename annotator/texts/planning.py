@@ -16,9 +16,7 @@ from annotator.students.withdrawal import withdrawn
 from summarizer import unify_genres
 from summarizer.formats import (
     CHOICES,
-    EXCLUDED,
     MAX_FAULTS,
-    SIMULATED,
     AmbiguousError,
     repeats_under_pseudonym,
 )
@@ -65,7 +63,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         for key, count in counts.items()
         if count > 1
     ]
-    plan = Plan(simulated={key for text in texts for key in simulated_annotators(text)})
+    plan = Plan(simulated={key for text in texts for key in text.simulated_annotators})
     if erased := withdrawn(study, {key for text in texts for key in text.all_ballots}):
         plan.withdrawn = sum(len(erased & text.all_ballots.keys()) for text in texts)
         texts = [_with_ballots(text, text.all_ballots.keys() - erased) for text in texts]
@@ -120,9 +118,9 @@ def _with_ballots(text: summarizer.Text, annotators: Set[str]) -> summarizer.Tex
     """Return a text with only these annotators' ballots."""
     counted, excluded = (
         {key: picks for key, picks in ballots.items() if key in annotators}
-        for ballots in (text.ballots, text.extra.get(EXCLUDED, {}))
+        for ballots in (text.ballots, text.excluded_ballots)
     )
-    return replace(text, ballots=counted, extra=text.extra | {EXCLUDED: excluded})
+    return replace(text, ballots=counted, excluded_ballots=excluded)
 
 
 def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
@@ -132,22 +130,8 @@ def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
     ).distinct()
 
 
-def simulated_annotators(text: summarizer.Text) -> list[str]:
-    named = text.extra.get(SIMULATED, [])
-    if not isinstance(named, list) or not all(
-        isinstance(key, str) and key in text.all_ballots for key in named
-    ):
-        raise RefusalError(
-            _('In the text "%(id)s", "%(key)s" must list ids from "ballots".')
-            % {"id": text.id, "key": SIMULATED}
-        )
-    return named
-
-
 def bare(text: summarizer.Text) -> summarizer.Text:
-    """Return a text without its ballots and what is said of them."""
-    extra = {key: value for key, value in text.extra.items() if key not in (EXCLUDED, SIMULATED)}
-    return replace(text, ballots={}, extra=extra)
+    return replace(text, ballots={}, excluded_ballots={}, simulated_annotators=[])
 
 
 def _add_ballots(

@@ -13,7 +13,6 @@ from summarizer.formats import (
     TITLE,
     as_text,
     field_name,
-    other_keys,
 )
 
 
@@ -58,4 +57,4 @@ def _values(study: Study, genre: str | None) -> Iterator[tuple[str, object]]:
     rows = texts.order_by("number").values_list("genre__name", "title", "extra")
     for genre_name, title, extra in rows.iterator(200):
         yield from [(GENRE, genre_name), (TITLE, title)]
-        yield from ((field_name(key), value) for key, value in other_keys(extra).items())
+        yield from ((field_name(key), value) for key, value in extra.items())

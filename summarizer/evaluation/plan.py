@@ -9,7 +9,7 @@ from summarizer.evaluation.settings import CEILING, LEAVE_ONE_OUT, RANDOM, Run, 
 from summarizer.language.fingerprints import fingerprint
 from summarizer.messages import _
 from summarizer.methods.registry import METHODS
-from summarizer.text import SIMULATED, Text
+from summarizer.text import Text
 from summarizer.votes.counts import voted
 
 MEASURING_SECONDS = 0.7e-3  # for each text in each run
@@ -66,7 +66,7 @@ def plan_genre(name: str, members: list[Text], settings: Settings) -> GenrePlan:
 
 
 def _warnings(texts: Sequence[Text]) -> Iterator[str]:
-    if any(text.extra.get(SIMULATED) for text in texts):
+    if any(text.simulated_annotators for text in texts):
         yield _("Some or all of the ballots are simulated.")
     if copies := len(texts) - len({fingerprint(*text.sentences) for text in texts}):
         note = _("%(count)d of the texts repeat another's wording, which flatters trained methods.")

@@ -1,11 +1,12 @@
-"""Opening ZIP files, which .docx and .xlsx files are too, within an import's limits."""
+"""ZIP files, which .docx and .xlsx files are too: opened within limits, and written as a stream."""
 
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from summarizer.formats.decoding import decode
@@ -24,6 +25,7 @@ ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags, from section 4.4.4 of PKWARE's APPNO
 DIRECTORY_ENTRY = b"PK\x01\x02"
 NON_ASCII_WORD = re.compile(r"[A-Za-z]{0,2}[^\0-\x7f][^\0-/]*")
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+Member = tuple[str, Iterable[bytes]]
 
 
 class Allowance:
@@ -112,3 +114,31 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error):
         raise damaged() from None
+
+
+class _Pipe(io.RawIOBase):
+    """Cannot seek, so zipfile writes each size after its member and never goes back."""
+
+    def __init__(self) -> None:
+        self.written: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.written.append(bytes(data))
+        return len(data)
+
+    def drain(self) -> bytes:
+        written, self.written = self.written, []
+        return b"".join(written)
+
+
+def zip_chunks(members: Iterable[Member]) -> Iterator[bytes]:
+    """Each member is written to its end before the next is asked for."""
+    pipe = _Pipe()
+    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, chunks in members:
+            with archive.open(name, "w") as member:
+                for chunk in chunks:
+                    member.write(chunk)
+                    if pipe.written:
+                        yield pipe.drain()
+    yield pipe.drain()

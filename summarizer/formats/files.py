@@ -1,16 +1,24 @@
-"""From sources to the files in them, with ZIPs opened and nothing unpacked before it is needed."""
+"""The files of an import, with ZIPs opened and nothing unpacked before it is needed."""
 
+import os
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from summarizer.formats.archives import Allowance, member_names, open_archive, read_member
 from summarizer.formats.limits import A_FILE, MAX_FILE_BYTES, MAX_NESTING, check_size
-from summarizer.formats.sources import Source, is_hidden
 from summarizer.messages import _
 from summarizer.text import CorpusError
+
+SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # may hold folders; empty for pasted text
+    content: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -67,3 +75,36 @@ def _path(name: str) -> PurePosixPath:
     """Spell a name one way: macOS parts が into two characters, and Windows writes backslashes."""
     printable = name.encode(errors="replace").decode()
     return PurePosixPath(unicodedata.normalize("NFC", printable).replace("\\", "/").strip())
+
+
+def sources_at(path: str | os.PathLike[str]) -> Iterator[Source]:
+    """Yield a file under its own name, or a folder's files under the folder's name."""
+    path = Path(path)
+    if not path.is_dir():
+        yield Source(path.name, read_bytes(path))
+        return
+    for folder, folders, files in os.walk(path, onerror=_refuse):
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        for file in (Path(folder, name) for name in sorted(files) if not is_hidden(name)):
+            if file.is_file():
+                name = path.resolve().name / file.relative_to(path)
+                yield Source(name.as_posix(), read_bytes(file))
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a system or an editor, not a person, put this file or folder there."""
+    return name.startswith((".", "~$")) or name.lower() in SYSTEM_NAMES
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, MAX_FILE_BYTES, A_FILE)
+        return path.read_bytes()
+    except OSError as error:
+        raise CorpusError(f"{path}: {error.strerror}") from error
+    except CorpusError as error:
+        raise CorpusError(f"{path}: {error}") from None
+
+
+def _refuse(error: OSError) -> None:
+    raise CorpusError(f"{error.filename}: {error.strerror}") from error

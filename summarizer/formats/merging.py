@@ -8,10 +8,10 @@ from summarizer.formats.entries import Context, Found, Vote
 from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.options import CHOICES
-from summarizer.formats.readers.votes import counted_from
+from summarizer.formats.tables.votes import counted_from
 from summarizer.language.fingerprints import fingerprint, squeezed
 from summarizer.messages import _
-from summarizer.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.text import DEFAULT_GENRE, CorpusError, Text
 
 Known = Callable[[str], Text | None]
 
@@ -189,8 +189,8 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
                     % {"annotator": vote.annotator}
                 )
     held, ballots = text.all_ballots, dict(text.ballots)
-    excluded = dict(text.extra.get(EXCLUDED, {}))
-    simulated = list(text.extra.get(SIMULATED, []))
+    excluded = dict(text.excluded_ballots)
+    simulated = list(text.simulated_annotators)
     for annotator, vote in firsts.items():
         positions = sorted(picks[annotator])
         with faults.at(vote.place):
@@ -203,9 +203,7 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
             (excluded if vote.excluded else ballots)[annotator] = positions
         if vote.simulated and annotator not in simulated:
             simulated.append(annotator)
-    added = {key: value for key, value in [(EXCLUDED, excluded), (SIMULATED, simulated)] if value}
-    kept = {key: value for key, value in text.extra.items() if key != DETAILS}
-    return replace(text, ballots=ballots, extra=kept | added)
+    return replace(text, ballots=ballots, excluded_ballots=excluded, simulated_annotators=simulated)
 
 
 def _positions(vote: Vote, sentences: list[str]) -> list[int]:

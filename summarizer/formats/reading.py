@@ -6,18 +6,17 @@ from os import PathLike
 from typing import Any
 
 from summarizer.formats.entries import Context, Entry, Found, Record, Vote, Withheld
+from summarizer.formats.extensions import reader_for
 from summarizer.formats.faults import AmbiguousError
-from summarizer.formats.files import File, file_of, files_in
+from summarizer.formats.files import File, Source, file_of, files_in, sources_at
 from summarizer.formats.merging import add_votes, settle_ids
 from summarizer.formats.options import ReadOptions
-from summarizer.formats.readers.columns import ask_for_text, fold
-from summarizer.formats.readers.kinds import reader_for
-from summarizer.formats.readers.release import WORDED, without_release_extras
 from summarizer.formats.records import DEFAULTS, text_from_record
 from summarizer.formats.release.publishing import NUMBERED
+from summarizer.formats.release.reading import WORDED, without_release_extras
 from summarizer.formats.release.repeats import imported_before
 from summarizer.formats.release.restoring import restore
-from summarizer.formats.sources import Source, sources_at
+from summarizer.formats.tables.columns import ask_for_text, fold
 from summarizer.messages import _
 from summarizer.text import CorpusError, Text, unify_genres
 

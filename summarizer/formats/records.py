@@ -21,7 +21,7 @@ from summarizer.language.fingerprints import digest
 from summarizer.language.identify import NAMES, identify_language
 from summarizer.language.sentences import split_lazily
 from summarizer.messages import _
-from summarizer.text import DEFAULT_GENRE, DETAILS, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.text import DEFAULT_GENRE, EXCLUDED, SIMULATED, CorpusError, Text
 
 DEFAULTS = ReadOptions()
 KEYS = frozenset(
@@ -42,16 +42,16 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         extra["text"] = known["text"]
     length = sum(map(len, paragraphs))
     ballots = _ballots(known.get("ballots", {}), length, "ballots")
-    extra.pop(DETAILS, None)
-    if EXCLUDED in extra:
-        extra[EXCLUDED] = _ballots(extra[EXCLUDED], length, EXCLUDED)
-        if both := sorted(ballots.keys() & extra[EXCLUDED].keys()):
-            raise CorpusError(
-                _('the ballot of "%(annotator)s" is both counted and excluded')
-                % {"annotator": both[0]}
-            )
-    simulated = extra.get(SIMULATED, [])
-    if not isinstance(simulated, list) or not all(isinstance(key, str) for key in simulated):
+    extra.pop("ballot_details", None)
+    excluded = _ballots(extra.pop(EXCLUDED, {}), length, EXCLUDED)
+    if both := sorted(ballots.keys() & excluded.keys()):
+        raise CorpusError(
+            _('the ballot of "%(annotator)s" is both counted and excluded') % {"annotator": both[0]}
+        )
+    simulated = extra.pop(SIMULATED, [])
+    if not isinstance(simulated, list) or not all(
+        isinstance(key, str) and (key in ballots or key in excluded) for key in simulated
+    ):
         raise CorpusError(_('"%(key)s" must be a list of annotators\' ids') % {"key": SIMULATED})
     genres = (_name(genre, "genre") for genre in (known.get("genre", ""), options.genre or ""))
     return Text(
@@ -63,6 +63,8 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         headings=_headings(known.get("headings", []), len(paragraphs)),
         paragraphs=paragraphs,
         ballots=ballots,
+        excluded_ballots=excluded,
+        simulated_annotators=simulated,
         extra=extra,
     )
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from summarizer.formats.arff import arff_lines
+from summarizer.formats.export import Export, encoded
 from summarizer.formats.jsonl import corpus_lines
-from summarizer.formats.writers.delimited import csv_chunks
-from summarizer.formats.writers.export import Export, encoded
-from summarizer.formats.writers.features import arff_lines
-from summarizer.formats.writers.release import release_chunks
-from summarizer.formats.writers.rows import sentence_rows, vote_rows
-from summarizer.formats.writers.workbook import workbook_chunks
+from summarizer.formats.release.writing import release_chunks
+from summarizer.formats.tables.delimited import csv_chunks
+from summarizer.formats.tables.exports import sentence_rows, vote_rows
+from summarizer.formats.tables.workbook_writer import workbook_chunks
 
 __all__ = ["FORMATS", "Export", "Format"]
 
@@ -28,8 +28,8 @@ FORMATS = {
     "jsonl": Format(".jsonl", "application/jsonl", lambda e: encoded(corpus_lines(e.texts()))),
     "csv": Format(".csv", CSV, lambda e: csv_chunks(sentence_rows(e.texts()))),
     "xlsx": Format(".xlsx", XLSX, lambda e: workbook_chunks(sentence_rows(e.texts()))),
-    "votes-csv": Format(".csv", CSV, lambda e: csv_chunks(vote_rows(e.texts()))),
-    "votes-xlsx": Format(".xlsx", XLSX, lambda e: workbook_chunks(vote_rows(e.texts()))),
+    "votes-csv": Format(".csv", CSV, lambda e: csv_chunks(vote_rows(e))),
+    "votes-xlsx": Format(".xlsx", XLSX, lambda e: workbook_chunks(vote_rows(e))),
     "arff": Format(".arff", "text/plain; charset=utf-8", lambda e: encoded(arff_lines(e))),
     "release": Format(".zip", "application/zip", release_chunks),
 }

@@ -74,6 +74,7 @@ ROUTES = {
     "GET study/students/": TEAM,
     "POST study/students/admission/": TEAM,
     "POST study/students/change/": TEAM,
+    "GET study/students/roster/": TEAM,
     "GET study/students/voters/": TEAM,
     "GET study/students/credit.xlsx": TEAM,
     "GET study/students/credit.csv": TEAM,

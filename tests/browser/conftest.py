@@ -1,11 +1,17 @@
+import json
 import os
+import secrets
 from shutil import which
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.researcher import Researcher
+from benchmarks.site import Site
 from summarizer import write_corpus
 from tests.browser.steps import TEXTS
+from tests.settings import SERVICES
 
 expect.set_options(timeout=30_000)
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -28,8 +34,9 @@ def open_page(browser):
     """Open a URL as a new person. A script error or a breach of the CSP fails the test."""
     contexts, faults = [], []
 
-    def open_page(url, *, phone=False, **options):
+    def open_page(url, *, phone=False, cookies=(), **options):
         contexts.append(browser.new_context(**(PHONE if phone else {}), **options))
+        contexts[-1].add_cookies(cookies)
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
@@ -75,3 +82,36 @@ def teacher(link, sign_in):
     page = sign_in(timezone_id="Asia/Tokyo")
     page.get_by_role("link", name="class").click()
     return page
+
+
+@pytest.fixture(scope="session")
+def researcher(tmp_path_factory):
+    """The administrator of one site that tests share, since starting one takes seconds."""
+    site = Site(tmp_path_factory.mktemp("shared"), SERVICES)
+    with site.serving("--processes", "1"), Researcher(site) as researcher:
+        yield researcher
+
+
+@pytest.fixture
+def new_study(browser, researcher, open_page, tmp_path):
+    """Open a study on the shared site. `open(path)` gives one of its pages, signed in."""
+
+    def new_study(texts=TEXTS):
+        site, name = researcher.site, f"class-{secrets.token_hex(3)}"
+        write_corpus(texts, tmp_path / "texts.jsonl")
+        code = researcher.upload(name, tmp_path / "texts.jsonl")["join_code"]
+        cookies = [{"name": n, "value": v, "url": site.url} for n, v in researcher.cookies.items()]
+        url = f"{site.url}/studies/{name}/"
+        return SimpleNamespace(
+            name=name,
+            site=site,
+            url=url,
+            link=f"{site.url}/join/{code}",
+            open=lambda path="", **options: open_page(url + path, cookies=cookies, **options),
+            exported=lambda: [
+                json.loads(line)
+                for line in researcher.get(f"{site.url}/api/studies/{name}/export").iter_lines()
+            ],
+        )
+
+    return new_study

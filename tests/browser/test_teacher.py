@@ -1,3 +1,5 @@
+import json
+
 import docx
 import pytest
 from playwright.sync_api import expect
@@ -93,3 +95,15 @@ def test_the_apis_page_needs_no_other_host(site, teacher):
         teacher.get_by_text("Report a text as broken").or_(teacher.get_by_text("Put Ballot"))
     ).to_be_visible()
     assert all(url.startswith((site.url, "data:")) for url in asked)
+
+
+def test_an_export_shows_its_progress_and_then_downloads(new_study):
+    study = new_study()
+    page = study.open()
+    page.get_by_label("Format").select_option("jsonl")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    assert download.value.suggested_filename == f"{study.name}.jsonl"
+    assert (
+        list(map(json.loads, download.value.path().read_bytes().splitlines())) == study.exported()
+    )

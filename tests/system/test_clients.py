@@ -137,7 +137,7 @@ def test_stalled_clients_are_dropped_but_a_slow_one_is_served(site, code, serve,
     def descriptors():
         return sum(process.num_fds() for process in server.children(recursive=True))
 
-    server = serve({"hosting/gateway.py": "TIMEOUT_SECONDS = 2"})
+    server = serve({"server/gateway.py": "TIMEOUT_SECONDS = 2"})
     vote_at_once(site, code)
     wait_for(lambda: not connections())
     before = descriptors()

@@ -11,7 +11,6 @@ import numpy as np
 import summarizer
 from annotator.models import Study
 from annotator.texts.importing import import_texts, study_to_fill
-from summarizer.formats import SIMULATED
 
 LANGUAGES = ("en", "ja")
 SIMULATED_BALLOTS = 5  # of the 7 that a text wants, which leaves room for a newcomer's
@@ -41,4 +40,4 @@ def _with_ballots(text: summarizer.Text, rng: np.random.Generator) -> summarizer
         )
         for number in range(1, SIMULATED_BALLOTS + 1)
     }
-    return replace(text, ballots=ballots, extra={SIMULATED: list(ballots)})
+    return replace(text, ballots=ballots, simulated_annotators=list(ballots), extra={})

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from summarizer.messages import _
 from summarizer.tables import one_line
-from summarizer.text import DETAILS, EXCLUDED, SIMULATED, CorpusError
+from summarizer.text import CorpusError
 
 GENRE, TITLE, STUDY, INSTRUCTIONS = BUILT_IN = ("genre", "title", "study", "instructions")
 KEY = "key:"  # marks a text's own key whose name could be taken for another field's
@@ -14,11 +13,6 @@ KEY = "key:"  # marks a text's own key whose name could be taken for another fie
 
 def field_name(key: str) -> str:
     return KEY + key if not key or key in BUILT_IN or key.startswith(KEY) else key
-
-
-def other_keys(extra: dict[str, Any]) -> dict[str, Any]:
-    """Return a text's other keys, without those that describe its ballots."""
-    return {key: value for key, value in extra.items() if key not in (DETAILS, EXCLUDED, SIMULATED)}
 
 
 def as_text(value: object) -> str:

@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from summarizer.formats.release.fields import other_keys
 from summarizer.language.fingerprints import digest, squeezed
 from summarizer.text import EXCLUDED, SIMULATED, Text
 
@@ -67,12 +66,12 @@ def withheld_record(text: Text) -> dict[str, Any]:
         "genre": text.genre,
         "language": text.language,
         "title": text.title,
-        "citation": other_keys(text.extra),
+        "citation": text.extra,
         "paragraph_sizes": list(map(len, text.paragraphs)),
         "lengths": lengths,
         "hashes": hashes,
         "punctuation": marks,
         "spacing": list(map(spacing, text.sentences)),
         "ballots": text.ballots,
-        **{key: text.extra[key] for key in (EXCLUDED, SIMULATED) if key in text.extra},
+        **{key: getattr(text, key) for key in (EXCLUDED, SIMULATED) if getattr(text, key)},
     }

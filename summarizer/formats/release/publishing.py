@@ -10,9 +10,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import Any
 
-from summarizer.formats.pseudonyms import PREFIX
+from summarizer.formats.export import Export
 from summarizer.formats.release.fields import (
     BUILT_IN,
     GENRE,
@@ -21,13 +20,12 @@ from summarizer.formats.release.fields import (
     TITLE,
     chosen_fields,
     field_name,
-    other_keys,
 )
 from summarizer.formats.release.outlines import withheld_record
-from summarizer.formats.writers.export import Export
+from summarizer.formats.release.version1 import PREFIX
 from summarizer.language.fingerprints import digest
 from summarizer.language.identify import base_language
-from summarizer.text import EXCLUDED, SIMULATED, Text, record_from_text
+from summarizer.text import Text, record_from_text
 
 NUMBERED = re.compile("text-[0-9]+")
 
@@ -49,7 +47,7 @@ def published(export: Export) -> Iterator[Export]:
             order.append((digest(f"{shape} {sum(cast.values())}"), file.tell()))
             voters.update(cast)
             genres[text.genre] += int(order[-1][0], 16)
-            offered |= dict.fromkeys(map(field_name, other_keys(text.extra)))
+            offered |= dict.fromkeys(map(field_name, text.extra))
             pickle.dump(text, file, pickle.HIGHEST_PROTOCOL)
         include = frozenset(chosen_fields(export.include, offered))
         numbers = _numbers(voters), _numbers(genres)
@@ -94,13 +92,6 @@ def _public_text(
             for key in sorted(ballots, key=voters.__getitem__)
         }
 
-    extra: dict[str, Any] = {
-        key: value for key, value in other_keys(text.extra).items() if field_name(key) in include
-    }
-    if excluded := text.extra.get(EXCLUDED):
-        extra[EXCLUDED] = renamed(excluded)
-    if simulated := text.extra.get(SIMULATED):
-        extra[SIMULATED] = list(renamed({key: [] for key in simulated if key in voters}))
     return Text(
         id=f"text-{number}",
         genre=text.genre if GENRE in include else f"genre-{genres[text.genre]}",
@@ -110,5 +101,7 @@ def _public_text(
         headings=text.headings,
         abstract=text.abstract,
         ballots=renamed(text.ballots),
-        extra=extra,
+        excluded_ballots=renamed(text.excluded_ballots),
+        simulated_annotators=list(renamed({key: [] for key in text.simulated_annotators})),
+        extra={key: value for key, value in text.extra.items() if field_name(key) in include},
     )

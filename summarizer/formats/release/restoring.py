@@ -11,7 +11,7 @@ from summarizer.formats.entries import Found, Withheld
 from summarizer.formats.records import text_from_record
 from summarizer.formats.release.alignment import Alignment, Copy
 from summarizer.formats.release.candidates import MOST, OutlineIndex
-from summarizer.formats.release.fields import as_text, other_keys
+from summarizer.formats.release.fields import as_text
 from summarizer.formats.release.outlines import outline_in, spacing
 from summarizer.formats.release.version1 import HashIndex, hashed_fields
 from summarizer.language.fingerprints import digest, fingerprint, squeezed
@@ -177,7 +177,7 @@ def _rebuilt(record: dict[str, Any], text: Text) -> Text | None:
         described = hashed_fields(record, text)
     released = ("genre", "language", "ballots", EXCLUDED, SIMULATED)
     whole = {
-        **other_keys(text.extra),
+        **text.extra,
         **record["citation"],
         **{key: record[key] for key in released if key in record},
         **described,

@@ -1,5 +1,6 @@
 """Matching the first releases, which hashed every sentence, id, title and heading, to copies."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -8,6 +9,13 @@ from summarizer.formats.entries import Found
 from summarizer.language.fingerprints import fingerprint
 from summarizer.language.identify import sentence_gap
 from summarizer.text import Text
+
+PREFIX = "anonymous-"
+# The annotators' ids that it did not replace.
+KEPT = re.compile(
+    r"(?=.*[a-f])[0-9a-f]{12,}|[a-z]|(annotator|voter|simulated|[a-z])[ _-]?[0-9]{1,3}(-[a-z])?",
+    re.IGNORECASE,
+)
 
 
 class HashIndex:
@@ -44,3 +52,10 @@ def hashed_fields(record: dict[str, Any], copy: Text) -> dict[str, Any]:
         "abstract": record["abstract_hash"] and copy.abstract,
         "headings": [key and wording.get(key) for key in record["heading_hashes"]],
     }
+
+
+def repeats_under_pseudonym(new: dict[str, list[int]], stored: dict[str, list[int]]) -> bool:
+    """Whether a text's new ballots look like its stored ones, come back from a release."""
+    hidden = (key for key in stored if not (KEPT.fullmatch(key) or key.startswith(PREFIX)))
+    named = [stored[key] for key in hidden]
+    return any(key.startswith(PREFIX) and positions in named for key, positions in new.items())

@@ -41,9 +41,9 @@ def test_the_largest_ballot_and_wording_get_through(study):
 
 
 def test_a_whole_class_list_can_be_selected(study, signed_in):
-    body = "&".join(f"selected={10**9 + n}" for n in range(20_000))
+    body = "change=exclude&student=" + "+".join(str(10**9 + n) for n in range(20_000))
     form = "application/x-www-form-urlencoded"
-    assert signed_in.post("/studies/class/students/", body, form).status_code < 400
+    assert signed_in.post("/studies/class/students/change/", body, form).status_code < 400
 
 
 def test_a_large_body_is_only_for_those_whom_the_view_serves(study, staff, signed_in):

@@ -74,7 +74,9 @@ def test_the_teachers_pages_are_the_same_whoever_declined(make_study, signed_in,
         [make_text(seed=n, ballots={"a": [0, 5]}) for n in range(3)], consent_text="?"
     )
     if listed:
-        signed_in.post("/studies/class/students/", {"roster": "1001 One\n1002 Two"}, follow=True)
+        signed_in.post(
+            "/studies/class/students/roster/", {"roster": "1001 One\n1002 Two"}, follow=True
+        )
     students = [Student(study, number=number) for number in ("1001", "1002")]
     for student, agree in zip(students, (True, False), strict=True):
         student.consent(agree)
@@ -97,7 +99,7 @@ def test_the_teachers_pages_are_the_same_whoever_declined(make_study, signed_in,
 
 def test_the_ballots_of_those_who_agreed_can_be_excluded_without_a_name(make_study, signed_in):
     study = make_study(consent_text="May we?")
-    signed_in.post("/studies/class/students/", {"roster": "AB1001 Someone\nAB1002 Another"})
+    signed_in.post("/studies/class/students/roster/", {"roster": "AB1001 Someone\nAB1002 Another"})
     agreeing, declining = Student(study, number="AB1001"), Student(study, number="AB1002")
     for student in (agreeing, declining):
         student.consent(student is agreeing)

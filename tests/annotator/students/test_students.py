@@ -25,7 +25,7 @@ def join(study, **details):
 
 def test_students_are_searched_and_filtered(study, signed_in):
     stranger = Student(study)
-    signed_in.post(PAGE, {"roster": "b27-001 Yamada\nb27-002 Smith\nc27-003 Lee"})
+    signed_in.post(f"{PAGE}roster/", {"roster": "b27-001 Yamada\nb27-002 Smith\nc27-003 Lee"})
     Student(study, number="b27-002").vote()
 
     def listed(**query):
@@ -92,7 +92,7 @@ def test_a_class_list_added_later_asks_anonymous_voters_for_their_number(study, 
     student = Student(study)
     student.vote()
     held = student.text["id"]
-    signed_in.post(PAGE, {"roster": "1001 One"})
+    signed_in.post(f"{PAGE}roster/", {"roster": "1001 One"})
     assert student.vote().status_code == 403
     assert (student.next().json()["status"], student.text) == ("number", None)
     assert study.texts.get(pk=held).taken == 0
@@ -109,7 +109,7 @@ def test_a_class_list_added_later_asks_anonymous_voters_for_their_number(study, 
 
 def test_an_anonymous_device_can_take_over_a_number_that_was_reset(study, signed_in):
     spare = Student(study)
-    signed_in.post(PAGE, {"roster": "1001 One"})
+    signed_in.post(f"{PAGE}roster/", {"roster": "1001 One"})
     first = Student(study, number="1001")
     first.finish()
     signed_in.post(f"{PAGE}{first.annotator.pk}/reset/", {"change": "reset"})
@@ -118,7 +118,7 @@ def test_an_anonymous_device_can_take_over_a_number_that_was_reset(study, signed
 
 
 def test_the_credit_workbook_keeps_student_numbers_as_text(study, signed_in):
-    signed_in.post(PAGE, {"roster": "0012345,=1+1\n21E104,名前"})
+    signed_in.post(f"{PAGE}roster/", {"roster": "0012345,=1+1\n21E104,名前"})
     Student(study, number="21e104").vote()
     page = signed_in.get(PAGE).text
     assert page.index("credit.xlsx") < page.index("credit.csv")

@@ -114,7 +114,7 @@ def test_the_demo_has_two_languages_of_three_genres_and_opens_once():
         study = Study.objects.get(name=f"demo-{language}", simulated=True)
         texts = exported(study)
         assert (study.genres.count(), {text.language for text in texts}) == (3, {language})
-        assert all(text.extra["simulated_annotators"] == list(text.ballots) != [] for text in texts)
+        assert all(text.simulated_annotators == list(text.ballots) != [] for text in texts)
         assert len(Student(study).finish()) == len(texts) == 24
 
 

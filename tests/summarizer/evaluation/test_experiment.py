@@ -8,7 +8,6 @@ from pydantic import TypeAdapter
 from summarizer import InputError, at_checkpoints, evaluate
 from summarizer.evaluation import Experiment, Results, Settings, estimate_seconds, example_trees
 from summarizer.methods import Tree
-from summarizer.text import SIMULATED
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(10)
@@ -60,7 +59,7 @@ def test_simulated_ballots_and_repeated_texts_are_reported():
         return evaluate(texts, methods=["lead"]).genres[0].notes
 
     assert notes(TEXTS) == []
-    assert "simulated" in notes([replace(t, extra={SIMULATED: ["v0"]}) for t in TEXTS])[0]
+    assert "simulated" in notes([replace(t, simulated_annotators=["v0"]) for t in TEXTS])[0]
     assert "2 of the texts repeat" in notes([*TEXTS, *TEXTS[:2]])[0]
 
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from summarizer import CorpusError
-from summarizer.formats.readers.release import WITHHELD
+from summarizer.formats.release.reading import WITHHELD
 from tests.summarizer.formats.files import read, saved, workbook, written, zipped
 
 JAPANESE = (

@@ -19,9 +19,13 @@ from tests.samples import WORDS, voted_texts
 from tests.summarizer.formats.files import read, written, zipped
 from tests.summarizer.formats.test_writing import studies
 
-EXTRA = {"credit": "The Daily", "excluded_ballots": {"v99": [1]}, "simulated_annotators": ["v0"]}
+MORE = {
+    "extra": {"credit": "The Daily"},
+    "excluded_ballots": {"v99": [1]},
+    "simulated_annotators": ["v0"],
+}
 TEXTS = [
-    replace(text, id=f"news/Headline {n}", title=f"Headline {n}", genre="news", extra=EXTRA)
+    replace(text, id=f"news/Headline {n}", title=f"Headline {n}", genre="news", **MORE)
     for n, text in enumerate(voted_texts(3))
 ]
 LONG = [
@@ -54,7 +58,7 @@ def essence(texts):
     voters = {}
     for text in texts:
         for key, picks in text.all_ballots.items():
-            simulated = key in text.extra.get("simulated_annotators", [])
+            simulated = key in text.simulated_annotators
             voters.setdefault(key, []).append(
                 (text.paragraphs, picks, key in text.ballots, simulated)
             )
@@ -93,7 +97,8 @@ def essays(people, language):
                 abstract=says,
                 headings=[name, None, number],
                 ballots={f"S{other}": [m, 3] for m, (_, other) in enumerate(people) if m != n},
-                extra={"author": name, number: [name], "excluded_ballots": {name: [0]}},
+                extra={"author": name, number: [name]},
+                excluded_ballots={name: [0]},
             )
         )
     return texts

@@ -18,7 +18,7 @@ SCRIPT = """
 import sys
 from pathlib import Path
 from summarizer import read_corpus, write_corpus
-from summarizer.formats.writing import FORMATS, Export
+from summarizer.corpus.writing import FORMATS, Export
 
 texts = read_corpus("texts.jsonl")
 for folder in sys.argv[1:]:
@@ -34,9 +34,9 @@ def test_a_release_of_version_1_gives_what_it_gave(tmp_path):
     if code.returncode:
         pytest.skip("needs the git history")
     subprocess.run(["tar", "x"], input=code.stdout, cwd=tmp_path, check=True)
-    extra = {"credit": "The Daily", "excluded_ballots": {"Latecomer": [1]}}
+    more = {"extra": {"credit": "The Daily"}, "excluded_ballots": {"Latecomer": [1]}}
     texts = [
-        replace(t, id=f"Headline {n}", title=f"Headline {n}", abstract="Gist.", extra=extra)
+        replace(t, id=f"Headline {n}", title=f"Headline {n}", abstract="Gist.", **more)
         for n, t in enumerate(voted_texts(3))
     ]
     texts[0] = replace(texts[0], headings=["Part"] * len(texts[0].paragraphs))

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from benchmarks.weka_j48 import WEKA_JAR
 from summarizer import CorpusError, Text, feature_table, train
-from summarizer.formats.writers import spreading, workbook
-from summarizer.formats.writers.delimited import csv_chunks
-from summarizer.formats.writers.rows import vote_rows
+from summarizer.formats.tables import workbook_writer as workbook
+from summarizer.formats.tables.delimited import csv_chunks
+from summarizer.formats.tables.exports import vote_rows
 from summarizer.formats.writing import FORMATS, Export
 from summarizer.language.words import analyze
 from summarizer.tables import as_csv
@@ -37,11 +37,11 @@ def studies(draw):
         paragraphs = draw(st.lists(sentences, min_size=1, max_size=3))
         picks = st.sets(st.integers(0, sum(map(len, paragraphs)) - 1)).map(sorted)
         ballots = draw(st.dictionaries(strings, picks, max_size=3))
-        extra = {"note": [draw(strings)]}
+        more = {"extra": {"note": [draw(strings)]}}
         if ballots and draw(st.booleans()):
-            extra["simulated_annotators"] = draw(st.permutations(list(ballots)))
+            more["simulated_annotators"] = draw(st.permutations(list(ballots)))
         if ballots and draw(st.booleans()):
-            extra["excluded_ballots"] = dict([ballots.popitem()])
+            more["excluded_ballots"] = dict([ballots.popitem()])
         optional = st.just("") | strings
         headings = [draw(st.none() | optional) for _ in paragraphs] * draw(st.booleans())
         described = {"title": draw(optional), "abstract": draw(optional), "headings": headings}
@@ -51,7 +51,7 @@ def studies(draw):
                 language="en",
                 paragraphs=paragraphs,
                 ballots=ballots,
-                extra=extra,
+                **more,
                 **described,
             )
         )
@@ -79,14 +79,17 @@ def test_exported_votes_give_the_ballots_back(name, texts):
 
 @pytest.mark.parametrize(("kind", "load"), [("csv", pd.read_csv), ("xlsx", pd.read_excel)])
 def test_pandas_opens_the_tables(kind, load):
-    extra = {"excluded_ballots": {"y": [0]}, "ballot_details": {"x": {"order": 3, "seconds": 1.5}}}
     text = Text(
-        id="a", language="ja", paragraphs=[["雨だ。", "=1+1"]], ballots={"x": [1]}, extra=extra
+        id="a",
+        language="ja",
+        paragraphs=[["雨だ。", "=1+1"]],
+        ballots={"x": [1]},
+        excluded_ballots={"y": [0]},
     )
     sentences = load(io.BytesIO(written(kind, [text])))
     assert list(sentences.sentence) == ["雨だ。", "'=1+1" if kind == "csv" else "=1+1"]
     assert list(sentences.votes) == [0, 1]
-    votes = load(io.BytesIO(written(f"votes-{kind}", [text])))
+    votes = load(io.BytesIO(written(f"votes-{kind}", [text], details={("a", "x"): (3, 1.5)})))
     assert list(votes.excluded) == [0, 1]
     assert (votes.order[0], votes.seconds[0]) == (3, 1.5)
 
@@ -108,7 +111,13 @@ def test_rows_past_excels_limit_go_on_further_sheets(monkeypatch):
 def test_exported_votes_need_no_question_after_a_spreadsheet_saved_them():
     bare = Text(id="a", language="en", paragraphs=[["One.", "Two.", "Three."]])
     voted = replace(bare, ballots={"x": [1]})
-    table = pd.read_csv(io.BytesIO(b"".join(csv_chunks(vote_rows([voted], with_wording=False)))))
+    table = pd.read_csv(
+        io.BytesIO(
+            b"".join(
+                csv_chunks(vote_rows(Export(name="", texts=lambda: [voted]), with_wording=False))
+            )
+        )
+    )
     table.to_excel(book := io.BytesIO(), index=False)
     assert read({"votes.xlsx": book.getvalue()}, [bare]) == [voted]
     assert read({"votes.csv": table.to_csv(sep=";", index=False)}, [bare]) == [voted]
@@ -193,10 +202,3 @@ def test_features_are_exported_in_one_pass_that_keeps_no_sentence(name):
     streamed = b"".join(FORMATS[name].write(Export(name="study", texts=lambda: once)))
     assert len(streamed) == len(written(name, voted_texts()))
     assert analyze.cache_info().currsize == 0
-
-
-def test_a_long_export_is_the_same_from_several_processes(monkeypatch):
-    alone = written("arff", voted_texts(12))
-    monkeypatch.setattr(spreading, "SHORT", 2)
-    monkeypatch.setattr(spreading, "BATCH", 1)
-    assert written("arff", voted_texts(12)) == alone

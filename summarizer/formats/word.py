@@ -14,7 +14,7 @@ from summarizer.formats.archives import Allowance, damaged, open_archive, read_m
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
 from summarizer.formats.limits import MAX_PROSE_BYTES, MAX_SENTENCES, Unit, check_count, check_size
-from summarizer.formats.readers.prose import Block, blocks_record
+from summarizer.formats.prose import Block, blocks_record
 from summarizer.language.wrapping import rejoin_wrapped
 from summarizer.messages import gettext_noop
 

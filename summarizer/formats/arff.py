@@ -8,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizer.formats.export import Export, Row, spooled
 from summarizer.formats.release.outlines import is_long
-from summarizer.formats.writers.export import Export, Row
-from summarizer.formats.writers.spooling import spooled
-from summarizer.formats.writers.spreading import spread
 from summarizer.language.endings import Ending
 from summarizer.language.fingerprints import squeezed
 from summarizer.language.words import analyze_once
@@ -42,7 +40,7 @@ def feature_rows(export: Export) -> Iterator[Row]:
 def withheld_feature_rows(export: Export) -> Iterator[Row]:
     """Leave out what could confirm a guessed word: Weight, and a short sentence's EndCue."""
     yield ("text_id", *(name for name in NAMES if name != "Weight"), "class")
-    for rows in spread(_withheld_rows, (text for text in export.texts() if text.ballots)):
+    for rows in map(_withheld_rows, (text for text in export.texts() if text.ballots)):
         yield from rows
 
 
@@ -77,7 +75,7 @@ def _table(texts: Iterable[Text]) -> Iterator[_Table]:
     weights, highest = WordWeights(), np.zeros(len(NAMES))
 
     def counted() -> Iterator[_Tagged]:
-        for tagged in spread(_tagged, (text for text in texts if text.ballots)):
+        for tagged in map(_tagged, (text for text in texts if text.ballots)):
             weights.add(tagged.features.words)
             np.maximum(highest, tagged.features.rows.max(axis=0, initial=0), out=highest)
             yield tagged

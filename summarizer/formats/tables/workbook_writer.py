@@ -13,9 +13,9 @@ from string import ascii_uppercase
 from tempfile import TemporaryFile
 from typing import IO
 
-from summarizer.formats.readers.workbook import PARTS_HEADER, PARTS_SHEET
-from summarizer.formats.writers.export import Row, encoded
-from summarizer.formats.writers.zipping import Member, zip_chunks
+from summarizer.formats.archives import Member, zip_chunks
+from summarizer.formats.export import Row, encoded
+from summarizer.formats.tables.workbook import PARTS_HEADER, PARTS_SHEET
 from summarizer.language.fingerprints import digest
 from summarizer.tables import for_spreadsheet
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
-from summarizer.formats.writers.export import Row
-from summarizer.text import DETAILS, SIMULATED, Text, record_from_text
+from summarizer.formats.export import Export, Row
+from summarizer.text import Text, record_from_text
 
 BY_SENTENCE = (
     "text_id title genre language paragraph position heading sentence votes ballots "
@@ -39,18 +39,18 @@ def _other_keys(text: Text) -> str:
     return json.dumps(others, ensure_ascii=False)
 
 
-def vote_rows(texts: Iterable[Text], *, with_wording: bool = True) -> Iterator[Row]:
+def vote_rows(export: Export, *, with_wording: bool = True) -> Iterator[Row]:
     """A ballot that picks nothing has one row, without a position."""
     width = len(BY_VOTE) if with_wording else BY_VOTE.index("sentence")
     yield BY_VOTE[:width]
-    for text in texts:
+    for text in export.texts():
         sentences, ballots = text.sentences, text.all_ballots
         # Written in the order of their list, which a reader then gets back as it was.
-        simulated = {key: at for at, key in enumerate(text.extra.get(SIMULATED, []), 1)}
+        simulated = {key: at for at, key in enumerate(text.simulated_annotators, 1)}
         for annotator in sorted(ballots, key=lambda key: simulated.get(key, 0)):
-            details = text.extra.get(DETAILS, {}).get(annotator, {})
+            details = export.details.get((text.id, annotator), (None, None))
             flags = int(annotator not in text.ballots), int(annotator in simulated)
-            about = (details.get("order"), details.get("seconds"), *flags)
+            about = (*details, *flags)
             picks: list[tuple[int | None, str]] = [(at, sentences[at]) for at in ballots[annotator]]
             for position, sentence in picks or [(None, "")]:
                 yield (text.id, text.genre, annotator, position, *about, sentence)[:width]

@@ -4,16 +4,16 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 
+from summarizer.formats.archives import Member, zip_chunks
+from summarizer.formats.arff import feature_rows, withheld_feature_rows
+from summarizer.formats.export import Export, encoded
 from summarizer.formats.jsonl import corpus_lines
-from summarizer.formats.readers.release import CHECKSUMS, WITHHELD, WORDED
+from summarizer.formats.release.card import card_lines
 from summarizer.formats.release.outlines import withheld_record
 from summarizer.formats.release.publishing import published
-from summarizer.formats.writers.card import card_lines
-from summarizer.formats.writers.delimited import csv_chunks
-from summarizer.formats.writers.export import Export, encoded
-from summarizer.formats.writers.features import feature_rows, withheld_feature_rows
-from summarizer.formats.writers.rows import vote_rows
-from summarizer.formats.writers.zipping import Member, zip_chunks
+from summarizer.formats.release.reading import CHECKSUMS, WITHHELD, WORDED
+from summarizer.formats.tables.delimited import csv_chunks
+from summarizer.formats.tables.exports import vote_rows
 
 
 def release_chunks(export: Export) -> Iterator[bytes]:
@@ -27,7 +27,7 @@ def _members(public: Export) -> Iterator[Member]:
     else:
         records = map(withheld_record, public.texts())
         yield WITHHELD, encoded(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    yield "votes.csv", csv_chunks(vote_rows(public.texts(), with_wording=public.with_wording))
+    yield "votes.csv", csv_chunks(vote_rows(public, with_wording=public.with_wording))
     features = feature_rows if public.with_wording else withheld_feature_rows
     yield "features.csv", csv_chunks(features(public))
     yield "README.md", encoded(card_lines(public))

@@ -19,10 +19,10 @@ from summarizer.formats.archives import Allowance, damaged, member_chunks, open_
 from summarizer.formats.entries import Context, Entry
 from summarizer.formats.files import File
 from summarizer.formats.limits import MAX_PACKING, MB
-from summarizer.formats.readers.columns import fold
-from summarizer.formats.readers.rows import is_understood, read_table
-from summarizer.formats.readers.table import BARE, CONTINUED, Row, Table, filled_rows, find_table
-from summarizer.formats.readers.votes import holds_votes
+from summarizer.formats.tables.columns import fold
+from summarizer.formats.tables.table import BARE, CONTINUED, Row, Table, filled_rows, find_table
+from summarizer.formats.tables.texts import is_understood, read_table
+from summarizer.formats.tables.votes import holds_votes
 from summarizer.messages import _
 from summarizer.text import CorpusError
 

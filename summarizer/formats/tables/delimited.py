@@ -1,14 +1,17 @@
 """CSV and TSV."""
 
+import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from types import SimpleNamespace
 
 from summarizer.formats.decoding import decode
 from summarizer.formats.entries import Context, Entry
+from summarizer.formats.export import Row, encoded
 from summarizer.formats.files import File
 from summarizer.formats.limits import (
     MAX_CHARACTERS,
@@ -18,9 +21,10 @@ from summarizer.formats.limits import (
     check_count,
     check_lines,
 )
-from summarizer.formats.readers.rows import read_table
-from summarizer.formats.readers.table import HEAD, filled_rows, find_table, header_score
+from summarizer.formats.tables.table import HEAD, filled_rows, find_table, header_score
+from summarizer.formats.tables.texts import read_table
 from summarizer.messages import _
+from summarizer.tables import for_spreadsheet
 from summarizer.text import CorpusError
 
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
@@ -99,3 +103,13 @@ def _fit(sample: str, separator: str, text_column: str | None) -> tuple[int, boo
     ((width, rows),) = Counter(map(len, head)).most_common(1)
     known = max(header_score(row, text_column)[0] for row in head)
     return known, width > 1 and 2 * rows > len(head)
+
+
+def csv_chunks(rows: Iterable[Row]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # without it, Japanese Excel reads CP932
+    # writerow returns what write returns, which here is the line.
+    writer = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_NONNUMERIC)
+    yield from encoded(
+        writer.writerow([for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row])
+        for row in rows
+    )

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from summarizer.formats.decoding import decode
 from summarizer.formats.entries import Context, Entry
 from summarizer.formats.files import File
+from summarizer.formats.jsonl import read_json
 from summarizer.formats.limits import MAX_PROSE_BYTES
-from summarizer.formats.readers.delimited import is_tabbed_table, read_delimited
-from summarizer.formats.readers.json_records import read_json
-from summarizer.formats.readers.markdown import read_markdown
-from summarizer.formats.readers.prose import prose_record, without_ruby
-from summarizer.formats.readers.release import WITHHELD, read_withheld
-from summarizer.formats.readers.word import read_word
-from summarizer.formats.readers.workbook import read_workbook
+from summarizer.formats.markdown import read_markdown
+from summarizer.formats.prose import prose_record, without_ruby
+from summarizer.formats.release.reading import WITHHELD, read_withheld
+from summarizer.formats.tables.delimited import is_tabbed_table, read_delimited
+from summarizer.formats.tables.workbook import read_workbook
+from summarizer.formats.word import read_word
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from summarizer.formats.limits import MAX_COLUMNS, MAX_ROWS, Unit, check_count
-from summarizer.formats.readers.columns import VAGUE_IDS, find_roles, fold
 from summarizer.formats.records import as_whole
+from summarizer.formats.tables.columns import VAGUE_IDS, find_roles, fold
 from summarizer.language.lines import ends_sentence
 from summarizer.messages import _, gettext_noop
 from summarizer.tables import from_spreadsheet

@@ -19,7 +19,7 @@ from summarizer.formats.limits import (
     Unit,
     check_count,
 )
-from summarizer.formats.readers.prose import Block, blocks_record, without_ruby
+from summarizer.formats.prose import Block, blocks_record, without_ruby
 from summarizer.language.lines import INDENT, UNSPACED
 from summarizer.language.wrapping import join_lines
 from summarizer.messages import gettext_noop

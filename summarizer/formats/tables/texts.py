@@ -8,12 +8,12 @@ from typing import Any
 
 from summarizer.formats.entries import Context, Entry, Record
 from summarizer.formats.files import File
+from summarizer.formats.jsonl import parse_json
 from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
-from summarizer.formats.readers.columns import TEXT_FIELDS, ask_for_text, fold, role_of
-from summarizer.formats.readers.json_records import parse_json
-from summarizer.formats.readers.prose import prose_record
-from summarizer.formats.readers.table import PARAGRAPH, POSITION, Row, Table, whole_number
-from summarizer.formats.readers.votes import holds_votes, read_votes
+from summarizer.formats.prose import prose_record
+from summarizer.formats.tables.columns import TEXT_FIELDS, ask_for_text, fold, role_of
+from summarizer.formats.tables.table import PARAGRAPH, POSITION, Row, Table, whole_number
+from summarizer.formats.tables.votes import holds_votes, read_votes
 from summarizer.messages import _
 from summarizer.text import CITATION_KEYS, EXCLUDED, SIMULATED, CorpusError
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from summarizer.formats.entries import Context, Vote
 from summarizer.formats.limits import MAX_NAME
-from summarizer.formats.readers.columns import fold, role_of
-from summarizer.formats.readers.table import POSITION, Row, Table, whole_number
+from summarizer.formats.tables.columns import fold, role_of
+from summarizer.formats.tables.table import POSITION, Row, Table, whole_number
 from summarizer.messages import _
 from summarizer.text import CorpusError
 

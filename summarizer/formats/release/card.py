@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from summarizer import __version__
-from summarizer.formats.readers.release import CHECKSUMS, WITHHELD, WORDED
-from summarizer.formats.release.fields import as_text, other_keys
-from summarizer.formats.writers.export import Export
+from summarizer.formats.export import Export
+from summarizer.formats.release.fields import as_text
+from summarizer.formats.release.reading import CHECKSUMS, WITHHELD, WORDED
 from summarizer.tables import Table, for_markdown
-from summarizer.text import EXCLUDED, SIMULATED, Text
+from summarizer.text import Text
 
 COUNTS = ("Genre", "Texts", "Sentences", "Annotators", "Ballots", "Votes", "Excluded ballots", "α")
 WITH_WORDING = f"- `{WORDED}`: the texts and their ballots, one text a line.\n"
@@ -42,7 +42,7 @@ class _Tally:
 
         self.texts += 1
         self.ballots += len(text.ballots)
-        self.excluded += len(text.extra.get(EXCLUDED, {}))
+        self.excluded += len(text.excluded_ballots)
         self.annotators.update(text.ballots)
         self.votes.extend(vote_counts(text).tolist())
         self.judges.extend([len(text.ballots)] * len(text))
@@ -63,7 +63,7 @@ def card_lines(export: Export) -> Iterator[str]:
         credited = credited or bool(_credit(text))
         genres[text.genre].add(text)
         total.add(text)
-        simulated.update(text.extra.get(SIMULATED, []))
+        simulated.update(text.simulated_annotators)
     yield f"# {for_markdown(export.name or 'A sumvote study')}\n\n"
     yield f"Votes on the sentences that belong in a summary, exported by sumvote {__version__}.\n\n"
     if simulated:
@@ -82,5 +82,5 @@ def card_lines(export: Export) -> Iterator[str]:
 
 
 def _credit(text: Text) -> str:
-    described = {"title": text.title} | other_keys(text.extra)
+    described = {"title": text.title} | text.extra
     return "; ".join(f"{key}: {as_text(value)}" for key, value in described.items() if value)
