@@ -18,8 +18,8 @@ CLOSES = {
     "'": "'`",
 }
 OPENERS = frozenset("".join(CLOSES.values()))
-APOSTROPHE = r"(?<=[\p{Latin}\d])['’]\p{Latin}"
-MARK = regex.compile(f"(?!{APOSTROPHE})[{regex.escape(''.join({*CLOSES, *OPENERS}))}]")
+APOSTROPHE = r"(?<=[\p{Latin}\d])['’]\p{Latin}|['‘’]\d\d(?!\d)"  # don't, the '90s
+MARK = regex.compile(f"(?=[{regex.escape(''.join({*CLOSES, *OPENERS}))}])(?!{APOSTROPHE}).")
 STARTS_WORD = regex.compile(r"(?<![^\s\p{Ps}])\S[^\s,.;]")
 ENDS_WORD = regex.compile(
     r"(?<=[\p{Latin}\d.,!?])"
@@ -31,18 +31,13 @@ MOST_SENTENCES = 4
 MOST_CHARACTERS = 400
 
 
-def find_enclosures(line: str) -> tuple[dict[int, int], list[int]]:
-    """Return the short enclosures, from opening to closing offset, and the other marks' offsets.
-
-    The other marks never close, close nothing, or hold a passage, and so protect nothing.
-    """
+def find_enclosures(line: str) -> dict[int, int]:
+    """Return the short enclosures, from opening to closing offset."""
     closed: dict[int, int] = {}
-    marks: list[int] = []
     waiting: list[int] = []
     counts = Counter[str]()
     for match in MARK.finditer(line):
         mark, offset = match[0], match.start()
-        marks.append(offset)
         straight = mark in "\"'"
         opens = straight and STARTS_WORD.match(line, offset)
         if not opens and any(counts[opener] for opener in CLOSES.get(mark, "")):
@@ -56,8 +51,7 @@ def find_enclosures(line: str) -> tuple[dict[int, int], list[int]]:
         elif mark in OPENERS and not (straight and ENDS_WORD.match(line, offset)):
             waiting.append(offset)
             counts[mark] += 1
-    paired = {*closed, *closed.values()}
-    return closed, [offset for offset in marks if offset not in paired]
+    return closed
 
 
 def _is_short(line: str, start: int, stop: int) -> bool:

@@ -2,7 +2,17 @@
 
 import regex
 
-ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
+INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u202c\u2060\u2069\ufeff"
+CITATION = (
+    r"[\[［](?:\d[\d,–\- ]{0,20}|[a-z]|(?:note |nb |注釈? ?|\*)\d{1,3}|[a-z ]{4,20}(?: needed|\?)"
+    r"|要[^\]］]{2,8})[\]］](?::\s?\d[\d–]{0,8})?"
+)
+# What stays with the stop before it: a citation, a closing mark, a raised number, an emoji.
+TRAILING = (
+    rf"{CITATION}|[\p{{Pe}}\p{{Pf}}⁰¹²³⁴-⁹†‡{INVISIBLE}"
+    r"\p{Extended_Pictographic}\p{Emoji_Modifier}\p{RI}\ufe0f♪]"
+)
+ENDS_SENTENCE = regex.compile(rf"[\p{{Sentence_Terminal}}…](?:{TRAILING}|[\"']|\s»)*+$")
 INDENT = "\u3000"
 WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
 WIDE_IN_JAPANESE = regex.compile(r"\p{East_Asian_Width=A}")  # such as … ■ “ ”
@@ -18,7 +28,7 @@ COLUMN_BREAK = regex.compile(
 
 
 def ends_sentence(line: str) -> bool:
-    return bool(ENDS_SENTENCE.search(line[-20:]))
+    return bool(ENDS_SENTENCE.search(line[-40:]))
 
 
 def columns(line: str) -> int:

@@ -19,6 +19,7 @@ LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
 INSIDE = rf"[{LETTER}\p{{M}}\u200c\u200d]"
 JOINT = r"(?:(?<=[\p{L}\p{M}])['’](?=\p{L})|(?<=\d)[.,](?=\d))"
 WORD = regex.compile(rf"(?V1){LETTER}{INSIDE}*(?:{JOINT}{INSIDE}+)*|{UNSPACED}\p{{M}}*")
+SOFT_HYPHEN = "\xad"
 
 
 class Analysis(NamedTuple):
@@ -30,7 +31,7 @@ class Analysis(NamedTuple):
 
 
 def analyze_once(sentence: str, language: str) -> Analysis:
-    normal = unicodedata.normalize("NFKC", sentence)
+    normal = unicodedata.normalize("NFKC", sentence).replace(SOFT_HYPHEN, "")
     punctuation = closing_punctuation(sentence)
     if base_language(language) != "ja":
         tokens = tuple(map(sys.intern, WORD.findall(normal)))

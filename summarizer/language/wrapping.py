@@ -4,12 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, pairwise
 
+import regex
+
 from summarizer.language.lines import COLUMN_BREAK, INDENT, UNSPACED, columns, ends_sentence
 
 Measure = Callable[[str], int]  # of a line, in columns
 
 WRAP_WIDTHS = range(30, 161)  # the columns at which editors and mailers wrap
 NEWSPAPER_WIDTHS = range(20, 30)  # 10 to 14 Japanese characters
+
+# The hyphen stays: "inspec-" cannot be told from "well-", and a release knows a sentence by every
+# character but its white space.
+BROKEN_WORD = regex.compile(r"[\p{L}\p{M}\d][-‐\xad–—]")
+# As in "pre- and post-war", where the hyphen stands for a word to come.
+CONJUNCTIONS = frozenset("and or nor und oder bzw. sowie en of och og eller ja tai és".split())
 
 
 def rejoin_wrapped(blocks: list[list[str]]) -> list[list[str]]:
@@ -23,12 +31,15 @@ def rejoin_wrapped(blocks: list[list[str]]) -> list[list[str]]:
 
 
 def join_lines(lines: Iterable[str]) -> str:
-    """Undo wrapping, with a space at each break unless the script is written without them."""
+    """Undo wrapping, with a space at each break between words of a script that has spaces."""
     filled = list(filter(None, map(str.strip, lines)))
     return "".join([*filled[:1], *(_gap(*pair) + pair[1] for pair in pairwise(filled))])
 
 
 def _gap(line: str, following: str) -> str:
+    broken = BROKEN_WORD.match(line[-2:]) and following[0].isalnum()
+    if broken and (line[-1] not in "-‐" or following.partition(" ")[0] not in CONJUNCTIONS):
+        return ""
     return "" if UNSPACED.search(line[-1] + following[0]) else " "
 
 

@@ -1,10 +1,12 @@
+import subprocess
+import sys
 import textwrap
-from itertools import accumulate
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.sentences import boundaries
 from summarizer.language.identify import sentence_gap
 from summarizer.language.sentences import split_line, split_text, suspicious
 from tests.samples import make_text
@@ -46,14 +48,14 @@ def test_a_sentence_on_each_line_is_not_taken_for_wrapping():
     assert split_text("\n".join(sentences), "en") == [[sentence] for sentence in sentences]
 
 
-def test_a_line_longer_than_the_window_keeps_its_sentences():
+def test_a_very_long_line_keeps_its_sentences():
     sentences = make_text(500).sentences
     assert split_text(" ".join(sentences), "en") == [sentences]
 
 
 @given(
-    st.text('aB 。．.!?「」"()\n\t…😀あ3।؟▼▲\u3000', max_size=200),
-    st.sampled_from(["en", "ja", "he"]),
+    st.text("aB 。．.!?「」\"'«»()[]:-\n\t…😀あと3।؟▼▲\u3000\u200b\xad", max_size=200),
+    st.sampled_from(["en", "ja", "he", "de", "zh", "hy", "th"]),
 )
 def test_splitting_keeps_every_character_but_white_space(prose, language):
     sentences = [sentence for paragraph in split_text(prose, language) for sentence in paragraph]
@@ -106,20 +108,40 @@ def test_long_and_short_sentences_are_suspicious():
     assert suspicious(sentences, "ja") == {1: "short", 2: "long"}
 
 
-def inner_boundaries(sentences):
-    return set(accumulate(len("".join(sentence.split())) for sentence in sentences[:-1]))
+@pytest.mark.parametrize(
+    ("name", "most"), [("aspectnews", 44), ("scisumm", 1400), ("ja-wikipedia-sentences", 0)]
+)
+def test_false_and_missed_boundaries_in_a_corpus(corpus, name, most):
+    texts = corpus(name)
+    language = texts[0].language
+    paragraphs = [paragraph for text in texts for paragraph in text.paragraphs]
+    lines = map(sentence_gap(language).join, paragraphs)
+    split = [list(split_line(line, language)) for line in lines]
+    assert len(boundaries(split) ^ boundaries(paragraphs)) <= most
 
 
-@pytest.mark.parametrize(("name", "goal"), [("ja-wikipedia-sentences", 0.995), ("scisumm", 0.94)])
-def test_boundary_f1(corpus, name, goal):
-    shared = total = 0
-    for text in corpus(name):
-        for paragraph in text.paragraphs:
-            split = list(split_line(sentence_gap(text.language).join(paragraph), text.language))
-            found, wanted = inner_boundaries(split), inner_boundaries(paragraph)
-            shared += len(found & wanted)
-            total += len(found) + len(wanted)
-    assert 2 * shared / total >= goal
+@pytest.mark.parametrize(
+    ("end", "start", "joined"),
+    [
+        ("inspec-", "tion", "inspec-tion"),
+        ("well-", "known", "well-known"),
+        ("inspec\xad", "tion", "inspec\xadtion"),
+        ("1990–", "1995", "1990–1995"),
+        ("pre-", "and post-war", "pre- and post-war"),
+        ("bridge -", "the old one", "bridge - the old one"),
+    ],
+)
+def test_a_word_broken_at_a_line_end_is_joined_and_keeps_its_hyphen(end, start, joined):
+    first, last = "The council spoke for most of Tuesday evening about the", "report of the year."
+    assert split_text(f"{first} {end}\n{start} {last}", "en") == [[f"{first} {joined} {last}"]]
+
+
+def test_japanese_is_split_without_loading_the_word_lists():
+    code = (
+        "import sys; from summarizer.language.sentences import split_text;"
+        "split_text('雨だ。行くか？と聞いた。', 'ja'); assert 'yasbd' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize("count", [13, 20, 35])

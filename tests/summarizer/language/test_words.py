@@ -46,3 +46,7 @@ def test_words(language, sentence, words):
 )
 def test_endings(language, sentence, ending):
     assert analyze(sentence, language).ending == ending
+
+
+def test_a_soft_hyphen_does_not_part_a_word():
+    assert analyze("An inspec\xadtion.", "en").words == ("an", "inspection")
