@@ -1,7 +1,7 @@
 """Sentence splitting beside its peers: false + missed boundaries, and CPU time.
 
-Each paragraph's reference sentences are joined and split again, in a fresh process for each splitter
-and corpus. Loading runs from the import to the end of a first short line.
+Each paragraph's reference sentences are joined and split again, in a fresh process for each
+splitter and corpus. Loading runs from the import to the end of a first short line.
 """
 
 import json

@@ -7,8 +7,12 @@ from summarizer.language.lexicons import PLAIN_WORDS, lexicon
 CONTEXT = 60  # characters on each side of a stop that can decide it
 
 # Read backwards from the dot. The letters of "z. B" are one word.
-LAST_WORDS = regex.compile(r"(?r)(?P<previous>\S*)\s*\W*?(?P<word>(?:\b\w\. (?=\w$))*[\w.'’/-]*+)")
-NEXT_WORD = regex.compile(r"\W*(?P<word>\w*)(?P<dot>\.?)")
+LAST_WORDS = regex.compile(
+    r"(?r)(?P<previous>\S*)\s*\W*?(?P<word>(?:\b\p{L}\. (?=\p{L}$))?[\w.'’/-]*+)"
+)
+NEXT_WORD = regex.compile(r"\w+|$")
+# Of an abbreviation in several parts: J. A. Smith, n. Chr., EE. UU.
+FIRST_PART, NEXT_PART = regex.compile(r"\p{L}|(\p{Lu})\1"), regex.compile(r"\p{L}{1,3}\.")
 DOTTED = regex.compile(r"(?:\p{L}\p{M}*){1,3}(?:\.[- ]?(?:\p{L}\p{M}*){1,2})+")  # U.S, Ph.D, u.a
 INITIAL = regex.compile(r"(?![\p{Hangul}\p{Han}])[\p{Lu}\p{Lo}]")
 LABEL = regex.compile(r"[\d(\[\p{Ll}]|(?:\p{Lu}\d*|[IVX]+)\b")  # the 3 of Fig. 3
@@ -35,18 +39,17 @@ GERMAN_DETERMINER = regex.compile(
 def dot_ends_sentence(before: str, after: str, language: str) -> bool:
     """Judge a dot by the end of its sentence so far, and by the start of what follows."""
     words = lexicon(language)
-    last, following = LAST_WORDS.match(before), NEXT_WORD.match(after)
+    last, following = LAST_WORDS.match(before), NEXT_WORD.search(after)
     assert last
     assert following
-    word, previous, next_word = last["word"], last["previous"].lower(), following["word"]
+    word, previous, next_word = last["word"], last["previous"].lower(), following[0]
     folded = word.lower()
     if folded in NEVER_LAST and word != "V":
         return False
     if ITEM_NUMBER.fullmatch(before) or (folded in words.titles and word.istitle() and word[1:]):
         return False
-    if following["dot"] and len(next_word) <= 3 and next_word.isalpha():
-        if (len(word) == 1 and word.isalpha()) or (word.isupper() and word == word[0] * 2):
-            return False  # J. A. Smith, n. Chr., EE. UU.
+    if FIRST_PART.fullmatch(word) and NEXT_PART.match(after):
+        return False
     if NUMBER.fullmatch(word):
         if previous in words.sections and len(before.split()) == 2:
             return False  # Chapter 1. The Flood

@@ -85,9 +85,9 @@ def _is_end(stop: regex.Match[str], start: int, end: int, language: str) -> bool
         return False
     if stops[-1] not in ".!?…:;":  # a mark that has no other use
         return stops != "．" or not before[-1].isdigit()
-    if not (tail[-1:].isspace() or tail.endswith(("]", *INVISIBLE))):
-        if not RUN_TOGETHER.match(line, end, end + CONTEXT):
-            return False
+    spaced = tail[-1:].isspace() or tail.endswith(("]", *INVISIBLE))
+    if not spaced and not RUN_TOGETHER.match(line, end, end + CONTEXT):
+        return False
     if LOWER_CASE.match(after):
         # Some writers do without capitals, and some forget one.
         forgot = (stops, language) == (".", "en") and after.split()[0] in FIRST_WORDS

@@ -22,7 +22,9 @@ PARTICLE = regex.compile(
     r"\s?って|など|[をがのはにもへ](?!\p{Hiragana})|を|です|でし|だ[。っと]|[、，,]"
 )
 TO = regex.compile(r"\s?(と(?!はいえ|ころ|なり[のにで]).{0,12})")
-STARTS_ANEW = regex.compile(r"[^\p{Hiragana}\p{Po}]|[こそあ][のれ]|そして|しかし|だが|でも|また|と")
+STARTS_ANEW = regex.compile(
+    r"[^\p{Hiragana}\p{Po}]|[こそあ][のれ]|そして|しかし|だが|でも|また|と|$"
+)
 # A dot in a number, an abbreviation, a file's name, or after an item's number.
 INNER_DOT = regex.compile(
     r"(?<=\d).\d|(?<=(?:^|[\s。．])\d{1,3}).|(?<=\p{Latin})．\p{Latin}|\.[\p{Latin}\d]"
@@ -35,8 +37,7 @@ ENGLISH_DOT = regex.compile(
     r"|(?<=[a-z])\. +[A-Z]"
 )
 IN_NAME = regex.compile(r"(?<=Yahoo)[!！]|(?<=[A-Za-z])[!?][\p{Katakana}A-Za-z0-9]")
-# The parts of speech and the form that end an utterance, and seldom a name.
-SPEECH = frozenset({"感動詞", "助動詞", "助詞", "副詞", "命令形"})
+SPEECH = frozenset({"感動詞", "助動詞", "助詞"})  # what ends an utterance, and seldom a name
 
 
 def sentence_ends(line: str) -> Iterator[int]:
@@ -81,10 +82,8 @@ def _quoted_sentences(line: str, quotations: list[tuple[int, int]]) -> list[int]
     """Return the ends of those of a sentence's opening quotations that are sentences themselves."""
     ends = [end for _, end in quotations]
     stopped = [end for end in ends if line[end - 2] in STOPS]
-    if _continues(line, ends[-1]) or not (
-        STARTS_ANEW.match(line, ends[-1]) or ends[-1] == len(line)
-    ):
+    if _continues(line, ends[-1]) or not STARTS_ANEW.match(line, ends[-1]):
         return [end for end in stopped if end != ends[-1]]
     lasts = (word for start, end in quotations for word in morphemes(line[start:end])[-1:])
-    is_dialogue = len(ends) > 1 and all({word.part, word.form} & SPEECH for word in lasts)
-    return ends if is_dialogue else stopped
+    spoken = (word.part in SPEECH or word.form == "命令形" for word in lasts)
+    return ends if len(ends) > 1 and 2 * sum(spoken) >= len(ends) else stopped
