@@ -22,6 +22,8 @@ DAY_OR_MONTH = regex.compile(r"\d\d?\.(?:\s|\d{4})")
 DATE = regex.compile(r"(?:\d\. |\d{4}\.\d\d?\.)\d\d?$")
 
 NEVER_LAST = frozenset("cf e.g i.e v viz vs".split())
+# What goes on from "5 p.m.", besides the days and months that yasbd lists.
+AFTER_TIME = frozenset("central eastern greenwich local may mountain pacific".split())
 # After these a single capital is a label, as in "vitamin C", and no initial.
 LABELLED = frozenset(
     """a an annex appendix block building category class column exhibit figure gate grade group
@@ -51,11 +53,14 @@ def dot_ends_sentence(before: str, after: str, language: str) -> bool:
     if FIRST_PART.fullmatch(word) and NEXT_PART.match(after):
         return False
     if NUMBER.fullmatch(word):
-        if previous in words.sections and len(before.split()) == 2:
-            return False  # Chapter 1. The Flood
+        heading = previous in words.sections and len(before.split()) == 2
+        if heading or before.endswith(": 1"):
+            return False  # Chapter 1. The Flood, or the first item of a list
         doubtful = _is_ordinal(word, previous, before, after, language)
     elif INITIAL.fullmatch(word):
         doubtful = previous not in LABELLED and not previous.endswith(("°", "="))
+    elif language == "en" and folded.endswith(("a.m", "p.m")):
+        doubtful = not next_word.istitle() or next_word.lower() in words.dates | AFTER_TIME
     elif DOTTED.fullmatch(word) or (folded in words.abbreviations and word not in PLAIN_WORDS):
         doubtful = True
     else:
@@ -65,8 +70,6 @@ def dot_ends_sentence(before: str, after: str, language: str) -> bool:
 
 
 def _is_ordinal(number: str, previous: str, before: str, after: str, language: str) -> bool:
-    if previous.endswith(":") and number == "1":  # the first item of a list
-        return True
     if language != "en" and (DAY_OR_MONTH.match(after) or DATE.search(before)):
         return True
     if language == "de":

@@ -32,7 +32,8 @@ RUN_TOGETHER = regex.compile(
     r"|(?<=[\p{Lo}\p{M}]{3}\.|[\p{Han}다요]\.|[!?])\p{Lo}|(?<=\p{Han}[!?])"
 )
 CONTINUES = regex.compile(r"[,;:，、&=]|[—–-]\s*\p{Ll}|\W{0,9}$")
-LOWER_CASE = regex.compile(r"[(\[]?(?!\p{Georgian})\p{Ll}(?!\w{0,20}[\p{Lu}\d])")  # not iPhone, p53
+# But not iPhone, p53 or the item (a). Georgian has no capitals.
+LOWER_CASE = regex.compile(r"[(\[]?(?!\p{Georgian})\p{Ll}(?!\)|\w{0,20}[\p{Lu}\d])")
 FIRST_WORDS = frozenset("he i it my she the then there they this we".split())
 SPEECH_TAG = regex.compile(
     r"(?!(?:He|She|They|We|You|It|The|Then|But|And|Nobody)\b)(?:\p{Lu}[\w.'’-]*\s){1,3}(?:\w+ly\s)?"
@@ -96,7 +97,7 @@ def _is_end(stop: regex.Match[str], start: int, end: int, language: str) -> bool
     if stops == ".":
         return dot_ends_sentence(before, after, language)
     if stops[-1] in ".…" and stops != "..":
-        return after.lstrip('"“«„¿¡')[:1].isupper() and not after.startswith(("I ", "I'", "I’"))
+        return after.lstrip('"“«»„¿¡')[:1].isupper() and not after.startswith(("I ", "I'", "I’"))
     if quoted:
         return not SPEECH_TAG.match(after)
     name = before.rpartition(" ")[2]

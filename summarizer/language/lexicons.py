@@ -40,9 +40,9 @@ class Lexicon:
 
 @cache
 def lexicon(language: str) -> Lexicon:
-    from yasbd.rules import Rules, get_supported_langs  # Japanese seldom needs it
+    from yasbd.rules import base, get_supported_langs  # Japanese seldom needs it
 
-    code, rules = RELATIVES.get(language, language), Rules
+    code, rules = RELATIVES.get(language, language), base.Rules
     if code in get_supported_langs() and code != "auto":
         rules = getattr(import_module(f"yasbd.rules.{code}"), f"{code.title()}Rules")
 

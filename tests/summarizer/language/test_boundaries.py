@@ -31,6 +31,7 @@ hi डॉ. शर्मा घर पर है.| राम बाहर है.
 en J. R. R. Tolkien met John F. Kennedy.| Limes hold vitamin C.| Sailors ate them.
 en It boils at 100 °C.| Steam rises.| So do I.| We chose option B.| Prices fell.
 en 1. Mix the flour.| 2. Add 3.5 eggs.| It was 1999.| 2000 came next.
+en It broke at 5 p.m.| Police came at 6 p.m. Eastern time.| (a) Rules: 1. The end.
 en Chapter 1. The Flood
 de Es stieg auf 45.| Viele staunten.| Am 3. Mai kam er zum 100. Geburtstag.
 de Im frühen 19. Jahrhundert war es so.| Das war 1990.| Kinder spielten.
