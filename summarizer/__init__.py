@@ -19,11 +19,23 @@ if TYPE_CHECKING:
     from summarizer.formats.jsonl import write_corpus
     from summarizer.formats.reading import read_corpus
     from summarizer.messages import translate_with
+    from summarizer.methods.model_file import ModelFileError
     from summarizer.methods.nomoto.features import feature_table
     from summarizer.methods.nomoto.resampler import DirichletResampler
     from summarizer.methods.registry import train
+    from summarizer.methods.saving import load_model
     from summarizer.runtime.checkpoints import at_checkpoints, checkpoint, counted, watching
-    from summarizer.summary import DEFAULT_RATE, Rate, rank, select, summary_length
+    from summarizer.summarizing import Summary, summarize
+    from summarizer.summary import (
+        DEFAULT_RATE,
+        NothingFitsError,
+        Rate,
+        Size,
+        count_words,
+        rank,
+        select,
+        summary_length,
+    )
     from summarizer.tables import Table, as_csv, one_line
     from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
     from summarizer.votes.counts import dov

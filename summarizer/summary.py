@@ -1,14 +1,25 @@
 """From scores to a summary. Methods only score; every summary is chosen here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+import regex
 
 from summarizer.errors import InputError
+from summarizer.language.identify import sentence_gap
+from summarizer.messages import _
 
 Rate = float | Fraction
 
 DEFAULT_RATE = 0.2
+
+
+class NothingFitsError(InputError):
+    """Every sentence is longer than a summary's budget."""
 
 
 def summary_length(sentences: int, rate: Rate) -> int:
@@ -41,3 +52,66 @@ def select(
     if cutoff is not None:
         return [position for position, value in enumerate(values) if value >= cutoff]
     return sorted(rank(values)[: count if rate is None else summary_length(len(values), rate)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size:
+    """How long a summary is. At most one field is given, and with none it is DEFAULT_RATE."""
+
+    rate: Rate | None = None
+    count: int | None = None
+    words: int | None = None
+    characters: int | None = None  # with the spaces between the sentences
+    cutoff: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.given) > 1:
+            raise InputError(
+                _("Give only one size, not %(names)s.") % {"names": " + ".join(self.given)}
+            )
+        for name, value in self.given.items():
+            if isinstance(value, bool) or not isinstance(value, Real):
+                raise InputError(f"{name} must be a number, not {value!r}.")
+            if name not in ("rate", "cutoff") and not (isinstance(value, Integral) and value > 0):
+                raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+        if self.rate is not None:
+            summary_length(1, self.rate)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def select(self, scores: Sequence[float], sentences: Sequence[str], language: str) -> list[int]:
+        """Return the positions of a summary of this size, in the text's order."""
+        if self.words:
+            lengths, budget, gap = [count_words(s, language) for s in sentences], self.words, 0
+            message = _("No sentence fits in %(budget)s words; the shortest has %(shortest)s.")
+        elif self.characters:
+            lengths, budget = list(map(len, sentences)), self.characters
+            gap = len(sentence_gap(language))
+            message = _("No sentence fits in %(budget)s characters; the shortest has %(shortest)s.")
+        else:
+            return select(scores, **(self.given or {"rate": DEFAULT_RATE}))
+        # What little room is left at the end would otherwise go to a greeting or a byline.
+        wanted = [p for p in rank(scores) if scores[p] >= 0] or rank(scores)
+        picked, room = [], budget + gap
+        for position in wanted:
+            if lengths[position] + gap <= room:
+                picked.append(position)
+                room -= lengths[position] + gap
+        if not picked:
+            shortest = min((lengths[position] for position in wanted), default=0)
+            raise NothingFitsError(message % {"budget": budget, "shortest": shortest})
+        return sorted(picked)
+
+
+def count_words(sentence: str, language: str) -> int:
+    """Count what spaces part, or in a script without spaces the words that the methods see."""
+    spaced = len(sentence.split())
+    if sentence.isascii():
+        return spaced
+    from summarizer.language import words  # loads the Japanese tagger
+
+    if not regex.search(rf"{words.UNSPACED}|\p{{Katakana}}", sentence):
+        return spaced
+    return max(spaced, len(words.analyze(sentence, language).tokens))

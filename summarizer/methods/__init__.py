@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from summarizer.methods.nomoto.features import sentence_features
     from summarizer.methods.registry import (
         METHODS,
+        UNTRAINED,
         Method,
         check_method,
         default_method,

@@ -9,7 +9,7 @@ from summarizer.text import Text
 
 
 class Lead(Model):
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         return 1 / np.arange(1.0, len(text) + 1)
 
 

@@ -31,7 +31,7 @@ class Luhn(Model):
     subdivide: bool
     span: int
 
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         sentences = content_stems(text.sentences, text.language)
         weights = dict.fromkeys(self._significant(sentences, text.language), 1.0)
         rows: Sequence[Content] = sentences

@@ -1,21 +1,24 @@
-"""The methods, with what each needs and offers. A method's module is imported only to train it."""
+"""The methods, with what each needs and offers. A method's module is imported only to use it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
 from importlib import import_module
 from inspect import signature
+from types import ModuleType
 from typing import Any
 
 from summarizer.errors import InputError
 from summarizer.messages import gettext_noop
-from summarizer.methods.base import Model
+from summarizer.methods.base import Model, Origin
 from summarizer.text import Text
 from summarizer.votes.counts import has_votes
 
 VOTES, ABSTRACTS = ("votes",), ("abstracts",)
 COMMON_OPTIONS = {"seed", "draws", "threads", "min_votes"}  # ignored by a method that lacks them
 MC, CROWD = gettext_noop("Nomoto's model (mc)"), gettext_noop("Our model (crowd)")
+PRETRAINED = gettext_noop("Pretrained model (pretrained)")
+UNTRAINED = "pretrained"  # the method to use where there is nothing to learn from
 DRAW_SECONDS = 0.4e-6  # to grow one C4.5 tree, for each training sentence
 
 
@@ -56,6 +59,7 @@ METHODS = {
     for method in (
         Method("lead"),
         Method("luhn"),
+        Method("pretrained", title=PRETRAINED),
         Method("kupiec", VOTES + ABSTRACTS, cost=(0, 12e-6)),
         Method("nomoto.bse", VOTES, has_trees=True),
         Method("nomoto.bagged", VOTES, has_trees=True, draws=5000),
@@ -74,8 +78,11 @@ def train(texts: Iterable[Text], method: str = "mc", **options: Any) -> Model:
     if unknown := sorted(options.keys() - accepted - COMMON_OPTIONS):
         raise TypeError(f"The method {method} has no option {', '.join(unknown)}.")
     given = {key: value for key, value in options.items() if key in accepted and value is not None}
-    model: Model = _train_function(method)(list(texts), **given)
-    return model
+    function, texts = method_module(method).train, list(texts)
+    model: Model = function(texts, **given)
+    settings = {**(function.__kwdefaults__ or {}), **given}
+    settings.pop("threads", None)  # it changes no score
+    return model.with_origin(Origin(method, settings, texts if METHODS[method].learns_from else ()))
 
 
 def check_method(method: str) -> str:
@@ -87,7 +94,7 @@ def check_method(method: str) -> str:
 
 def method_options(method: str) -> set[str]:
     """Name a method's options. This imports its module."""
-    return signature(_train_function(method)).parameters.keys() - {"texts"}
+    return signature(method_module(method).train).parameters.keys() - {"texts"}
 
 
 def live_methods() -> list[str]:
@@ -98,8 +105,11 @@ def default_method(texts: Sequence[Text]) -> str:
     """Name the best method that these texts can train."""
     if has_votes(texts):
         return "crowd"
-    return "kupiec" if any(text.abstract for text in texts) else "luhn"
+    return "kupiec" if any(text.abstract for text in texts) else UNTRAINED
 
 
-def _train_function(method: str) -> Any:
-    return import_module(f"{__package__}.{METHODS[check_method(method)].module}").train
+def method_module(method: str, *, to_restore: bool = False) -> ModuleType:
+    """Nomoto's methods share one saved form, which needs no numba."""
+    entry = METHODS[check_method(method)]
+    name = "nomoto.saved" if to_restore and entry.has_trees else entry.module
+    return import_module(f"{__package__}.{name}")

@@ -9,6 +9,7 @@ from summarizer.methods.base import Model, Prediction, Scores, require_votes
 from summarizer.methods.crowd.posterior import learn_weight, update
 from summarizer.methods.crowd.prediction import Predictor, fit_predictor
 from summarizer.methods.crowd.table import BLOCK, make_table
+from summarizer.methods.state import State
 from summarizer.runtime.checkpoints import counted
 from summarizer.text import Text
 from summarizer.votes.counts import vote_counts
@@ -19,7 +20,7 @@ class CrowdModel(Model):
     predictor: Predictor
     prior_weight: float  # how many ballots a prediction is worth
 
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         """Return the share of voters who are expected to pick each sentence."""
         return self.score_all([text])[0]
 
@@ -38,6 +39,13 @@ class CrowdModel(Model):
             Prediction(scores, update(scores, self.prior_weight, vote_counts(t), len(t.ballots)))
             for t, scores in zip(texts, self.score_all(texts), strict=True)
         ]
+
+    def state(self) -> State:
+        return State(self.predictor.state(), prior_weight=self.prior_weight)
+
+
+def restore(state: State) -> CrowdModel:
+    return CrowdModel(Predictor.restore(state), state.number("prior_weight", 1e-3))
 
 
 def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -> CrowdModel:

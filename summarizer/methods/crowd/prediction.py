@@ -9,20 +9,21 @@ be trusted.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol, Self
 
 import numpy as np
-from sklearn.tree import ExtraTreeRegressor
 
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
-from summarizer.methods.crowd.grams import Floats, Integers
-from summarizer.methods.crowd.ridge import Ridge, fit_ridge
-from summarizer.methods.crowd.table import Table
+from summarizer.methods.crowd.grams import GRAMS, Floats, Integers
+from summarizer.methods.crowd.ridge import POSITIONS, Ridge, fit_ridge
+from summarizer.methods.crowd.table import Table, make_table
+from summarizer.methods.saved_forest import SavedForest
+from summarizer.methods.state import State, require
 from summarizer.runtime.threads import in_threads
+from summarizer.text import Text
 
 FOLDS = 5
-TREES = 30  # for each fold
-LEAF = 5
 MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
 EVEN_MIX = 0.5  # before any evidence, the ridge and the trees count the same
 MIX_PENALTY = 0.5  # on squared deviations from that, against squared errors in a share
@@ -30,44 +31,52 @@ MIN_MIX = 0.05  # above 0, so that a text's sentences never all tie
 EFFECTIVE_VOTES = 3  # a share of five ballots tells about as much as this many independent votes
 
 
-class Forest:
-    """Extra trees. scikit-learn's own forest resets the process's warning filters for each tree,
-    which is not safe while several are grown in threads."""
+class Trees(Protocol):
+    def predict(self, rows: Floats) -> Scores: ...
 
-    def __init__(self, rows: Floats, shares: Scores, weights: Scores, seed: int) -> None:
-        seeds = np.random.RandomState(seed).randint(2**31 - 1, size=TREES)
-        rows = np.ascontiguousarray(rows, np.float32)
-        self.trees = [
-            ExtraTreeRegressor(min_samples_leaf=LEAF, max_features=1 / 3, random_state=own).fit(
-                rows, shares, weights, check_input=False
-            )
-            for own in seeds
-        ]
-
-    def predict(self, rows: Floats) -> Scores:
-        rows = np.ascontiguousarray(rows, np.float32)
-        total = sum(tree.predict(rows, check_input=False) for tree in self.trees)
-        return np.asarray(total / TREES, np.float64)
+    def saved(self) -> SavedForest: ...
 
 
 @dataclass(frozen=True)
 class Predictor:
     ridge: Ridge
-    forests: Sequence[Forest]
+    forests: Sequence[Trees]
     mix: Scores
     curve: Curve
 
     def predict(self, table: Table) -> Scores:
         parts = self.ridge.predict(table).mean(axis=1)
-        rows = _tree_rows(table, parts)
+        rows = _tree_rows(table, parts).astype(np.float32)
         trees = np.mean([forest.predict(rows) for forest in self.forests], axis=0)
         return calibrate(_blend(*_components(table, parts, trees), self.mix), self.curve)
+
+    def state(self) -> State:
+        state = State({f"ridge.{name}": value for name, value in vars(self.ridge).items()})
+        for fold, forest in enumerate(self.forests):
+            state |= forest.saved().state(f"trees.{fold}")
+        return State(state, mix=self.mix, curve=np.array(self.curve))
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        sample = make_table([Text(paragraphs=[["."]], language="en")])
+        features = state.array("ridge.features", np.float32, len(sample.names), -1)
+        known, folds = state.array("ridge.known", np.int64, -1), features.shape[1]
+        require(0 < folds <= FOLDS and ((known >= 0) & (known < GRAMS)).all(), "ridge")
+        positions = state.array("ridge.positions", np.float32, POSITIONS, folds)
+        grams = state.array("ridge.grams", np.float32, len(known) + 1, folds)
+        width = _tree_rows(sample, np.zeros((1, 3))).shape[1]
+        forests = [SavedForest.restore(state, f"trees.{fold}", width) for fold in range(folds)]
+        require(not any(forest.levels.any() for forest in forests), "trees")
+        ridge, mix = Ridge(features, positions, grams, known), state.array("mix", np.float64, 4)
+        return cls(ridge, forests, mix, tuple(state.array("curve", np.float64, 3)))
 
 
 def fit_predictor(
     table: Table, votes: Integers, ballots: Integers, *, seed: int, threads: int | None
 ) -> tuple[Predictor, Scores]:
     """Return the predictor, and for each row the prediction of the fits that left it out."""
+    from summarizer.methods.crowd.extra_trees import Forest  # a saved model needs no scikit-learn
+
     rng = np.random.default_rng(seed)
     folds = _assign_folds(table.lengths, rng)
     used = folds[:, None] != np.arange(folds.max() + 1)

@@ -18,6 +18,7 @@ from summarizer.methods.kupiec.cues import Cues, learn_phrases
 from summarizer.methods.kupiec.features import SIZES, feature_rows
 from summarizer.methods.matching import match_abstract
 from summarizer.methods.options import check_count, check_flag, check_phrases
+from summarizer.methods.state import State
 from summarizer.runtime.checkpoints import counted
 from summarizer.text import Text
 from summarizer.votes.counts import has_votes, labels
@@ -33,12 +34,28 @@ class Kupiec(Model):
     cues: Cues
     classifier: NaiveBayes
 
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         return self.classifier.probabilities(feature_rows(text, self.cues))
 
     @property
     def ranks_nothing(self) -> bool:
         return all(np.allclose(ratios, 1) for ratios in self.classifier.likelihood_ratios)
+
+    def state(self) -> State:
+        return State(
+            source=self.source,
+            given_cues=list(self.cues.given),
+            builtin_cues=self.cues.builtin,
+            learnt_cues=["\t".join(phrase) for phrase in self.cues.learnt],
+            **self.classifier.state(),
+        )
+
+
+def restore(state: State) -> Kupiec:
+    check_phrases("given_cues", given := state.strings("given_cues"))
+    learnt = tuple(tuple(phrase.split("\t")) for phrase in state.strings("learnt_cues"))
+    cues = Cues(given, bool(state["builtin_cues"]), learnt)
+    return Kupiec(str(state["source"]), cues, NaiveBayes.restore(state, SIZES.values()))
 
 
 def train(

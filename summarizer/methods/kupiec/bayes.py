@@ -1,9 +1,12 @@
 """Naive Bayes over discrete features."""
 
 from collections.abc import Iterable
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from summarizer.methods.state import State, require
 
 PRIOR_ROWS = 10  # the weight of the overall share of positives in each value's own share
 
@@ -21,6 +24,20 @@ class NaiveBayes:
         self.likelihood_ratios = [
             self._ratios(column, y, size) for column, size in zip(X.T, sizes, strict=True)
         ]
+
+    def state(self) -> State:
+        ratios = {f"ratios.{n}": values for n, values in enumerate(self.likelihood_ratios)}
+        return State(prior=self.prior, **ratios)
+
+    @classmethod
+    def restore(cls, state: State, sizes: Iterable[int]) -> Self:
+        bayes = cls.__new__(cls)
+        bayes.prior = state.number("prior", 0, 1)
+        bayes.likelihood_ratios = [
+            state.array(f"ratios.{n}", np.float64, size) for n, size in enumerate(sizes)
+        ]
+        require(all((ratios > 0).all() for ratios in bayes.likelihood_ratios), "ratios")
+        return bayes
 
     def _ratios(
         self, column: NDArray[np.int64], y: NDArray[np.int64], size: int

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from summarizer.language.endings import Ending
 from summarizer.language.fingerprints import fingerprint
 from summarizer.language.words import Analysis, analyze
+from summarizer.methods.state import State, require
 from summarizer.runtime.checkpoints import checkpoint
 from summarizer.text import Text
 from summarizer.votes.counts import labels, voted
@@ -55,16 +56,16 @@ class WordWeights:
     """Weighs a word by (1 + ln tf) ln(N / df), over the texts that were added."""
 
     def __init__(self) -> None:
-        self._text_count = 0
-        self._texts_with = Counter[str]()
+        self.text_count = 0
+        self.texts_with = Counter[str]()
 
     def add(self, words: Iterable[Iterable[str]]) -> None:
-        self._text_count += 1
-        self._texts_with.update(set(chain.from_iterable(words)))
+        self.text_count += 1
+        self.texts_with.update(set(chain.from_iterable(words)))
 
     def rows(self, text: Unweighed, *, new: bool = False) -> NDArray[np.float64]:
         """Fill in Weight. A text that is `new`, as it was not added, counts once in N and df."""
-        total, texts_with = self._text_count + new, self._texts_with
+        total, texts_with = self.text_count + new, self.texts_with
         weights = {
             word: (1 + math.log(count)) * math.log(total / (texts_with.get(word, 0) + new or 1))
             for word, count in Counter(chain.from_iterable(text.words)).items()
@@ -88,6 +89,25 @@ class Features:
         """Return a row for each sentence, with the columns of NAMES."""
         new = fingerprint(*text.sentences) not in self._known
         return self._weights.rows(unweighed(text), new=new)
+
+    def state(self) -> State:
+        words = sorted(self._weights.texts_with)  # as they were met, they would hint at sentences
+        return State(
+            fingerprints=sorted(self._known),
+            texts=self._weights.text_count,
+            words=words,
+            texts_with=np.array([self._weights.texts_with[word] for word in words], np.int32),
+        )
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        features, words = cls([]), state.strings("words")
+        counts = state.array("texts_with", np.int32, len(words))
+        require((counts > 0).all(), "texts_with")
+        features._known = set(state.strings("fingerprints"))
+        features._weights.text_count = int(state.number("texts", 1))
+        features._weights.texts_with.update(dict(zip(words, counts.tolist(), strict=True)))
+        return features
 
 
 def sentence_features(text: Text, position: int) -> dict[str, float | str]:

@@ -11,10 +11,12 @@ from typing import Any, Literal
 import numpy as np
 
 from summarizer.c45.resample import make_scheme
+from summarizer.errors import InputError
 from summarizer.methods.base import Model, Scores, require_votes
 from summarizer.methods.nomoto.features import Features, feature_table
 from summarizer.methods.nomoto.trees import train_resampled
 from summarizer.methods.registry import METHODS
+from summarizer.methods.state import State
 from summarizer.text import Text
 from summarizer.votes.counts import dov, vote_counts
 
@@ -24,8 +26,11 @@ class ClassifierModel(Model):
     features: Features
     resampler: Any
 
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         return np.asarray(self.resampler.predict_proba(self.features.rows(text))[:, 1])
+
+    def state(self) -> State:
+        raise InputError("A model with a classifier of your own cannot be saved as plain data.")
 
 
 def train(

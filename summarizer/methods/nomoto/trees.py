@@ -7,12 +7,16 @@ import numpy as np
 
 from summarizer.c45.describe import describe
 from summarizer.c45.forest import Forest, resample_counts, train_forest, train_tree
+from summarizer.c45.layout import EPSILON
 from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.c45.tree import Tree
 from summarizer.errors import InputError
 from summarizer.language.endings import Ending
 from summarizer.methods.base import Model, Prediction, Scores
 from summarizer.methods.nomoto.features import WEIGHT, FeatureTable
+from summarizer.methods.nomoto.saved import SavedTreeModel
+from summarizer.methods.saved_forest import SavedForest
+from summarizer.methods.state import State
 from summarizer.text import Text
 
 
@@ -24,7 +28,7 @@ class TreeModel(Model):
     seed: int = 0
     threads: int | None = None
 
-    def score(self, text: Text) -> Scores:
+    def _score(self, text: Text) -> Scores:
         return self.forest.predict(self.table.features.rows(text), self.threads)
 
     def score_all(self, texts: Sequence[Text]) -> list[Scores]:
@@ -60,6 +64,21 @@ class TreeModel(Model):
         return describe(
             nodes, self.forest.levels, table.X, table.y, counts, table.names, categories
         )
+
+    def state(self) -> State:
+        nodes = np.concatenate([block.nodes for block in self.forest.blocks])
+        sizes = np.concatenate([np.diff(block.ends, prepend=0) for block in self.forest.blocks])
+        roots = np.cumsum(sizes) - sizes
+        within = np.arange(len(nodes)) - roots.repeat(sizes)
+        forest = SavedForest(
+            roots=roots.astype(np.int32),
+            features=nodes["feature"].astype(np.int16),
+            children=np.maximum(nodes["child"] - within, 0).astype(np.int32),
+            values=nodes["value"],
+            levels=self.forest.levels.astype(np.int32),
+            margin=EPSILON,
+        )
+        return SavedTreeModel(self.table.features, forest, self.lam).state()
 
 
 def train_resampled(

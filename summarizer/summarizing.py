@@ -1,0 +1,57 @@
+"""One call from prose to its summary."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from summarizer.errors import InputError
+from summarizer.language.identify import sentence_gap
+from summarizer.methods.base import Model, as_text
+from summarizer.methods.registry import UNTRAINED, train
+from summarizer.summary import Rate, Size
+from summarizer.text import Text
+
+
+@dataclass(frozen=True)
+class Summary:
+    """It prints as running text, and iterates over its sentences."""
+
+    sentences: list[str]
+    positions: list[int]  # of those sentences in the text, from 0
+    scores: list[float] = field(repr=False)  # one for each sentence of the text
+    method: str
+    text: Text = field(repr=False)
+
+    def __str__(self) -> str:
+        return sentence_gap(self.text.language).join(self.sentences)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.sentences)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+
+def summarize(
+    text: str | Text,
+    *,
+    rate: Rate | None = None,
+    count: int | None = None,
+    words: int | None = None,
+    characters: int | None = None,
+    model: Model | None = None,
+    language: str | None = None,
+) -> Summary:
+    """Summarize prose or a Text: by default a fifth of its sentences, chosen by `pretrained`.
+
+    A budget of words or characters is never exceeded; NothingFitsError says that no sentence fits.
+    """
+    size = Size(rate=rate, count=count, words=words, characters=characters)
+    model = train([], UNTRAINED) if model is None else model
+    if not isinstance(model, Model):
+        raise InputError(f"model must come from train() or load_model(), and {model!r} does not.")
+    text = as_text(text, language)
+    if not (sentences := text.sentences):
+        raise InputError("There is nothing to summarize: the text has no sentences.")
+    scores = model.score(text).tolist()
+    positions = size.select(scores, sentences, text.language)
+    return Summary([sentences[p] for p in positions], positions, scores, model.method, text)
