@@ -67,7 +67,15 @@ METHODS = {
         Method(
             "nomoto.mc", VOTES, title=MC, live=True, has_trees=True, has_lambda=True, draws=20_000
         ),
-        Method("crowd", VOTES, title=CROWD, live=True, has_posterior=True, cost=(0.15, 450e-6)),
+        Method(
+            "crowd",
+            VOTES,
+            title=CROWD,
+            version=2,
+            live=True,
+            has_posterior=True,
+            cost=(0.15, 450e-6),
+        ),
     )
 }
 
