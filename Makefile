@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST = $(BIN)/pytest -n 4 --dist worksteal --corpora=$(CORPORA)
 MESSAGES := annotator/locale/ja/LC_MESSAGES/django
 
-.PHONY: install run test lint bench messages lock
+.PHONY: install run test test-slow lint bench messages lock
 
 install: .venv/installed
 
@@ -16,7 +16,10 @@ run: install
 	@exec $(BIN)/sumvote serve --demo --host $(HOST) --port $(PORT)
 
 test: install .venv/dev-installed
-	$(PYTEST)
+	$(PYTEST) -m "not slow"
+
+test-slow: install .venv/dev-installed
+	$(PYTEST) -m slow
 	TEST_DATABASE=postgresql $(PYTEST) tests/annotator tests/browser tests/system
 
 lint: .venv/dev-installed

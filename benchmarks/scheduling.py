@@ -26,7 +26,7 @@ def run(corpora: Path) -> None:
     texts = sample_texts(corpora, "ja", 1000)
     header("Wait, s", "Alone", "Beside the other work", "Ratio")
     for name, alone, beside in _waits(texts):
-        row(name, f"{alone:.3f}", f"{beside:.3f}", f"{beside / alone:.1f}")
+        row(name, f"{alone:.3g}", f"{beside:.3g}", f"{beside / alone:.1f}")
     one, two = (_experiment_seconds(texts[:75], workers) for workers in (1, 2))
     header("Experiment on one single-threaded worker, s", "On two", "Ratio")
     row(f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}")
@@ -103,8 +103,13 @@ def _median(measure: Callable[[], float]) -> float:
 
 
 def _ballot_seconds(site: Site, code: str) -> float:
+    """The median ballot, over some six seconds."""
+    taken = []
     with closing((student := Student(site, code)).client):
-        return statistics.median(seconds(student.vote) for _ in range(60))
+        for _ in range(60):
+            time.sleep(0.1)
+            taken.append(seconds(student.vote))
+    return statistics.median(taken)
 
 
 def _ranking_seconds(site: Site, code: str) -> float:

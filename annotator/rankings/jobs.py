@@ -1,5 +1,6 @@
 """Making retraining jobs due, and waiting for them."""
 
+from collections import defaultdict
 from datetime import timedelta
 from itertools import product
 
@@ -18,18 +19,23 @@ def plan() -> None:
     """Give new genres their jobs, and queue each stale job with an estimate of its time."""
     for method in live_methods():
         new = list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method))
-        for batch in batches(product(new, range(FOLDS)), 200):
-            jobs = [Job(genre=genre, method=method, fold=fold) for genre, fold in batch]
+        for genres in batches(new, 10):
+            jobs = [Job(genre=g, method=method, fold=f) for g, f in product(genres, range(FOLDS))]
             with writing():
                 Job.objects.bulk_create(jobs, ignore_conflicts=True)
     unqueued, now = Job.pending().filter(due_since=None), timezone.now()
-    for pairs in batches(set(unqueued.values_list("genre", "method")), 20):
+    alike = defaultdict[tuple[str, float], list[int]](list)  # these share an update
+    for pairs in batches(set(unqueued.values_list("genre", "method")), 200):
         texts = Text.objects.filter(genre__in=[genre for genre, _method in pairs])
         sentences = dict(texts.values_list("genre").annotate(Sum("length")))
-        with writing():
-            for genre, method in pairs:
-                seconds = METHODS[method].training_seconds(sentences.get(genre, 0), DRAWS)
-                unqueued.filter(genre=genre, method=method).update(due_since=now, seconds=seconds)
+        for genre, method in pairs:
+            seconds = METHODS[method].training_seconds(sentences.get(genre, 0), DRAWS)
+            alike[method, round(seconds, 1)].append(genre)
+    for (method, seconds), genres in alike.items():
+        for batch in batches(genres, 200):
+            due = unqueued.filter(genre__in=batch, method=method)
+            with writing():
+                due.update(due_since=now, seconds=seconds)
 
 
 def reset_attempts() -> None:
