@@ -1,5 +1,6 @@
 """Giving each text of an import an id of its own, and adding the votes that name it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -8,12 +9,14 @@ from summarizer.formats.entries import Context, Found, Vote
 from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.options import CHOICES
+from summarizer.formats.records import content_id
 from summarizer.formats.tables.votes import counted_from
 from summarizer.language.fingerprints import fingerprint, squeezed
 from summarizer.messages import _
 from summarizer.text import DEFAULT_GENRE, CorpusError, Text
 
 Known = Callable[[str], Text | None]
+CONTENT_ID = re.compile("[0-9a-f]{12}")
 
 
 def settle_ids(
@@ -30,6 +33,13 @@ def settle_ids(
         if text.id not in taken:
             namesakes[text.id.rpartition("/")[2]].append(text)
 
+    # An id that was made from a text's sentences differs when they are split in another way.
+    unnamed = {
+        imported.get(key) or fingerprint(*text.sentences): key
+        for key, text in stored.items()
+        if key not in taken and CONTENT_ID.fullmatch(key) and not adding
+    }
+
     def is_copy(text: Text, other: Text) -> bool:
         wording = fingerprint(*text.sentences)
         return wording in (fingerprint(*other.sentences), imported.get(other.id))
@@ -38,6 +48,8 @@ def settle_ids(
     for item in found:
         with context.faults.at(item.place):
             text = item.text
+            if unnamed and text.id not in stored and text.id == content_id(text.paragraphs):
+                text = replace(text, id=unnamed.pop(fingerprint(*text.sentences), text.id))
             if item.loose_id and text.id not in stored and text.id.rpartition("/")[2] == text.title:
                 text = _as_stored(text, namesakes[text.title], is_copy, adding=adding)
             first = settled.get(text.id)

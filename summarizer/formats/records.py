@@ -55,7 +55,7 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         raise CorpusError(_('"%(key)s" must be a list of annotators\' ids') % {"key": SIMULATED})
     genres = (_name(genre, "genre") for genre in (known.get("genre", ""), options.genre or ""))
     return Text(
-        id=_name(known.get("id", ""), "id") or _content_id(paragraphs),
+        id=_name(known.get("id", ""), "id") or content_id(paragraphs),
         title=_string(known, "title"),
         genre=next(filter(None, map(str.strip, genres)), DEFAULT_GENRE),
         language=language,
@@ -176,7 +176,7 @@ def _name(value: object, key: str) -> str:
     return str(value)
 
 
-def _content_id(paragraphs: list[list[str]]) -> str:
+def content_id(paragraphs: list[list[str]]) -> str:
     return digest(json.dumps(paragraphs), 12)
 
 
