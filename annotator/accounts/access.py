@@ -3,20 +3,18 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
-from urllib.parse import urlsplit, urlunsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme as is_safe_url
 from django.views.decorators.http import require_POST
 from ninja.security import HttpBearer, SessionAuth
 
+from annotator.accounts.actions import UnconfirmedError, previous_page
 from annotator.accounts.credentials import api_user
 from annotator.errors import RefusalError
 from annotator.models import Study
@@ -79,13 +77,15 @@ def study_view(view: View) -> View:
 
 
 def action(view: View) -> View:
-    """Wrap what a button does. A refusal is shown on the page that the button was on."""
+    """Wrap what a button does. It may ask first; a refusal is shown on the button's page."""
 
     @require_POST
     @wraps(view)
     def act(request: HttpRequest, *positional: Any, **named: Any) -> HttpResponseBase:
         try:
             return view(request, *positional, **named)
+        except UnconfirmedError as question:
+            return render(request, "pages/confirm.html", question.context)
         except (RefusalError, InputError) as refusal:
             messages.error(request, str(refusal))
             return back(request)
@@ -95,6 +95,4 @@ def action(view: View) -> View:
 
 def back(request: HttpRequest) -> HttpResponseRedirect:
     """Return to the page that the request came from."""
-    page = urlsplit(request.headers.get("Referer", ""))
-    local = urlunsplit(("", "", page.path, page.query, ""))
-    return HttpResponseRedirect(local if is_safe_url(local, None) else reverse("home"))
+    return HttpResponseRedirect(previous_page(request))

@@ -15,15 +15,17 @@ from django.views.decorators.http import require_http_methods
 
 from annotator.accounts import credentials
 from annotator.accounts.access import View, action
+from annotator.accounts.actions import report
 from annotator.accounts.views import show_secret
 from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 
+# What each button sets, what it reports, and the button that undoes it
 CHANGES = {
-    "promote": {"is_superuser": True},
-    "demote": {"is_superuser": False},
-    "enable": {"is_active": True},
-    "disable": {"is_active": False},
+    "promote": ({"is_superuser": True}, gettext_lazy("%(name)s is an administrator."), "demote"),
+    "demote": ({"is_superuser": False}, gettext_lazy("%(name)s is a researcher."), "promote"),
+    "enable": ({"is_active": True}, gettext_lazy("%(name)s can sign in again."), "disable"),
+    "disable": ({"is_active": False}, gettext_lazy("%(name)s can no longer sign in."), "enable"),
 }
 
 
@@ -69,8 +71,12 @@ def change_account(request: HttpRequest, user_id: int) -> HttpResponse:
         return _show_link(request, user)
     if user == request.user:  # which also means that an administrator always remains
         raise RefusalError(_("Ask another administrator to change your own account."))
-    with writing():
-        User.objects.filter(pk=user_id).update(**CHANGES.get(change, {}))
+    if change in CHANGES:
+        values, message, opposite = CHANGES[change]
+        with writing():
+            changed = User.objects.filter(pk=user_id).exclude(**values).update(**values)
+        undo = {"change": opposite} if changed else None
+        report(request, message % {"name": user.username}, undo=undo)
     return redirect("accounts")
 
 

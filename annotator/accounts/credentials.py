@@ -20,10 +20,17 @@ SIGN_IN_LIFETIME = timedelta(hours=24)
 def administrator() -> User:
     """Return the first administrator. A new site gets one, without a password."""
     with writing():
-        found = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
-        return found or User.objects.create(
+        return _first_administrator() or User.objects.create(
             username="admin", is_superuser=True, password=make_password(None)
         )
+
+
+def is_first_administrator(user: User) -> bool:
+    return user == _first_administrator()
+
+
+def _first_administrator() -> User | None:
+    return User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
 
 
 def user_named(name: str | None) -> User:

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from axes.utils import reset as unlock
-from django.contrib import auth, messages
+from django.contrib import auth
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.contrib.auth.views import LoginView
@@ -14,7 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.accounts import credentials
-from annotator.accounts.access import user_of
+from annotator.accounts.access import action, user_of
+from annotator.accounts.actions import confirm, report
+from annotator.db.transactions import writing
 from annotator.models import Credential
 
 API = Credential.Kind.API
@@ -37,6 +39,9 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST" and (user := credentials.redeem_sign_in(token)):
         unlock(username=user.username)
         auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
+        # The first administrator can make another link at the machine, and has a study to start.
+        if not user.has_usable_password() and not credentials.is_first_administrator(user):
+            return redirect("account")
     elif not request.user.is_authenticated:
         context = {"spent": True, "form": SignInForm()}
         return render(request, "accounts/signin.html", context, status=HTTPStatus.FORBIDDEN)
@@ -56,9 +61,10 @@ def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = SetPasswordForm(user, request.POST or None)
     if form.is_valid():
+        page = "account" if user.has_usable_password() else "home"
         auth.update_session_auth_hash(request, form.save())
-        messages.success(request, _("Your password is set."))
-        return redirect("account")
+        report(request, _("Your password is set."))
+        return redirect(page)
     tokens = user.credentials.filter(kind=API).order_by("pk")
     return render(request, "accounts/account.html", {"form": form, "tokens": tokens})
 
@@ -72,10 +78,20 @@ def add_token(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@require_POST
+@action
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(user_of(request).credentials, pk=token_id).delete()
-    messages.success(request, _("The token is revoked."))
+    token = get_object_or_404(user_of(request).credentials, pk=token_id)
+    confirm(
+        request,
+        _("Revoke this token?"),
+        _("A program that uses it stops working until you give it a new one."),
+        names=[token.label] if token.label else [],
+        button=_("Revoke"),
+        fields={},
+    )
+    with writing():
+        token.delete()
+    report(request, _("The token is revoked."))
     return redirect("account")
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q, Sum
+from django.db.models import Max, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -50,6 +50,7 @@ class Study(models.Model):
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="shared_studies")
     simulated = models.BooleanField(default=False)  # only such a study holds simulated ballots
     created = models.DateTimeField(auto_now_add=True)
+    removed_revisions = models.PositiveBigIntegerField(default=0)  # of genres that were emptied
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     closes_at = models.DateTimeField(null=True, blank=True)
@@ -79,8 +80,17 @@ class Study(models.Model):
     @property
     def status(self) -> State:
         """The state, allowing for a closing time that has passed."""
-        over = self.state == self.State.OPEN and self.closes_at and self.closes_at <= timezone.now()
+        over = self.state == self.State.OPEN and self.is_past_closing
         return self.State.CLOSED if over else self.State(self.state)
+
+    @property
+    def is_past_closing(self) -> bool:
+        return self.closes_at is not None and self.closes_at <= timezone.now()
+
+    @property
+    def asks_consent(self) -> bool:
+        """Whether it asks now, or holds answers from when it did."""
+        return bool(self.consent_text) or self.annotators.exclude(consented=None).exists()
 
     @property
     def is_open(self) -> bool:
@@ -97,8 +107,9 @@ class Study(models.Model):
 
     @property
     def revision(self) -> int:
-        """A number that changes with any genre's votes or texts."""
-        return int(self.genres.aggregate(total=Sum("revision", default=0))["total"])
+        """A number that rises with any change to a genre's votes or texts."""
+        total = Sum("genres__revision", default=0) + Max("removed_revisions", default=0)
+        return int(Study.objects.filter(pk=self.pk).aggregate(total=total)["total"])
 
     @property
     def sentences(self) -> int:
@@ -152,7 +163,7 @@ class Text(models.Model):
     taken = models.PositiveIntegerField(default=0)  # its counted ballots and held leases
     staged = models.BooleanField(default=False)  # hidden until its import is complete
     version = models.PositiveIntegerField(default=0)  # rises with each edit of its sentences
-    # Once it is edited: the fingerprint of its wording as imported, by which its file is recognised
+    # Once it is changed: the fingerprint of its wording as imported, by which its file is known
     imported_wording = models.CharField(max_length=16, blank=True)
     retired = models.BooleanField(default=False)  # kept, but out of voting, results and exports
 
@@ -172,6 +183,27 @@ class Text(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.key
+
+
+class TextEdit(models.Model):
+    """What undoes one edit of a text's sentences."""
+
+    text = models.ForeignKey(Text, models.CASCADE, related_name="edits")
+    before = JSONText()  # fields of `summarizer.Text`
+
+    def __str__(self) -> str:
+        return f"edit {self.pk} of text {self.text_id}"
+
+
+class DeletedText(models.Model):
+    """All that remains of a deleted text. Its fingerprints keep an import from bringing it back."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="deleted_texts")
+    wording = models.CharField(max_length=16)
+    imported_wording = models.CharField(max_length=16, blank=True)
+
+    def __str__(self) -> str:
+        return self.wording
 
 
 class Sentence(models.Model):

@@ -32,13 +32,13 @@ def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
     """Let a student number be claimed again.
 
     For the same person on a new device it keeps its ballots and consent. Otherwise those stay
-    with whoever took the number, who is excluded, and the number starts afresh.
+    with whoever took the number, who is excluded and earns no credit, and the number starts afresh.
     """
     with writing():
         lapse(annotator.leases.all())
-        claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number="")
+        claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number_key="")
         if claimant.update(token_digest=None) and not same_person:
             listed = claimant.values("study_id", "number", "number_key", "name").get()
-            claimant.update(number="", number_key="", name="")
+            claimant.update(number_key="", name="")  # `number` stays, to show which they took
             exclude(Annotator.objects.filter(pk=annotator.pk), excluded=True)
             Annotator.objects.create(is_student=True, **listed)

@@ -13,11 +13,13 @@ from annotator.studies.lookup import as_typed
 
 RUSHED_SECONDS = 1  # for each sentence; few read one faster
 TOP_BALLOTS = 3  # fewer could pick the top by honest chance
+# Neither a device nor a number leads to such a row, as after someone took another's number.
+UNCLAIMABLE = Q(is_student=True, token_digest=None, number_key="")
 FILTERS = {
     "": (_("Everyone"), Q()),
     "idle": (_("Joined, but no ballots"), Q(token_digest__isnull=False, done=0)),
-    "absent": (_("Not joined"), Q(is_student=True, token_digest=None)),
-    "anonymous": (_("Not on the class list"), Q(is_student=True, number="")),
+    "absent": (_("Not joined"), Q(is_student=True, token_digest=None) & ~UNCLAIMABLE),
+    "anonymous": (_("Not on the class list"), Q(is_student=True, number_key="")),
     "rushing": (_("Rushing"), Q(done__lt=2 * F("rushed"))),
     "excluded": (_("Excluded"), Q(excluded=True)),
     "imported": (_("Imported"), Q(is_student=False)),
@@ -64,6 +66,11 @@ class Participant:
         return 2 * sum(ballot.rushed for ballot in self.ballots) > len(self.ballots)
 
     @property
+    def unclaimable(self) -> bool:
+        person = self.annotator
+        return person.is_student and not person.token_digest and not person.number_key
+
+    @property
     def always_top(self) -> bool:
         return len(self.ballots) >= TOP_BALLOTS and all(b.picks_top for b in self.ballots)
 
@@ -80,7 +87,7 @@ def matching(study: Study, search: str, kind: str) -> QuerySet[Annotator]:
         by_consent = Q(is_student=True) if study.consent_text else Q(consented__isnull=False)
         by_id = by_consent & Q(token_digest__startswith=search[:10].lower())
         by_id |= ~by_consent & Q(key__icontains=search)
-        by_number = Q(number_key__contains=as_typed(search) or search)
+        by_number = Q(number_key__contains=as_typed(search) or search) | Q(number=search)
         people = people.filter(by_number | Q(name__icontains=search) | Q(number="") & by_id)
     quick = Q(ballots__seconds__lt=RUSHED_SECONDS * F("ballots__text__length"))
     counted = people.alias(done=Count("ballots"), rushed=Count("ballots", filter=quick))
@@ -114,7 +121,7 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
 def credit_rows(study: Study) -> list[list[str | int | None]]:
     """List each student's work for course credit, to which exclusion and consent do not matter."""
     rows: list[list[str | int | None]] = [["student", "name", "ballots", "required", "last_ballot"]]
-    students = in_order(study).filter(is_student=True)
+    students = in_order(study).filter(is_student=True).exclude(UNCLAIMABLE)
     for student in students.annotate(done=Count("ballots"), last=Max("ballots__created")):
         last = student.last and timezone.localtime(student.last).isoformat(" ", "seconds")
         rows.append([str(student), student.name, student.done, study.texts_per_student, last])

@@ -5,17 +5,16 @@ student declined. So these pages show only how many there are, and the voters' p
 ballots of those who agreed, under the ids that exports use.
 """
 
-import re
-
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import action, back, study_view
+from annotator.accounts.actions import confirm, id_list, posted_ids, report
 from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Study, Text
@@ -48,7 +47,7 @@ def students_page(request: HttpRequest, study: Study) -> HttpResponse:
             "page": page,
             "participants": participants(list(page)),
             "has_people": study.annotators.exists(),
-            "by_consent": study.consent_text or study.annotators.exclude(consented=None).exists(),
+            "by_consent": study.asks_consent,
             "filters": {name: label for name, (label, _condition) in FILTERS.items()},
         }
     return render(request, "students/students.html", context)
@@ -58,10 +57,18 @@ def students_page(request: HttpRequest, study: Study) -> HttpResponse:
 @action
 def change_admission(request: HttpRequest, study: Study) -> HttpResponse:
     match request.POST.get("change"):
-        case "stop" | "allow" as change:
-            change_settings(study, accepts_joins=change == "allow")
+        case "stop":
+            change_settings(study, accepts_joins=False)
+            report(request, _("New joins are stopped."), undo={"change": "allow"})
+        case "allow":
+            change_settings(study, accepts_joins=True)
+            report(request, _("New joins are allowed."), undo={"change": "stop"})
         case "anyone":
             change_settings(study, uses_roster=False)
+            report(request, _("Joining no longer needs a number."), undo={"change": "listed"})
+        case "listed":
+            change_settings(study, uses_roster=True)
+            report(request, _("Joining needs a listed number again."), undo={"change": "anyone"})
     return back(request)
 
 
@@ -109,29 +116,17 @@ def _with_texts(study: Study, student: Participant) -> list[tuple[BallotRecord, 
 @action
 def change_students(request: HttpRequest, study: Study) -> HttpResponse:
     people = _selected(request, study)
-    if not (count := people.count()):
+    if not people.exists():
         raise RefusalError(_("Select at least one student."))
-    match request.POST.get("change"):
-        case "exclude":
-            moderation.exclude(people, excluded=True)
-            messages.success(request, _("People excluded: %(count)d.") % {"count": count})
-        case "include":
-            moderation.exclude(people, excluded=False)
-            messages.success(request, _("People counted again: %(count)d.") % {"count": count})
+    match change := request.POST.get("change"):
+        case "exclude" | "include":
+            _exclude(request, people, excluded=change == "exclude")
         case "release":
             moderation.release_texts(people)
-            messages.success(request, _("The texts that they held are on offer again."))
-        case "erase" if "confirmed" in request.POST:
-            withdraw(people)
-            messages.success(request, _("People erased: %(count)d.") % {"count": count})
-            return redirect("students", study.name)
+            report(request, _("The texts that they held are on offer again."))
         case "erase":
-            context = {
-                "study": study,
-                "people": list(people),
-                "ballots": Ballot.objects.filter(annotator__in=people).count(),
-            }
-            return render(request, "students/erase.html", context)
+            _erase(request, people)
+            return redirect("students", study.name)
     return back(request)
 
 
@@ -140,17 +135,62 @@ def _selected(request: HttpRequest, study: Study) -> QuerySet[Annotator]:
     if "all" in request.POST:
         found = matching(study, request.POST.get("search", ""), request.POST.get("show", ""))
         return study.annotators.filter(pk__in=found.values("pk"))
-    ids = re.findall(r"\b[0-9]{1,18}\b", " ".join(request.POST.getlist("student")))
-    return study.annotators.filter(pk__in=ids)
+    return study.annotators.filter(pk__in=posted_ids(request, "student"))
+
+
+def _exclude(request: HttpRequest, people: QuerySet[Annotator], *, excluded: bool) -> None:
+    changing = people.exclude(excluded=excluded)
+    ids = list(changing.values_list("pk", flat=True))
+    moderation.exclude(changing, excluded=excluded)
+    message = (
+        _("People excluded: %(count)d.") if excluded else _("People counted again: %(count)d.")
+    )
+    undo = {"change": "include" if excluded else "exclude", "student": id_list(ids)}
+    report(request, message % {"count": len(ids)}, undo=undo if ids else None)
+
+
+def _erase(request: HttpRequest, people: QuerySet[Annotator]) -> None:
+    rows = list(people.order_by("number_key", "pk"))
+    counted = {"count": len(rows)}
+    confirm(
+        request,
+        ngettext("Erase %(count)d person?", "Erase %(count)d people?", len(rows)) % counted,
+        _(
+            "Their numbers, names, credit and ballots (%(ballots)s) go for good. Delete your "
+            "earlier backups and exports too, since those hold them."
+        )
+        % {"ballots": Ballot.objects.filter(annotator__in=people).count()},
+        names=[f"{person} {person.name}".strip() for person in rows],
+        button=_("Erase"),
+        fields={"change": "erase", "student": id_list(person.pk for person in rows)},
+    )
+    withdraw(people)
+    report(request, _("People erased: %(count)d.") % counted)
 
 
 @study_view
 @action
 def reset_number(request: HttpRequest, study: Study, student_id: int) -> HttpResponse:
-    annotator = get_object_or_404(study.annotators, pk=student_id)
-    if (change := request.POST.get("change")) in ("reset", "reassign"):
-        moderation.reset_claim(annotator, same_person=change == "reset")
-        messages.success(request, _("The number can be claimed again."))
+    person, change = get_object_or_404(study.annotators, pk=student_id), request.POST.get("change")
+    if not person.number_key or change not in ("reset", "reassign"):
+        return redirect("students", study.name)
+    if change == "reassign":
+        confirm(
+            request,
+            _("Did someone else take the number %(number)s?") % {"number": person.number},
+            _(
+                "The ballots sent under it (%(count)d) will be excluded, and earn nobody credit. "
+                "The number starts afresh, and the device that holds it is shut out."
+            )
+            % {"count": person.ballots.count()},
+            names=[person.name] if person.name else [],
+            button=_("Start the number afresh"),
+            fields={"change": change},
+        )
+    moderation.reset_claim(person, same_person=change == "reset")
+    report(request, _("The number can be claimed again."))
+    if not study.accepts_joins:
+        report(request, _("New joins are stopped, so allow them until the student is back in."))
     return redirect("students", study.name)
 
 
@@ -159,5 +199,8 @@ def reset_number(request: HttpRequest, study: Study, student_id: int) -> HttpRes
 def change_ballot(request: HttpRequest, study: Study, ballot_id: int) -> HttpResponse:
     shown = (Ballot.State.COUNTED, Ballot.State.EXCLUDED)
     ballot = get_object_or_404(Ballot, text__study=study, state__in=shown, pk=ballot_id)
-    moderation.exclude_ballot(ballot, excluded=request.POST.get("change") == "exclude")
+    excluded = request.POST.get("change") == "exclude"
+    moderation.exclude_ballot(ballot, excluded=excluded)
+    message = _("The ballot is excluded.") if excluded else _("The ballot is restored.")
+    report(request, message, undo={"change": "include" if excluded else "exclude"})
     return back(request)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import F
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.db.transactions import delete_gradually, flush_log, writing
@@ -31,11 +30,12 @@ def change_settings(study: Study, **values: Any) -> None:
 
 
 def set_state(study: Study, state: Study.State) -> None:
+    """Opening a study removes a closing time that has passed."""
     with writing():
         if state == Study.State.OPEN:
             if not study.texts.exists():
                 raise RefusalError(_("Add some texts before you open the study."))
-            if study.closes_at and study.closes_at <= timezone.now():
+            if study.is_past_closing:
                 study.closes_at = None
         study.state = state
         study.save(update_fields=["state", "closes_at"])
@@ -48,7 +48,11 @@ def replace_code(study: Study) -> None:
 
 
 def transfer(study: Study, owner: User) -> None:
+    """The former owner stays on as a member."""
     with writing():
+        if study.owner:
+            study.members.add(study.owner)
+        study.members.remove(owner)
         Study.objects.filter(pk=study.pk).update(owner=owner)
 
 

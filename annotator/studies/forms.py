@@ -50,9 +50,10 @@ class SettingsForm(NameForm):
         ),
     )
     class_size = _number(_("Students you expect"), 1_000_000, required=False)
-    lease_seconds = _number(
-        _("Seconds that a text is kept for its reader"),
-        31_536_000,
+    lease_minutes = forms.FloatField(
+        label=_("Minutes that a text is kept for its reader"),
+        min_value=0.01,  # the import command sets it in seconds
+        max_value=525_600,
         help_text=_("After that it goes to someone else. A late ballot still counts."),
     )
     time_zone = forms.ChoiceField(
@@ -65,7 +66,7 @@ class SettingsForm(NameForm):
         fields = [
             *("name", "instructions", "consent_text"),
             *QUOTA,
-            *("ballots_per_text", "texts_per_student", "class_size", "lease_seconds"),
+            *("ballots_per_text", "texts_per_student", "class_size"),
             *("closes_at", "time_zone", "reveal"),
         ]
         labels = {
@@ -92,6 +93,8 @@ class SettingsForm(NameForm):
 
     def __init__(self, data: Any, instance: Study) -> None:
         super().__init__(data, instance=instance)
+        minutes = round(instance.lease_seconds / 60, 2)
+        self.initial["lease_minutes"] = int(minutes) if minutes.is_integer() else minutes
         # Imported ballots were never held to the quota, so they do not freeze it.
         cast = Ballot.objects.filter(text__study=instance, annotator__is_student=True)
         self.quota_frozen = cast.exists()
@@ -108,10 +111,31 @@ class SettingsForm(NameForm):
         time: datetime | None = self.cleaned_data["closes_at"]
         if time and not 2000 <= time.year < 9000:
             raise forms.ValidationError(_("Check the year."))
+        stored = self.instance.closes_at
+        is_new = not stored or time != stored.replace(second=0, microsecond=0)
+        if time and is_new and time <= timezone.now():
+            message = _("This time has passed. To close the study now, use “Close voting”.")
+            raise forms.ValidationError(message)
         return time
 
     def clean(self) -> None:
         values = super().clean() or {}
+        if "lease_minutes" in values:
+            values["lease_seconds"] = round(60 * values.pop("lease_minutes"))
         ranged = values.get("quota_kind") == Study.Quota.RANGE
         if ranged and values.get("quota_min", 0) > values.get("quota_max", 1000):
             self.add_error("quota_max", _("This must not be below the minimum."))
+
+
+class DeletionForm(forms.Form):
+    name = forms.CharField(
+        label=_("Type its name to confirm"), widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self.study = study
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"] != self.study.name:
+            raise forms.ValidationError(_("To delete the study, type its name exactly."))

@@ -1,33 +1,57 @@
-"""Correcting a text's sentences until it is handed out, and retiring it."""
+"""Changing a text's sentences while it has no ballots, undoing that, and retiring it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 import summarizer
 from annotator.db import sql
 from annotator.db.transactions import batches, writing
-from annotator.models import Sentence, Text
+from annotator.models import Ballot, Sentence, Text, TextEdit
 from annotator.models.corpus import SENTENCE_COLUMNS, load_texts, sentence_rows
 from annotator.models.counts import mark_stale
-from annotator.texts.planning import handed_out
 from summarizer.language import fingerprint
 
+HAS_BALLOTS = Exists(Ballot.objects.filter(text=OuterRef("pk")))  # which freezes its sentences
+EDITED = ("title", "paragraphs", "headings")
+UNDO_STEPS = 20  # kept for each text
+TEXTS_A_WRITE, ROWS_A_WRITE = 10, 1500
 
-def edit(texts: QuerySet[Text], change: Callable[[summarizer.Text], summarizer.Text]) -> int:
-    """Change those of the texts that are not frozen, and return their number."""
-    edited = 0
-    for ids in batches(list(texts.values_list("pk", flat=True)), 10):
+
+def edit(texts: QuerySet[Text], change: Callable[[summarizer.Text], summarizer.Text]) -> list[int]:
+    """Change those of the texts that are not frozen, and return the ids of the edits."""
+    edits = []
+    for batch in short_writes(texts, list(texts.values_list("pk", flat=True))):
         with writing():
-            batch = texts.filter(pk__in=ids)
-            for row, text in list(load_texts(batch.exclude(pk__in=handed_out(batch).values("pk")))):
+            for row, text in list(load_texts(batch.exclude(HAS_BALLOTS))):
+                if (edited := change(text)) == text:
+                    continue
                 row.imported_wording = row.imported_wording or fingerprint(*text.sentences)
-                _store(row, change(text))
-                edited += 1
-    return edited
+                _store(row, edited)
+                changed = (name for name in EDITED if getattr(edited, name) != getattr(text, name))
+                before = {name: getattr(text, name) for name in changed}
+                edits.append(row.edits.create(before=before).pk)
+                row.edits.filter(pk__in=row.edits.order_by("-pk")[UNDO_STEPS:]).delete()
+    return edits
+
+
+def undo(texts: QuerySet[Text], edit_ids: list[int]) -> int:
+    """Take back each edit that is the last on a text that is not frozen. Returns their number."""
+    undone, wanted = 0, set(edit_ids)
+    edited = {edit.text_id for edit in TextEdit.objects.only("text").in_bulk(wanted).values()}
+    for batch in short_writes(texts, edited):
+        with writing():
+            for row, text in list(load_texts(batch.exclude(HAS_BALLOTS))):
+                if (last := row.edits.last()) and last.pk in wanted:
+                    _store(row, replace(text, **last.before))
+                    last.delete()
+                    undone += 1
+    return undone
 
 
 def _store(row: Text, text: summarizer.Text) -> None:
+    """The new version tells whoever holds the text that their picks are for other sentences."""
     row.title, row.headings, row.length = text.title, text.headings, len(text)
     row.version += 1
     row.save()
@@ -37,7 +61,26 @@ def _store(row: Text, text: summarizer.Text) -> None:
     mark_stale(row.genre_id)
 
 
-def retire(text: Text, *, retired: bool) -> None:
-    with writing():
-        Text.with_hidden.filter(pk=text.pk).update(retired=retired)
-        mark_stale(text.genre_id)
+def short_writes(texts: QuerySet[Text], ids: Iterable[int]) -> Iterator[QuerySet[Text]]:
+    """Part these of the texts, so that one short transaction can rewrite all of a part's rows."""
+    for some in batches(ids, TEXTS_A_WRITE):
+        part: list[int] = []
+        rows = 0
+        for pk, length, taken in list(
+            texts.filter(pk__in=some).values_list("pk", "length", "taken")
+        ):
+            size = length + 4 * taken  # a ballot comes with its votes
+            if part and rows + size > ROWS_A_WRITE:
+                yield texts.filter(pk__in=part)
+                part, rows = [], 0
+            part.append(pk)
+            rows += size
+        yield texts.filter(pk__in=part)
+
+
+def retire(*texts: Text, retired: bool) -> None:
+    for batch in batches(texts, 500):
+        with writing():
+            rows = Text.with_hidden.filter(pk__in=[text.pk for text in batch])
+            rows.update(retired=retired)
+            mark_stale(*set(rows.values_list("genre", flat=True)))

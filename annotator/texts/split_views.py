@@ -1,30 +1,30 @@
-"""Checking and correcting a text's sentences, before anyone has been handed it."""
+"""A text's own page for the teacher, where its sentences are corrected until it has ballots."""
 
 from functools import partial
 from itertools import count
 
-from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 import summarizer
 from annotator.accounts.access import action, study_view
-from annotator.db.transactions import batches
+from annotator.accounts.actions import confirm, id_list, report
 from annotator.errors import RefusalError
 from annotator.models import Sentence, Study, Text
 from annotator.models.corpus import load_texts
 from annotator.texts import sentence_edits
-from annotator.texts.editing import edit
-from annotator.texts.planning import handed_out
+from annotator.texts.editing import HAS_BALLOTS, edit
+from annotator.texts.views import REPORTS
 from summarizer.language import suspicious
 
 
 def _load(study: Study, text_id: int) -> tuple[Text, summarizer.Text]:
-    for loaded in load_texts(study.texts.filter(pk=text_id)):
+    for loaded in load_texts(study.all_texts.filter(pk=text_id)):
         return loaded
     raise Http404
 
@@ -46,7 +46,9 @@ def sentences_page(request: HttpRequest, study: Study, text_id: int) -> HttpResp
         "text": row,
         "paragraphs": paragraphs,
         "last": len(text) - 1,
-        "frozen": handed_out(study.texts.filter(pk=text_id)).exists(),
+        "frozen": row.ballots.exists(),
+        "reports": REPORTS.filter(text=row),
+        "last_edit": row.edits.defer("before").last(),
         "following": study.texts.filter(number__gt=row.number).order_by("number").first(),
     }
     return render(request, "texts/sentences.html", context)
@@ -62,29 +64,53 @@ def edit_sentences(request: HttpRequest, study: Study, text_id: int) -> HttpResp
     row, text = _load(study, text_id)
     change, *numbers = request.POST.get("change", "?").split(":")
     position, offset, *_rest = [*(int(n[:9]) for n in numbers if n.isdecimal()), len(text), 0]
+    changed = RefusalError(_("The text has changed since that page was shown. Here it is now."))
     if position >= len(text) or request.POST.get("version") != str(row.version):
-        raise RefusalError(_("The text has changed since that page was shown. Here it is now."))
-    this = study.texts.filter(pk=text_id, version=row.version)
+        raise changed
+    if row.ballots.exists():
+        raise RefusalError(_("Nothing was changed, as a ballot has come in on this text."))
+    this = study.all_texts.filter(pk=text_id, version=row.version)
     if change == "drop":
-        _drop_everywhere(request, study, text.sentences[position])
+        edits = _drop_everywhere(request, study, text.sentences[position])
+        message = _("Texts that it was dropped from: %(n)d.") % {"n": len(edits)}
     elif change == "split":
-        edit(this, partial(sentence_edits.split, position=position, offset=offset))
+        edits = edit(this, partial(sentence_edits.split, position=position, offset=offset))
+        message = _("The sentence is split.")
+    elif change == "title":
+        edits = edit(this, partial(sentence_edits.make_title, position=position))
+        message = _("The title is now “%(title)s”.") % {"title": text.sentences[position]}
     else:
-        one = sentence_edits.make_title if change == "title" else sentence_edits.merge
-        edit(this, partial(one, position=position))
+        edits = edit(this, partial(sentence_edits.merge, position=position))
+        message = _("The sentences are merged.")
+    if edits:
+        undo = {"change": "undo-edit", "edit": id_list(edits)}
+        report(request, message, undo=undo, url=reverse("change-texts", args=[study.name]))
+    elif not this.exclude(HAS_BALLOTS).exists():  # by another request, a moment ago
+        raise changed
     return redirect(f"{reverse('sentences', args=[study.name, text_id])}#s{position}")
 
 
-def _drop_everywhere(request: HttpRequest, study: Study, line: str) -> None:
-    holders = Sentence.objects.filter(text__study=study, content=line).values_list(
-        "text", flat=True
+def _drop_everywhere(request: HttpRequest, study: Study, line: str) -> list[int]:
+    sentences = Sentence.objects.filter(text=OuterRef("pk"))
+    holders = study.all_texts.filter(Exists(sentences.filter(content=line))).order_by("number")
+    texts = holders.filter(Exists(sentences.exclude(content=line))).exclude(HAS_BALLOTS)
+    rows, staying = list(texts), ""
+    if keeping := [str(text) for text in holders.exclude(pk__in=texts.values("pk"))]:
+        staying = _("These keep it, as they have ballots or hold nothing else: %(names)s") % {
+            "names": ", ".join(keeping[:10]) + f", … ({len(keeping)})" * (len(keeping) > 10)
+        }
+    if not rows:
+        raise RefusalError(staying)
+    question = ngettext(
+        "Drop this line from %(count)d text?", "Drop this line from %(count)d texts?", len(rows)
     )
-    others = Sentence.objects.filter(text=OuterRef("pk")).exclude(content=line)
-    ids = set(holders)
-    texts = study.all_texts.filter(Exists(others))
-    drop = partial(sentence_edits.drop, line=line)
-    dropped = sum(edit(texts.filter(pk__in=some), drop) for some in batches(sorted(ids), 500))
-    messages.success(request, _("Texts that it was dropped from: %(n)d.") % {"n": dropped})
-    if left := len(ids) - dropped:
-        message = _("Texts that keep it, as they are frozen or hold nothing else: %(n)d.")
-        messages.error(request, message % {"n": left})
+    confirm(
+        request,
+        question % {"count": len(rows)},
+        f"“{line}”",
+        staying,
+        names=rows,
+        button=_("Drop it"),
+        fields={name: request.POST[name] for name in ("change", "version")},
+    )
+    return edit(texts, partial(sentence_edits.drop, line=line))

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from annotator.texts import export_views, import_views, split_views, views
+from annotator.texts import action_views, export_views, import_views, split_views, views
 
 study = [
     path("texts/", views.texts_page, name="texts"),
-    path("texts/<id:text_id>/retire/", views.retire_text, name="retire-text"),
+    path("texts/change/", action_views.change_texts, name="change-texts"),
     path("texts/<id:text_id>/sentences/", split_views.sentences_page, name="sentences"),
     path("texts/<id:text_id>/edit/", split_views.edit_sentences, name="edit-sentences"),
     path("imports/", import_views.add_texts, name="add-texts"),

@@ -59,7 +59,7 @@ ROUTES = {
     "GET study/summaries/<task_id>/": TEAM,
     "GET study/texts/": TEAM,
     "GET study/texts/<text_id>/": TEAM,
-    "POST study/texts/<text_id>/retire/": TEAM,
+    "POST study/texts/change/": TEAM,
     "GET study/texts/<text_id>/sentences/": TEAM,
     "POST study/texts/<text_id>/edit/": TEAM,
     "POST study/imports/": TEAM,
@@ -199,7 +199,7 @@ def test_a_form_needs_its_csrf_token(world):
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
     names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}
-    names.add("field")
+    names |= {"field", "back", "confirmed", "places"}
     client = Client(headers={"Accept-Language": "ja"})
     for route in ROUTES:
         _, path = request_for(world, route)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotator.accounts import credentials
 from annotator.models import Credential
+from tests.annotator.pressing import agree, undo
 
 DOV = "/api/studies/class/dov"
 
@@ -76,7 +77,9 @@ def test_a_token_is_shown_once_and_can_be_revoked(study, signed_in):
     client = Client(headers={"Authorization": f"Bearer {secret}"})
     assert client.get(DOV).status_code == 200
     assert secret not in signed_in.get("/account/").text
-    signed_in.post(f"/account/tokens/{Credential.objects.get().pk}/revoke/")
+    asked = signed_in.post(f"/account/tokens/{Credential.objects.get().pk}/revoke/")
+    assert client.get(DOV).status_code == 200
+    agree(signed_in, asked)
     assert client.get(DOV).status_code == 401
 
 
@@ -87,8 +90,11 @@ def test_an_administrator_makes_shares_with_and_disables_an_account(study, signe
     assert "/studies/class/" not in researcher.get("/").text
     signed_in.post("/studies/class/share/", {"username": "second"})
     assert researcher.get(DOV).status_code == 200
-    signed_in.post(f"/accounts/{User.objects.get(username='second').pk}/", {"change": "disable"})
+    path = f"/accounts/{User.objects.get(username='second').pk}/"
+    disabled = signed_in.post(path, {"change": "disable"}, follow=True)
     assert researcher.get(DOV).status_code == 401
+    undo(signed_in, disabled)
+    assert researcher.get(DOV).status_code == 200
 
 
 def test_the_last_administrator_cannot_lock_everyone_out(signed_in):

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from annotator.models import Genre, Study
+from tests.annotator import pressing
 from tests.annotator.helpers import Student, export_lines
 from tests.samples import make_text
 
@@ -113,3 +114,24 @@ def test_the_ballots_of_those_who_agreed_can_be_excluded_without_a_name(make_stu
     assert not re.search("AB1001|Someone", page)
     signed_in.post(re.search(r'formaction="(\S+/ballots/\S+)"', page)[1], {"change": "exclude"})
     assert agreeing.annotator.ballots.get().state == "excluded"
+
+
+def test_a_student_without_a_device_is_not_shown_under_the_id_of_the_exports(make_study, signed_in):
+    student = Student(make_study(consent_text="May we?"))
+    key = student.annotator.key
+    student.row.update(token_digest=None)
+    assert key not in signed_in.get("/studies/class/students/").text
+
+
+def test_deleting_texts_changes_nobodys_credit(make_study, signed_in):
+    """Whoever lost credit with a text that had no counted ballot would have declined."""
+    study = make_study(consent_text="May we?")
+    student = Student(study)
+    student.consent(False)
+    student.vote()
+    credit = signed_in.get("/studies/class/students/credit.csv").text
+    asked = signed_in.post("/studies/class/texts/change/", {"change": "delete", "all": ""})
+    assert "Texts that can only be retired: 1." in asked.text
+    pressing.agree(signed_in, asked, text=list(study.texts.values_list("pk", flat=True)))
+    assert study.texts.count() == 1
+    assert signed_in.get("/studies/class/students/credit.csv").text == credit

@@ -8,6 +8,7 @@ from django.test import Client
 
 from annotator.models import Annotator, Ballot, Lease, Withdrawal
 from tests.annotator.helpers import Student
+from tests.annotator.pressing import agree, undo
 from tests.samples import make_text
 
 PAGE = "/studies/class/students/"
@@ -54,9 +55,8 @@ def test_erasing_together_asks_first_and_takes_only_those_who_were_shown(study, 
     asked = signed_in.post(f"{PAGE}change/", {"change": "erase", "all": "on", "show": "idle"})
     assert ("Erase 30 people?" in asked.text, Annotator.objects.count()) == (True, 31)
     late = Student(study)
-    ids = " ".join(str(person.pk) for person in asked.context["people"])
     for _ in range(2):
-        signed_in.post(f"{PAGE}change/", {"change": "erase", "confirmed": "", "student": ids})
+        signed_in.post(f"{PAGE}change/", asked.context["fields"])
     assert set(Annotator.objects.all()) == {honest.annotator, late.annotator}
     assert Withdrawal.objects.count() == 30
 
@@ -69,6 +69,25 @@ def test_a_selection_is_excluded_together_and_stays_within_its_study(study, make
     signed_in.post(f"{PAGE}change/", {"change": "exclude", "student": ids})
     states = Ballot.objects.order_by("pk").values_list("state", flat=True)
     assert list(states) == ["excluded", "excluded", "counted"]
+
+
+def test_undoing_an_exclusion_leaves_out_who_was_excluded_before(study, signed_in):
+    earlier, _later = Student(study), Student(study)
+    earlier.row.update(excluded=True)
+    undo(signed_in, signed_in.post(f"{PAGE}change/", {"change": "exclude", "all": ""}, follow=True))
+    assert Annotator.objects.get(excluded=True) == earlier.annotator
+
+
+def test_whoever_took_a_number_earns_no_credit(study, signed_in):
+    signed_in.post(f"{PAGE}roster/", {"roster": "1001 One"})
+    impostor = Student(study, number="1001")
+    impostor.finish()
+    asked = signed_in.post(f"{PAGE}{impostor.annotator.pk}/reset/", {"change": "reassign"})
+    assert impostor.next().status_code == 200
+    for _ in range(2):
+        page = agree(signed_in, asked)
+    assert (page.text.count("Took this number"), Annotator.objects.count()) == (1, 2)
+    assert signed_in.get(f"{PAGE}credit.csv").text.splitlines()[1:] == ["1001,One,0,,"]
 
 
 def test_stopping_joins_shuts_out_only_newcomers(study, signed_in):
@@ -84,7 +103,7 @@ def test_a_shorter_holding_time_applies_to_texts_already_held(study, save):
     Student(study)
     Lease.objects.update(held_until=F("held_until") - timedelta(minutes=5))
     Student(study)
-    save(lease_seconds=120)
+    save(lease_minutes=2)
     assert [Student(study).answer["status"] for _ in range(2)] == ["voting", "waiting"]
 
 

@@ -12,6 +12,7 @@ from annotator.students.roster import add_to_roster
 from annotator.students.withdrawal import withdraw
 from annotator.texts.editing import retire
 from tests.annotator.helpers import Student, export_lines
+from tests.annotator.pressing import agree, undo
 from tests.samples import make_text
 
 
@@ -51,12 +52,14 @@ def test_the_first_students_ballot_freezes_the_quota(make_study, save):
         {"ballots_per_text": 10**20},
         {"time_zone": "../etc"},
         {"name": "a/b"},
+        {"lease_minutes": "nan"},
+        {"closes_at": "2020-01-10T09:00"},
         {"closes_at": "9999-12-31T23:59", "time_zone": "America/New_York"},
     ],
 )
 def test_wrong_settings_save_nothing(study, save, wrong):
-    assert "Nothing was saved" in save(instructions="New", **wrong).text
-    assert Study.objects.get().instructions == ""
+    assert "Nothing was saved" in save(instructions="New", state="closed", **wrong).text
+    assert Study.objects.values_list("instructions", "state").get() == ("", "open")
 
 
 def test_the_closing_time_is_in_the_teachers_zone(study, save, signed_in):
@@ -126,8 +129,62 @@ def test_a_study_is_transferred_and_deleted_by_name(study, make_study, signed_in
     make_study(name="other")
     Student(study).vote()
     heir = User.objects.create_user("heir")
-    signed_in.post("/studies/class/share/", {"username": "heir", "change": "transfer"})
-    signed_in.post("/studies/class/delete/", {"name": "wrong"})
-    assert Study.objects.get(name="class").owner == heir
-    signed_in.post("/studies/class/delete/", {"name": "class"})
+    Study.objects.update(owner=(former := User.objects.create_user("former")))
+    asked = signed_in.post("/studies/class/share/", {"username": "heir", "change": "transfer"})
+    assert Study.objects.get(name="class").owner == former
+    agree(signed_in, asked)
+    asked = signed_in.post("/studies/class/delete/")
+    assert "texts (3), retired texts (0) and ballots (1)" in asked.text
+    assert "type its name exactly" in agree(signed_in, asked, name="wrong").text
+    assert (Study.objects.get(name="class").owner, study.members.get()) == (heir, former)
+    agree(signed_in, asked, name="class")
     assert (Study.objects.get().name, Sentence.objects.count()) == ("other", 36)
+
+
+@pytest.mark.parametrize("seconds", [1, 45, 100, 1800])
+def test_saving_keeps_a_holding_time_and_a_past_closing_time(study, save, seconds):
+    past = datetime(2020, 1, 10, 9, tzinfo=UTC)
+    Study.objects.update(lease_seconds=seconds, closes_at=past)
+    save(instructions="New", closes_at="2020-01-10T09:00")
+    stored = Study.objects.values_list("instructions", "lease_seconds", "closes_at").get()
+    assert stored == ("New", seconds, past)
+
+
+def test_opening_after_the_closing_time_asks_first(study, save, signed_in):
+    Study.objects.update(closes_at=datetime(2020, 1, 10, tzinfo=UTC), time_zone="Asia/Tokyo")
+    asked = save(name="renamed", closes_at="2020-01-10T09:00", state="open")
+    assert "2020-01-10 09:00 JST" in asked.text
+    assert asked.context["fields"]["back"] == "/studies/renamed/settings/"
+    assert not Study.objects.get().is_open
+    assert "is removed" in agree(signed_in, asked).text
+    assert Study.objects.get().is_open
+
+
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("state/", {"state": "closed"}),
+        ("state/", {"state": "draft"}),
+        ("students/admission/", {"change": "stop"}),
+        ("students/admission/", {"change": "anyone"}),
+        ("share/", {"change": "remove", "username": "member"}),
+        ("share/", {"change": "add", "username": "other"}),
+    ],
+)
+def test_a_change_to_the_study_can_be_undone(study, signed_in, path, fields):
+    def stored():
+        return Study.objects.values().get(), list(study.members.all())
+
+    Study.objects.update(uses_roster=True)
+    study.members.add(User.objects.create_user("member"))
+    User.objects.create_user("other")
+    before = stored()
+    page = signed_in.post(f"/studies/class/{path}", fields, follow=True)
+    assert stored() != before
+    undo(signed_in, page)
+    assert stored() == before
+
+
+@pytest.mark.parametrize("back", ["//elsewhere.test/", "/\\elsewhere.test", "javascript:1", "//["])
+def test_a_question_leads_back_only_to_this_site(study, signed_in, back):
+    assert signed_in.post("/studies/class/code/", {"back": back}).context["fields"]["back"] == "/"
