@@ -1,6 +1,7 @@
-import annotator.models.fields
 import django.db.models.deletion
 from django.db import migrations, models
+
+import annotator.models.fields
 
 
 class Migration(migrations.Migration):
