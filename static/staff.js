@@ -34,7 +34,7 @@ function fields() {
 
 // A script may have changed the address, and the server knows nothing of what has been typed.
 function keepPage(form) {
-  form.elements.next.value = location.href;
+  form.elements.next.value = location.pathname + location.search + location.hash;
   const values = Object.fromEntries(fields().map(([key, field]) => [key, valueOf(field)]));
   const open = [...document.querySelectorAll("details")].map((details) => details.open);
   try {

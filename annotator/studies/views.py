@@ -54,11 +54,12 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponseBase:
         if form.has_changed() or "state" not in request.POST:
             report(request, _("The settings are saved."))
         return _change_state(request, study, reverse("settings", args=[study.name]))
+    students = study.annotators.filter(is_student=True)
     context = {
         "study": study,
         "form": form,
         "text_count": study.texts.count(),
-        "student_count": study.annotators.filter(is_student=True).count(),
+        "student_count": students.exclude(token_digest=None, number_key="").count(),
         "in_control": controls(request, study),
     }
     return render(request, "studies/settings.html", context)

@@ -38,7 +38,7 @@ def rename(study: Study, titles: Mapping[int, str]) -> dict[int, str]:
 
 def move(study: Study, places: Mapping[int, Place]) -> dict[int, Place]:
     """Put texts into other genres, and return the former places of those that moved."""
-    former = {}
+    former: dict[int, Place] = {}
     for batch in short_writes(study.all_texts, places):
         with writing():
             former |= _move(study, list(batch.select_related("genre")), places)

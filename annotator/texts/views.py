@@ -40,19 +40,21 @@ def matching(study: Study, query: QueryDict) -> QuerySet[Text]:
 @study_view
 @require_safe
 def texts_page(request: HttpRequest, study: Study) -> HttpResponse:
-    texts = matching(study, request.GET).annotate(frozen=HAS_BALLOTS).select_related("genre")
+    texts = matching(study, request.GET).select_related("genre")
     texts = texts.prefetch_related(Prefetch("flags", REPORTS, "reports"))
     with snapshot():
         ordered = texts.order_by(IS_REPORTED.desc(), "number")
         page = Paginator(ordered, 100).get_page(request.GET.get("page"))
-        editable = load_paragraphs([text.pk for text in page if not text.frozen])
+        shown = study.all_texts.filter(pk__in=[text.pk for text in page])
+        editable = load_paragraphs(list(shown.exclude(HAS_BALLOTS).values_list("pk", flat=True)))
         context = {
             "study": study,
             "page": page,
             "rows": [
-                (text, len(suspicious(list(chain(*editable[text.pk])), text.language)))
+                (text, len(suspicious(list(chain(*editable.get(text.pk, []))), text.language)))
                 for text in page
             ],
+            "editable": set(editable),
             "in_use": study.texts.count(),
             "retired": study.all_texts.filter(retired=True).count(),
             "deleted": study.deleted_texts.count(),

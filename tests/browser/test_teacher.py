@@ -107,3 +107,9 @@ def test_an_export_shows_its_progress_and_then_downloads(new_study):
     assert (
         list(map(json.loads, download.value.path().read_bytes().splitlines())) == study.exported()
     )
+    for format, ending in {"xlsx": ".xlsx", "votes-csv": "-votes.csv"}.items():
+        page.goto(study.url)
+        page.get_by_label("Format").select_option(format)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Export").click()
+        assert download.value.suggested_filename == study.name + ending
