@@ -12,6 +12,8 @@ from benchmarks.site import Client, Student
 from tests.browser.steps import assert_accessible
 from tests.samples import make_text
 
+pytestmark = pytest.mark.sqlite  # nothing here depends on the database
+
 LINES = [["A headline"], ["By our staff"], ["One thing happened.", "Then another.", "It ended."]]
 
 
@@ -255,7 +257,6 @@ def test_switching_language_keeps_the_pages_state(new_study):
 
 
 @pytest.mark.slow
-@pytest.mark.sqlite
 def test_the_other_staff_pages_are_accessible(new_study, open_page):
     study = new_study()
     page = study.open("settings/", phone=True)
