@@ -1,6 +1,6 @@
 from annotator.models.accounts import Credential
 from annotator.models.rankings import Job, Ranking
-from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
+from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
 
@@ -10,6 +10,7 @@ __all__ = [
     "Ballot",
     "Changes",
     "Credential",
+    "DeletedText",
     "FileChunk",
     "Flag",
     "Genre",
@@ -22,6 +23,7 @@ __all__ = [
     "Study",
     "Task",
     "Text",
+    "TextEdit",
     "Vote",
     "Withdrawal",
     "Work",

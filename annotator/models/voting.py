@@ -44,7 +44,7 @@ class Annotator(models.Model):
         if self.number:
             return self.number
         # Their key is missing from exports if they declined, so it must not stand for them here.
-        return self.token_digest[:10] if self.token_digest and self.needs_consent else self.key
+        return (self.token_digest or f"#{self.pk}")[:10] if self.needs_consent else self.key
 
     @property
     def needs_consent(self) -> bool:
@@ -111,6 +111,7 @@ class Flag(models.Model):
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="flags", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="flags")
     reason = models.CharField(max_length=500, blank=True)
+    dismissed = models.BooleanField(default=False)  # by the teacher
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotator", "text"], name="flag_once")]

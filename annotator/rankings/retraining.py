@@ -2,6 +2,7 @@
 
 import math
 from itertools import zip_longest
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Q
@@ -15,6 +16,8 @@ from annotator.rankings.jobs import DRAWS, SEED, current_revisions, plan
 from summarizer import evaluation
 from summarizer.methods import METHODS, Prediction
 from summarizer.votes import vote_counts
+
+IDENTITY = ("pk", "version", "genre_id", "fold")  # of the text that a ranking was made for
 
 
 def retrain(job: Job) -> Changes:
@@ -73,10 +76,11 @@ def store(rankings: list[Ranking]) -> None:
     for batch in batches(rankings, 200):
         texts = Text.objects.filter(pk__in=[ranking.text_id for ranking in batch])
         settled = Ranking.objects.filter(later, text__in=texts, method=first.method)
-        with writing():  # a text may also have been edited or deleted since it was read
-            wanted = set(texts.exclude(pk__in=settled.values("text")).values_list("pk", "version"))
+        with writing():  # a text may also have been edited, moved or deleted since it was read
+            unsettled = texts.exclude(pk__in=settled.values("text"))
+            wanted = set(unsettled.values_list(*IDENTITY))
             Ranking.objects.bulk_create(
-                [ranking for ranking in batch if (ranking.text_id, ranking.text.version) in wanted],
+                [ranking for ranking in batch if attrgetter(*IDENTITY)(ranking.text) in wanted],
                 update_conflicts=True,
                 unique_fields=["text", "method"],
                 update_fields=["version", "revision", "scores", "posterior", "weights", "coverage"],

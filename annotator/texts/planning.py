@@ -46,9 +46,11 @@ class Plan:
         """Whether someone has since done what the plan would undo."""
         replaced = study.all_texts.filter(pk__in=[row.pk for row in self.replaced.values()])
         versions = dict(study.all_texts.filter(version__gt=0).values_list("pk", "version"))
+        genres = dict(study.all_texts.exclude(imported_wording="").values_list("pk", "genre"))
         return (
             handed_out(replaced).exists()
             or any(versions.get(row.pk, 0) != row.version for row in self.ballots)
+            or any(genres.get(row.pk, row.genre_id) != row.genre_id for row in self.ballots)
             or bool(withdrawn(study, self.annotators))
         )
 

@@ -13,6 +13,7 @@ import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.models.corpus import load_texts
+from annotator.texts.organizing import without_deleted
 from annotator.workers.submitting import restart, submit
 from summarizer.formats import (
     ReadOptions,
@@ -35,9 +36,10 @@ def read_for(
     stored = {text.id: text for _row, text in load_texts(study.all_texts, excluded=True)}
     edited = study.all_texts.exclude(imported_wording="")
     imported = dict(edited.values_list("key", "imported_wording"))
-    return read_sources(
+    texts = read_sources(
         sources, options, stored=stored, imported=imported, progress=progress, note=note
     )
+    return without_deleted(study, texts, note)
 
 
 def pasted(text: str, title: str, options: ReadOptions) -> Source:

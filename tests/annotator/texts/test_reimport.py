@@ -36,7 +36,7 @@ def mended(again, signed_in):
     edit(signed_in, study, "merge:0")
     Student(study).vote([0])
     last = study.texts.latest("number")
-    signed_in.post(f"/studies/class/texts/{last.pk}/retire/", {"change": "retire"})
+    signed_in.post("/studies/class/texts/change/", {"change": "retire", "text": last.pk})
     return study
 
 

@@ -94,14 +94,14 @@ def edit(client, study, change):
     text = study.texts.earliest("number")
     page = client.post(
         f"/studies/class/texts/{text.pk}/edit/",
-        {"change": change, "version": text.version},
+        {"change": change, "version": text.version, "confirmed": ""},
         follow=True,
     )
     assert page.status_code == 200
     return [json.loads(line) for line in export_lines(study)]
 
 
-def test_sentences_can_be_corrected_until_a_text_is_handed_out(make_study, signed_in):
+def test_sentences_can_be_corrected_until_a_text_has_a_ballot(make_study, signed_in):
     first = [["Headline"], ["By staff"], ["One two three.", "Four"], ["five."]]
     second = [["Other words.", "By staff"]]
     study = make_study(
@@ -117,5 +117,5 @@ def test_sentences_can_be_corrected_until_a_text_is_handed_out(make_study, signe
     assert (text["paragraphs"], text["headings"]) == ([["One", "two three.", "Four five."]], ["B"])
     for wrong in ("merge:2", "merge:9", "merge", ""):
         assert edit(signed_in, study, wrong)[0] == text
-    Student(study)
-    assert edit(signed_in, study, "merge:0")[0] == text
+    Student(study).vote([0])
+    assert edit(signed_in, study, "merge:0")[0]["paragraphs"] == text["paragraphs"]
