@@ -17,6 +17,13 @@ def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true")
 
 
+def pytest_itemcollected(item):
+    """Real servers, browsers and whole corpora are slow: `make test` runs only smoke tests."""
+    is_heavy = item.path.parent.name in ("browser", "system") or "corpora" in item.fixturenames
+    if is_heavy and not item.get_closest_marker("smoke"):
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_modifyitems(config, items):
     """Leave out the tests that are marked for the other database's run."""
     other = "sqlite" if WANTS_POSTGRESQL else "postgresql"

@@ -1,6 +1,6 @@
 """Plain SQL, for the few queries that every ballot makes, and for an import's many small rows.
 
-Building a query with the ORM costs some thirty times what SQLite takes to answer one of these.
+Building a query with the ORM takes many times as long as running it: see `benchmarks/queries.py`.
 Everything else uses the ORM.
 """
 

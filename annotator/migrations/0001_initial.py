@@ -5,8 +5,8 @@ from django.db import migrations, models
 
 import annotator.models.fields
 import annotator.models.studies
+import annotator.models.training
 import annotator.models.voting
-import annotator.models.work
 
 
 class Migration(migrations.Migration):
@@ -245,7 +245,7 @@ class Migration(migrations.Migration):
                 (
                     "language",
                     models.CharField(
-                        default=annotator.models.work.interface_language, max_length=35
+                        default=annotator.models.training.interface_language, max_length=35
                     ),
                 ),
                 ("revision", models.PositiveBigIntegerField(default=0)),

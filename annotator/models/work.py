@@ -8,18 +8,14 @@ from typing import Any, ClassVar, Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.db.transactions import writing
 from annotator.models.fields import JSONText
 from annotator.models.studies import Study
+from annotator.models.training import interface_language
 
 Changes = dict[str, Any]  # values to store in a row
-
-
-def interface_language() -> str:
-    return get_language() or "en"
 
 
 class Queue(models.TextChoices):

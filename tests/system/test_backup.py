@@ -61,8 +61,8 @@ def test_restore_refuses_to_run_beside_a_worker(site, code, neighbour):
 def test_nothing_starts_during_a_restore(site, code, neighbour):
     script = """
 import time
-from annotator.server import restoring
-restoring.shutil.copyfile = lambda *_: print("copying", flush=True) or time.sleep(600)
+from annotator.server import restore
+restore.shutil.copyfile = lambda *_: print("copying", flush=True) or time.sleep(600)
 from django.core.management import call_command
 call_command("restore", "a large backup", "--overwrite")
 """

@@ -66,6 +66,7 @@ def test_real_votes_give_rankings_better_than_chance(site, corpora, corpus):
     assert list(exported) == list(original)
 
 
+@pytest.mark.smoke
 def test_dropouts_and_repeated_ballots_leave_every_text_with_exactly_its_number(site):
     write_corpus([make_text(seed=n) for n in range(10)], site.folder / "texts.jsonl")
     options = ("--ballots-per-text", 4, "--lease-seconds", 3)

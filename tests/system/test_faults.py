@@ -150,7 +150,7 @@ def test_a_task_that_always_fails(site):
     texts = [*voted_texts(1, genre="damaged"), *voted_texts(5, seed=1, genre="sound")]
     write_corpus(texts, site.folder / "other.jsonl")
     site.add_study("other", site.folder / "other.jsonl")
-    damage = "Text.objects.filter(genre__name='damaged').update(extra=[])"
+    damage = "Text.objects.filter(genre__name='damaged').update(extra=1)"
     site.run("shell", "--command", f"from annotator.models import Text; {damage}")
     code = open_class(site)
 

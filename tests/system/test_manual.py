@@ -99,6 +99,7 @@ def test_a_pages_commands(site, script):
         assert Path(words[-1]).read_bytes() if words[-2] == "--output" else printed.strip()
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize("page", PAGES)
 def test_a_pages_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):

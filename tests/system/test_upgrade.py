@@ -27,6 +27,7 @@ pytestmark = released.needs_history
 
 # These follow from the rest, so an upgrade may work them out again.
 DERIVED_TABLES = {"annotator_heartbeat", "annotator_job", "annotator_ranking"}
+RENAMED = {"annotator_upload": "annotator_filechunk"}
 DERIVED_COLUMNS = {
     "annotator_ballot": "state",
     "annotator_genre": "revision",
@@ -120,6 +121,7 @@ def today(request):
 
 
 @pytest.mark.sqlite
+@pytest.mark.smoke
 def test_the_first_migration_is_as_it_was_released():
     name = "annotator/migrations/0001_initial.py"
     assert (released.ROOT / name).read_bytes() == released.FILES[name]
@@ -127,7 +129,7 @@ def test_the_first_migration_is_as_it_was_released():
 
 def test_every_row_is_kept(old, today):
     for table in sorted(old.tables.keys() - DERIVED_TABLES):
-        before, after = old.tables[table], today.tables[table]
+        before, after = old.tables[table], today.tables[RENAMED.get(table, table)]
         columns = sorted(set().union(*before) - {DERIVED_COLUMNS.get(table)})
         kept = [[[row[column] for column in columns] for row in rows] for rows in (before, after)]
         assert kept[1] == kept[0], table

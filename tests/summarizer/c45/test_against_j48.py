@@ -52,6 +52,7 @@ def test_trees_equal_j48s_on_resamples_of_real_votes(corpus, name):
 
 
 @needs_weka
+@pytest.mark.slow
 def test_trees_equal_j48s_on_awkward_tables():
     tables = [random_table(seed, resamples=40) for seed in range(100, 130)]
     with ThreadPoolExecutor(2) as pool:
