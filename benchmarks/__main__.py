@@ -3,8 +3,8 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = (
-    "quality posterior trees ballots loop hall scale scheduling pages exchange "
-    "library commands luhn experiment"
+    "quality posterior trees ballots loop hall scale scheduling queries pages exchange "
+    "library commands sentences luhn experiment"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
