@@ -36,9 +36,12 @@ def _commands(files: Files) -> list[tuple[str, list[object]]]:
         return ["--corpus", files.corpus(size), "--folds", 5, "--draws", 100, *methods]
 
     short, long = ["summarize", files.short_prose], ["summarize", files.long_prose]
+    model = files.short_prose.with_suffix(".model")
     return [
         ("`summarize`", short),
         ("`summarize`, 5,000 sentences", long),
+        ("`train`, corpus of 750", ["train", *source(750), "--output", model]),
+        ("`summarize --model`, from that", [*short, "--model", model]),
         ("`summarize`, 5,000 sentences, corpus of 75", [*long, *source(75)]),
         *((f"`summarize`, corpus of {size:,}", [*short, *source(size)]) for size in SIZES),
         *((f"`evaluate`, {size:,} texts", ["evaluate", *experiment(size)]) for size in SIZES),

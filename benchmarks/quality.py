@@ -1,31 +1,69 @@
-"""Each method on real votes and abstracts: 5 folds within each genre, default options."""
+"""Each method on real votes and abstracts: 5 folds within each genre, default options.
 
+`pretrained` is fitted anew for each corpus, on the three others. sumy's best is chosen among six of
+its summarizers by the very figure that is shown.
+"""
+
+import json
+import subprocess
 from pathlib import Path
 
+import numpy as np
+
+from benchmarks.luhn import install_sumy
+from benchmarks.measure import ROOT
+from benchmarks.pretraining import left_out, read_corpora
 from benchmarks.tables import header, row
-from summarizer import evaluate, read_corpus
+from summarizer import Text, evaluate, summary_length
+from summarizer.evaluation.measures import abstract_measures, vote_measures
 from summarizer.evaluation.results import Row
 
 VOTED = ("bc3", "easc-wikipedia", "aspectnews")
+RATES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
+COUNT = 5  # sentences of a paper
 
 
 def run(corpora: Path) -> None:
+    texts = read_corpora(corpora)
+    options = {name: {"coefficients": found} for name, found in left_out(texts).items()}
     columns = {}
     for name in VOTED:
-        texts = read_corpus(corpora / f"{name}.jsonl")
-        whole = evaluate(texts, folds=5, lambdas=[5, "auto"]).genres[-1].measures["precision"]
-        curve = evaluate(texts, folds=5, methods=["crowd"], train_texts=[12]).genres[-1].curves
-        columns[name] = whole | {"crowd, on 12 texts": curve["texts"]["crowd"][12]}
+        whole = evaluate(texts[name], folds=5, lambdas=[5, "auto"], options=options[name])
+        curve = evaluate(texts[name], folds=5, methods=["crowd"], train_texts=[12])
+        on_12 = curve.genres[-1].curves["texts"]["crowd"][12]
+        columns[name] = whole.genres[-1].measures["precision"] | {"crowd, on 12 texts": on_12}
     _table("Precision", columns)
-    papers = evaluate(read_corpus(corpora / "scisumm.jsonl"), folds=5, counts=[5])
-    _table("scisumm, 5 sentences", papers.genres[-1].measures)
+    row("sumy's best", *(best_of_sumy(texts[name], "precision") for name in VOTED))
+    print()
+    papers = evaluate(texts["scisumm"], folds=5, counts=[COUNT], options=options["scisumm"])
+    _table(f"scisumm, {COUNT} sentences", papers.genres[-1].measures)
+    print(f"\nsumy's best ROUGE-2: {best_of_sumy(texts['scisumm'], 'ROUGE-2')}")
+
+
+def best_of_sumy(corpus: list[Text], measure: str) -> str:
+    texts = [text for text in corpus if len(text) >= 5]  # as `evaluate` takes them
+    answer = subprocess.check_output(
+        [install_sumy("sumy-numpy", "numpy"), "-m", "benchmarks.sumy_methods"],
+        input=json.dumps([{"sentences": t.sentences, "language": t.language} for t in texts]),
+        cwd=ROOT,
+        text=True,
+    )
+
+    def value(text: Text, scores: list[float]) -> float:
+        found, lengths = np.array(scores), [summary_length(len(text), rate) for rate in RATES]
+        if measure == "precision":
+            return float(np.mean(vote_measures(text, found, lengths, None)[measure][1:]))
+        return abstract_measures(text, found, [COUNT])[measure][1]
+
+    rated = json.loads(answer).items()
+    best, name = max((np.mean(list(map(value, texts, scores))), name) for name, scores in rated)
+    return f"{best:.3f} ({name})"
 
 
 def _table(title: str, columns: dict[str, dict[str, Row]]) -> None:
     header(title, *columns)
     for label in next(iter(columns.values())):
         row(label, *(_cell(rows[label]) for rows in columns.values()))
-    print()
 
 
 def _cell(result: Row) -> str:

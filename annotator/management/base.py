@@ -13,11 +13,11 @@ from django.db import Error
 
 from annotator.db.transactions import is_outage, snapshot
 from annotator.errors import RefusalError
+from annotator.management.arguments import explain
 from annotator.models.corpus import load_texts
 from annotator.server.setup import prepare_site
 from annotator.studies.lookup import study_named
 from summarizer import InputError, Text, by_genre, fold_genre, read_corpus
-from summarizer.formats import AmbiguousError
 
 DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may stand for a regular file
 
@@ -42,18 +42,16 @@ class Command(BaseCommand):
             if self.needs_data:
                 prepare_site()
             return super().execute(*args, **options)
-        except AmbiguousError as error:
-            flag = f"--{error.option.replace('_', '-')}"
-            raise CommandError(
-                f"{error}\nUse {flag} with one of: {', '.join(error.choices)}"
-            ) from error
         except (RefusalError, InputError) as error:
-            raise CommandError(error) from error
+            raise CommandError(explain(error)) from error
         except Error as error:
             if not is_outage(error):
                 raise
             cause = str(error).partition("\n")[0]
             raise CommandError(f"The database is unavailable ({cause}).") from error
+
+    def note(self, line: str) -> None:
+        self.stderr.write(line, str)  # unstyled, since it is no error
 
     def write_to(self, output: Path | None, chunks: Iterable[bytes]) -> None:
         """Write to a file, or without one to standard output."""
@@ -109,5 +107,5 @@ class AnalysisCommand(Command):
         with snapshot():
             study = study_named(name)
             if study.simulated:
-                self.stderr.write(f'Note: "{study}" holds simulated ballots.', str)
+                self.note(f'Note: "{study}" holds simulated ballots.')
             return [text for _, text in load_texts(study.texts.all())]

@@ -25,7 +25,18 @@ TYPES = ("<f4", "<f8", "<i2", "<i4", "<i8")
 MAX_BYTES = 1 << 30  # unpacked
 MAX_HEADER_BYTES = 1 << 25
 MAX_DIRECTORY_BYTES = 1 << 16  # a ZIP's list of members, which is read before any can be counted
-DAMAGE = (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error)
+# What wrong bytes, or a wrong value in the header, raise on their way to a model.
+DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    BadZipFile,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+    zlib.error,
+)
 
 
 class ModelFileError(InputError):
@@ -69,6 +80,7 @@ def read_model(place: Place) -> tuple[dict[str, Any], State]:
     with (
         Path(place).open("rb") if isinstance(place, str | PathLike) else nullcontext(place) as file
     ):
+        file.seek(0)
         if file.read(4) != b"PK\3\4":
             raise _foreign()
         file.seek(-10, os.SEEK_END)  # to the directory's size, in the record that ends a ZIP

@@ -78,7 +78,7 @@ def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -
     votes = np.concatenate([vote_counts(text) for text in training])
     ballots = np.repeat([len(text.ballots) for text in training], table.lengths)
     predictor, held_out = fit_predictor(table, votes, ballots, seed=seed, threads=threads)
-    start_share = max(0, START_SHARE * (1 - (len(training) - 1) / START_TEXTS))
+    start_share = max(0.0, START_SHARE * (1 - (len(training) - 1) / START_TEXTS))
     return CrowdModel(
         predictor, learn_weight(held_out, votes, ballots), pretrained.train([]), start_share
     )

@@ -2,11 +2,12 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
 
-from summarizer import InputError, NothingToLearnError, Text, train
+from summarizer import InputError, NothingToLearnError, Text, load_model, train
 from summarizer.methods import METHODS, method_options
 from summarizer.runtime.checkpoints import at_checkpoints
 from tests.samples import make_text, voted_texts
@@ -119,3 +120,22 @@ def test_abstracts_are_enough_unless_the_registry_asks_for_votes(method):
     texts = [replace(text, ballots={}, abstract=text.sentences[0]) for text in TEXTS]
     with pytest.raises(NothingToLearnError) if METHODS[method].needs_votes else nullcontext():
         trained(method, texts)
+
+
+def test_prose_is_scored_as_its_text_is(method):
+    model, prose = trained(method), " ".join(make_text(6, seed=99).sentences) + " It is the end."
+    prose = "This was one of the days that the people have come to fear with reason. " + prose
+    assert np.array_equal(model.score(prose), model.score(Text.from_prose(prose)))
+
+
+def test_a_saved_model_gives_the_very_same_scores_and_saves_as_the_same_file(method):
+    model, first, second = trained(method), BytesIO(), BytesIO()
+    model.save(first)
+    loaded = load_model(BytesIO(first.getvalue()))
+    loaded.save(second)
+    assert second.getvalue() == first.getvalue()
+    assert (loaded.method, loaded.lam) == (method, model.lam)
+    japanese = Text(language="ja", paragraphs=[["初めて見る言葉だろう。", "「そうか」"]])
+    texts = [TEXTS[0], make_text(60, seed=99), japanese]
+    for before, after in zip(model.predict(texts), loaded.predict(texts), strict=True):
+        np.testing.assert_equal(after, before)
