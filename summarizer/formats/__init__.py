@@ -9,10 +9,10 @@ from summarizer.runtime.exports import lazy_exports
 if TYPE_CHECKING:
     from summarizer.formats.export import Export
     from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
-    from summarizer.formats.files import Source, sources_at
+    from summarizer.formats.files import Source, natural_order, sources_at
     from summarizer.formats.jsonl import corpus_lines
     from summarizer.formats.limits import MAX_FILE_BYTES
-    from summarizer.formats.options import CHOICES, ReadOptions
+    from summarizer.formats.options import CHOICES, MEANINGS, ReadOptions
     from summarizer.formats.reading import read_sources, reading_seconds
     from summarizer.formats.records import language_of, text_from_record
     from summarizer.formats.release.fields import (
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
         field_name,
     )
     from summarizer.formats.release.version1 import repeats_under_pseudonym
+    from summarizer.formats.report import Report
+    from summarizer.formats.tables.delimited import pasted_grid
     from summarizer.formats.tables.workbook_writer import workbook_chunks
     from summarizer.formats.writing import FORMATS, XLSX
 else:

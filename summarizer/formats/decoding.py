@@ -19,7 +19,14 @@ WORD = re.compile(rb"[0-~]{0,12}[\x80-\xff][0-\xff]*")
 
 
 def decode(content: bytes, encoding: str | None = None, *, names: bool = False) -> str:
-    """Unicode outranks `encoding`, which serves a whole import. `names` with no sign are CP932."""
+    return decoded(content, encoding, names=names)[0]
+
+
+def decoded(content: bytes, encoding: str | None, *, names: bool = False) -> tuple[str, str]:
+    """Return the text and its encoding.
+
+    Unicode outranks `encoding`, which serves a whole import. `names` with no sign are CP932.
+    """
     best, *others = chardet.detect_all(
         content,
         ignore_threshold=True,
@@ -42,7 +49,7 @@ def decode(content: bytes, encoding: str | None = None, *, names: bool = False) 
     leads = score >= 1.3 * rival or (score - rival) * min(len(content), 2**14) >= 15
     is_clear = not GARBLED.search(text) if name == "cp932" else leads
     if encoding or (is_clear and score >= FLOORS.get(name, 0.08)):
-        return text.removeprefix("\ufeff")
+        return text.removeprefix("\ufeff"), name or ""
     raise _question(content)
 
 

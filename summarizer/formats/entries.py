@@ -1,12 +1,53 @@
 """What readers find in files, before it becomes texts."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from summarizer.formats.archives import Allowance
 from summarizer.formats.faults import Faults
 from summarizer.formats.options import ReadOptions
+from summarizer.formats.report import Report
 from summarizer.text import Text
+
+
+class KnownTexts:
+    """The texts that a table of votes may refer to: the study's, and those read so far."""
+
+    def __init__(self, stored: Iterable[Text] = ()) -> None:
+        self._by_id = {text.id: text for text in stored}
+        self._by_title = {text.title: text for text in self._by_id.values() if text.title}
+        self._read: list[Text] = []
+
+    def __iter__(self) -> Iterator[Text]:
+        return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def add(self, text: Text) -> None:
+        self._read.append(text)
+        self._by_id[text.id] = text
+        if text.title:
+            self._by_title[text.title] = text
+
+    def named(self, name: str) -> Text | None:
+        return self._by_id.get(name) or self._by_title.get(name)
+
+    def titled_in(self, header: str) -> Text | None:
+        """Find the text whose title a form's question holds."""
+        titles = [title for title in self._by_title if len(title) > 1 and title in header]
+        return self._by_title[max(titles, key=len)] if titles else None
+
+    def only(self) -> Text | None:
+        """Return the import's only text, or else the study's."""
+        texts = self._read or self._by_id.values()
+        return next(iter(texts)) if len(texts) == 1 else None
+
+    def names(self, meaning: str) -> dict[str, None]:
+        if meaning == "annotator":
+            return {name: None for text in self for name in text.all_ballots}
+        return dict.fromkeys([*self._by_title, *self._by_id])
 
 
 @dataclass(frozen=True)
@@ -17,6 +58,8 @@ class Context:
     faults: Faults = field(default_factory=Faults)
     allowance: Allowance = field(default_factory=Allowance)
     headers: dict[str, None] = field(default_factory=dict)  # of every table and record, in order
+    report: Report = field(default_factory=Report)
+    texts: KnownTexts = field(default_factory=KnownTexts)
 
 
 class Record(NamedTuple):
@@ -25,6 +68,7 @@ class Record(NamedTuple):
     place: str
     fields: object
     loose_id: bool = False  # a file's name or a row's number, which an unrelated text may share
+    votes: tuple["Vote", ...] = ()  # on this text, whose id they do not know yet
 
 
 class Vote(NamedTuple):
@@ -32,12 +76,24 @@ class Vote(NamedTuple):
     text: str  # its id or its title
     annotator: str
     positions: list[int]
-    sentence: str  # the wording, if the table gives it
-    excluded: bool
-    simulated: bool
+    sentence: str = ""  # the wording, if the table gives it
+    excluded: bool = False
+    simulated: bool = False
     title: str = ""  # if the table gives it
     picked: bool = True  # or the row only lists the sentence
-    unsettled: tuple[str, str] | None = None  # its column's place and header, if it may be 1-based
+    whole: bool = False  # the row is a whole ballot
+    # If it may count from 1: the place and header of its column, and the place of its table.
+    unsettled: tuple[str, str, str] | None = None
+
+    def counted_from(self, first: int) -> Self:
+        return self._replace(positions=[position - first for position in self.positions])
+
+
+class Later(NamedTuple):
+    """A table that is read after the other files, since it may refer to their texts."""
+
+    place: str
+    read: Callable[[], Iterator["Entry"]]
 
 
 class Withheld(NamedTuple):
@@ -52,6 +108,7 @@ class Found(NamedTuple):
     text: Text
     file: int  # tells apart files of one name
     loose_id: bool = False
+    folder: str = ""  # the path of its file's folder
 
 
-Entry = Record | Vote | Withheld
+Entry = Record | Vote | Withheld | Later

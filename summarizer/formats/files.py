@@ -1,8 +1,10 @@
 """The files of an import, with ZIPs opened and nothing unpacked before it is needed."""
 
 import os
+import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -64,7 +66,8 @@ def files_in(file: File, allowance: Allowance, depth: int = 0) -> Iterator[File]
     archive = open_archive(file.read())
     members = archive.infolist()
     allowance.spend(sum(info.file_size for info in members), len(members))
-    for name, info in sorted(zip(member_names(archive), members, strict=True), key=lambda m: m[0]):
+    named = zip(member_names(archive), members, strict=True)
+    for name, info in sorted(named, key=lambda member: natural_order(member[0])):
         if not name.endswith(("/", "\\")):
             load = partial(read_member, archive, info)
             member = File(_path(name), info.file_size, load, file.place)
@@ -77,18 +80,38 @@ def _path(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", printable).replace("\\", "/").strip())
 
 
-def sources_at(path: str | os.PathLike[str]) -> Iterator[Source]:
+def natural_order(name: str) -> list[tuple[str, int]]:
+    """A sort key that puts 2.txt before 10.txt."""
+    parts = re.findall(r"(\D*)(\d{0,18})", unicodedata.normalize("NFKC", name).casefold())
+    return [(letters, int(digits or -1)) for letters, digits in parts]
+
+
+def distinct_names(folders: Iterable[PurePosixPath]) -> dict[PurePosixPath, str]:
+    """Name each folder by as many of its last parts as tell it from the others."""
+    distinct = set(folders)
+    ends = Counter(f.parts[-n:] for f in distinct for n in range(1, len(f.parts) + 1))
+    names = {}
+    for folder in distinct:
+        unique = (n for n in range(1, len(folder.parts)) if ends[folder.parts[-n:]] == 1)
+        last = folder.parts[-next(unique, 0) :]
+        names[folder] = "/".join(filter(None, (part.strip("./ ") for part in last)))
+    return names
+
+
+def sources_at(*paths: str | os.PathLike[str]) -> Iterator[Source]:
     """Yield a file under its own name, or a folder's files under the folder's name."""
-    path = Path(path)
-    if not path.is_dir():
-        yield Source(path.name, read_bytes(path))
-        return
-    for folder, folders, files in os.walk(path, onerror=_refuse):
-        folders[:] = sorted(name for name in folders if not is_hidden(name))
-        for file in (Path(folder, name) for name in sorted(files) if not is_hidden(name)):
-            if file.is_file():
-                name = path.resolve().name / file.relative_to(path)
-                yield Source(name.as_posix(), read_bytes(file))
+    given = [Path(path) for path in paths]
+    names = distinct_names(PurePosixPath(path.resolve()) for path in given if path.is_dir())
+    for path in given:
+        if not path.is_dir():
+            yield Source(path.name, read_bytes(path))
+            continue
+        for folder, folders, files in os.walk(path, onerror=_refuse):
+            folders[:] = sorted((f for f in sorted(folders) if not is_hidden(f)), key=natural_order)
+            for file in (Path(folder, name) for name in sorted(sorted(files), key=natural_order)):
+                if file.is_file() and not is_hidden(file.name):
+                    name = names[PurePosixPath(path.resolve())] / file.relative_to(path)
+                    yield Source(name.as_posix(), read_bytes(file))
 
 
 def is_hidden(name: str) -> bool:

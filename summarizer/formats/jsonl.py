@@ -3,16 +3,21 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from summarizer.formats.datasets import foreign_record
 from summarizer.formats.decoding import decode
-from summarizer.formats.entries import Context, Record
+from summarizer.formats.entries import Context, Entry, Record
 from summarizer.formats.files import File
-from summarizer.formats.limits import MAX_JSON_VALUES, MAX_ROWS, Unit, check_count, check_lines
-from summarizer.formats.tables.columns import TEXT_FIELDS, ask_for_text, find_roles, fold
-from summarizer.messages import _
+from summarizer.formats.json_values import line_place, parse_json
+from summarizer.formats.limits import MAX_JSON_RECORD, MAX_ROWS, check_lines, check_size
+from summarizer.formats.tables.columns import find_roles, fold
+from summarizer.formats.tables.reader import read_table
+from summarizer.formats.tables.table import filled_rows, find_table
+from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError, Text, record_from_text
 
 # Not splitlines(), which also breaks at separators that JSON allows inside a string.
@@ -29,41 +34,56 @@ def corpus_lines(texts: Iterable[Text]) -> Iterator[str]:
         yield json.dumps(record_from_text(text), ensure_ascii=False) + "\n"
 
 
-def read_json(file: File, context: Context) -> Iterator[Record]:
-    encoding, one_value = context.options.encoding, file.extension == ".json"
-    for where, entry in _entries(decode(file.read(), encoding), one_value=one_value):
+def read_json(file: File, context: Context) -> Iterator[Entry]:
+    content, one_value = file.read(), file.extension == ".json"
+    _check_lengths(content, one_value=one_value)
+    column, rows = context.options.text_column, list[dict[str, Any]]()
+    entries = _entries(decode(content, context.options.encoding), one_value=one_value)
+    for where, entry in entries:
         place = f"{file.place}, {where}"
         with context.faults.at(place):
             value = parse_json(entry) if isinstance(entry, str) else entry
-            if context.options.text_column and isinstance(value, dict):
+            if not isinstance(value, dict):
+                yield Record(place, value)
+                continue
+            if column or context.options.column:
                 context.headers.update(dict.fromkeys(value))
-            yield Record(place, _with_our_keys(value, context.options.text_column))
+            keys = set(map(fold, value))
+            if "paragraphs" in keys and (not column or fold(column) not in keys - {"paragraphs"}):
+                yield Record(place, value)
+            elif _is_row(value, column):
+                rows.append(value)
+            else:
+                yield foreign_record(place, value, file.place, context)
+    if rows:
+        headers = list({key: None for row in rows for key in row})
+        cells = (["" if row.get(k) is None else str(row[k]) for k in headers] for row in rows)
+        # Counted from 0, so that a record's row has its number.
+        filled = filled_rows(chain([headers], cells), file.place)
+        if table := find_table([row._replace(number=row.number - 1) for row in filled], column):
+            yield from read_table(table, file, context)
 
 
-def parse_json(line: str) -> object:
-    # Estimated before parsing, since a value takes many times more memory than its spelling.
-    check_count(sum(map(line.count, ",[{")), MAX_JSON_VALUES, Unit.JSON_VALUES)
-    try:
-        return json.loads(line, object_pairs_hook=_unique_keys, strict=False)
-    except json.JSONDecodeError as error:
-        at = _("column %(number)s") % {"number": error.colno}
-        if error.lineno > 1:
-            at = f"{line_place(error.lineno)}, {at}"
-        raise CorpusError(
-            _(
-                "not JSON (%(error)s at %(at)s); a file holds one list of texts, or one "
-                "whole text on each line"
-            )
-            % {"error": error.msg, "at": at}
-        ) from None
-    except RecursionError:
-        raise CorpusError(_("the JSON is nested too deeply")) from None
-    except ValueError as error:
-        raise CorpusError(str(error)) from None
+def _check_lengths(content: bytes, *, one_value: bool) -> None:
+    """Refuse a huge line or string before it is decoded, which takes several times its size."""
+    is_list = one_value or content[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
+    ends = [b'"'] if is_list else [b"\n", b"\r"]
+    start = 0
+    while len(content) - start > MAX_JSON_RECORD:
+        end = max(content.rfind(mark, start, start + MAX_JSON_RECORD + 1) for mark in ends)
+        if end < 0:
+            check_size(len(content) - start, MAX_JSON_RECORD, gettext_noop("one text in JSON"))
+        start = end + 1
 
 
-def line_place(number: int) -> str:
-    return _("line %(number)s") % {"number": number}
+def _is_row(record: dict[str, Any], text_column: str | None) -> bool:
+    """Whether a record is a sentence or a vote, as a data frame writes its rows."""
+    roles = find_roles(list(record), text_column, ask=False)
+    if "text" in roles:
+        return False
+    if "sentence" in roles:
+        return not isinstance(list(record.values())[roles["sentence"]], list)
+    return "annotator" in roles and "position" in roles
 
 
 def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
@@ -89,47 +109,22 @@ def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
 
 
 def _unwrapped(value: object) -> object:
-    """Take the list out of an object such as {"texts": […]}."""
-    if isinstance(value, dict) and not _has_content(value):
-        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) == 1 and "text" not in find_roles(list(value), None, ask=False):
-            return lists[0]
-    return value
-
-
-def _has_content(record: dict[str, Any]) -> bool:
-    return any(key.strip().lower() in ("text", "paragraphs") for key in record)
-
-
-def _with_our_keys(value: object, text_column: str | None) -> object:
-    """Rename the keys of another program's record, as a table's headers would be."""
-    if not isinstance(value, dict):
+    """Take the records out of an object such as {"texts": […]}, or out of a data frame."""
+    if not isinstance(value, dict) or not value:
         return value
-    keys = list(value)
-    if _has_content(value):
-        chosen = next((key for key in keys if text_column and fold(key) == fold(text_column)), None)
-        if chosen is None or fold(chosen) in ("text", "paragraphs"):
-            return value
-        displaced = {
-            key: f"{key} {number}"
-            for number, key in enumerate(keys, 1)
-            if fold(key) in ("text", "paragraphs")
-        }
-        return {(displaced | {chosen: "text"}).get(key, key): item for key, item in value.items()}
-    roles = find_roles(keys, text_column)
-    if "text" not in roles:
-        named = {keys[index] for index in roles.values()}
-        if others := [key for key in keys if key not in named and isinstance(value[key], str)]:
-            raise ask_for_text(others)
-    ours = {keys[index]: role for role, index in roles.items() if role in TEXT_FIELDS}
-    return {ours.get(key, key): item for key, item in value.items()}
-
-
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Build an object, refusing a repeated key, which would silently drop a ballot."""
-    built: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in built:
-            raise ValueError(_('the key "%(key)s" stands twice') % {"key": key})
-        built[key] = value
-    return built
+    match value:
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(r, list) for r in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    items, roles = list(value.values()), find_roles(list(value), None, ask=False)
+    if all(isinstance(item, dict) for item in items) and "data" not in value:
+        if not roles:  # by id, or by row number
+            return [item if key.isdecimal() else {"id": key} | item for key, item in value.items()]
+        if all(item.keys() == items[0].keys() for item in items):
+            return [{key: column[row] for key, column in value.items()} for row in items[0]]
+    by_column = all(isinstance(item, list) and len(item) == len(items[0]) for item in items)
+    if by_column and roles.keys() & {"id", "title"}:
+        return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
+    lists = [item for item in items if isinstance(item, list) and item]
+    lists = [item for item in lists if isinstance(item[0], dict)]
+    is_record = "text" in roles or "paragraphs" in map(fold, value)
+    return lists[0] if len(lists) == 1 and not is_record and "annotations" not in value else value

@@ -20,6 +20,7 @@ MAX_NESTING = 2  # a ZIP in a ZIP
 MAX_PACKING = 100  # how many times its packed size a large part of an .xlsx may be
 MAX_MARKDOWN_LINES = 50_000
 MAX_JSON_VALUES = 3_000_000  # in one line, or in a file that is one value
+MAX_JSON_RECORD = 30 * MB  # a line of JSON Lines, or a string
 MAX_ROWS = 2_000_000  # or lines, of CSV and JSON
 MAX_COLUMNS = 1000
 

@@ -8,7 +8,6 @@ from summarizer.formats.entries import Context, Found, Vote
 from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.options import CHOICES
-from summarizer.formats.tables.votes import counted_from
 from summarizer.language.fingerprints import fingerprint, squeezed
 from summarizer.messages import _
 from summarizer.text import DEFAULT_GENRE, CorpusError, Text
@@ -43,9 +42,13 @@ def settle_ids(
             first = settled.get(text.id)
             rival = first.text if first else stored.get(text.id)
             in_same_file = first and first.file == item.file
-            if item.loose_id and rival and not in_same_file and not is_copy(text, rival):
-                text = replace(text, id=_own_id(text, first, stored, adding=adding))
+            # Files of one name in a/2026/ and b/2026/ are two texts.
+            apart = bool(first and "/" in text.genre and item.folder != first.folder)
+            if item.loose_id and rival and not in_same_file and (apart or not is_copy(text, rival)):
+                text = replace(text, id=_own_id(text, first, stored, adding=adding or apart))
                 first = settled.get(text.id)
+            if text.id in stored and text.genre.endswith(f"/{stored[text.id].genre}"):
+                text = replace(text, genre=stored[text.id].genre)  # its folder was alone then
             if first is None:
                 settled[text.id] = item._replace(text=text)
             elif first.file == item.file or first.text != text:
@@ -89,8 +92,9 @@ def add_votes(
     votes: Iterable[Vote],
     known: Known,
     stored: Iterable[Text],
-    faults: Faults,
+    context: Context,
 ) -> None:
+    faults = context.faults
     imported, others = _by_title(texts.values()), _by_title(t for t in stored if t.id not in texts)
     by_name = defaultdict(list)
     for vote in votes:
@@ -104,25 +108,28 @@ def add_votes(
             by_id[text.id] += cast
     faults.check()  # a text that is missing might have settled how its table counts
     firsts = _first_positions(texts, by_id)
+    for (_place, _header, table), first in firsts.items():
+        if layout := context.report.layouts.get(table):
+            layout.first_position = first
     for key, cast in by_id.items():
-        settled = [counted_from(firsts[v.unsettled], v) if v.unsettled else v for v in cast]
+        settled = [v.counted_from(firsts[v.unsettled]) if v.unsettled else v for v in cast]
         texts[key] = _with_votes(texts[key], settled, faults)
 
 
 def _first_positions(
     texts: dict[str, Text], by_id: dict[str, list[Vote]]
-) -> dict[tuple[str, str], int]:
+) -> dict[tuple[str, str, str], int]:
     """Tell by the texts' lengths and wording whether each unsettled column counts from 0 or 1."""
-    misfits: dict[tuple[str, str], tuple[list[Vote], list[Vote]]] = defaultdict(lambda: ([], []))
+    misfits: dict[tuple[str, str, str], tuple[list[Vote], list[Vote]]] = defaultdict(lambda: ([], []))
     for key, cast in by_id.items():
         sentences = texts[key].sentences
         for vote in cast:
             for first, found in enumerate(misfits[vote.unsettled] if vote.unsettled else ()):
                 try:
-                    _positions(counted_from(first, vote), sentences)
+                    _positions(vote.counted_from(first), sentences)
                 except CorpusError:
                     found.append(vote)
-    for (place, header), (from_0, from_1) in misfits.items():
+    for (place, header, _table), (from_0, from_1) in misfits.items():
         # A pick that fits neither is a fault, which no answer would mend.
         if len(from_0) == len(from_1) and not any(vote.picked for vote in from_0):
             question = _('does "%(header)s" count the sentences from 0 or from 1?')
@@ -171,7 +178,7 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
     for vote in votes:
         with faults.at(vote.place):
             positions = _positions(vote, sentences) if vote.picked else []
-            if len(positions) > 1:
+            if len(positions) > 1 or vote.whole:
                 listed.add(vote.annotator)
             earlier = firsts.get(vote.annotator)
             if earlier and vote.annotator in listed and picks[vote.annotator] != set(positions):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from summarizer.formats.entries import Context, Entry, Found, Record, Vote, Withheld
+from summarizer.formats.entries import Context, Entry, Found, KnownTexts, Later, Record, Vote, Withheld
 from summarizer.formats.extensions import reader_for
 from summarizer.formats.faults import AmbiguousError
-from summarizer.formats.files import File, Source, file_of, files_in, sources_at
+from summarizer.formats.files import File, Source, distinct_names, file_of, files_in, sources_at
 from summarizer.formats.merging import add_votes, settle_ids
 from summarizer.formats.options import ReadOptions
 from summarizer.formats.records import DEFAULTS, text_from_record
@@ -16,7 +16,8 @@ from summarizer.formats.release.publishing import NUMBERED
 from summarizer.formats.release.reading import WORDED, without_release_extras
 from summarizer.formats.release.repeats import imported_before
 from summarizer.formats.release.restoring import restore
-from summarizer.formats.tables.columns import ask_for_text, fold
+from summarizer.formats.report import Report
+from summarizer.formats.tables.columns import ask_for_text, chosen_meanings, fold
 from summarizer.messages import _
 from summarizer.text import CorpusError, Text, unify_genres
 
@@ -36,31 +37,38 @@ def read_sources(
     imported: Mapping[str, str] = {},
     progress: Callable[[int], object] = lambda _: None,
     note: Callable[[str], object] = lambda _: None,
+    report: Report | None = None,
 ) -> list[Text]:
     """Read every source. Raises CorpusError, naming the file and row of each fault.
 
     `stored` holds the texts that the study has, by id, and `imported` the fingerprint that each
     edited one had when it came in. `progress` is told 1 for each text read, and `note` what the
-    person who imports should know of the result.
+    person who imports should know of the result. `report` is filled with how each table was read
+    and what was left out.
     """
-    context = Context(options)
+    context = Context(options, report=report or Report(), texts=KnownTexts(stored.values()))
     found: list[Found] = []
     votes: list[Vote] = []
     withheld: list[Withheld] = []
     numbered: list[Found | Withheld] = []  # the texts of releases, from version 2 on
-    for number, file in enumerate(_files(sources, context)):
-        defaults = replace(options, genre=file.folder or options.genre)
-        for entry in _entries(file, context):
+    files = _files(sources, context)
+    genres = distinct_names(file.path.parent for file in files)
+    for number, file, entries in _readings(files, context):
+        folder = file.path.parent
+        defaults = replace(options, genre=(file.folder and genres[folder]) or options.genre)
+        for entry in entries:
             if isinstance(entry, Record):
                 with context.faults.at(entry.place):
                     text = text_from_record(entry.fields, defaults)
-                    found.append(Found(entry.place, text, number, entry.loose_id))
+                    found.append(Found(entry.place, text, number, entry.loose_id, str(folder)))
+                    context.texts.add(text)
+                    votes += (vote._replace(text=text.id) for vote in entry.votes)
                     if file.path.name == WORDED and NUMBERED.fullmatch(text.id):
                         numbered.append(found[-1])
                     progress(1)
             elif isinstance(entry, Vote):
                 votes.append(entry)
-            else:
+            elif isinstance(entry, Withheld):
                 withheld.append(entry)
     context.faults.check()
     column = options.text_column
@@ -71,6 +79,11 @@ def read_sources(
             "question": question,
         }
         raise AmbiguousError(message, question.option, question.choices)
+    for choice in options.column:
+        places = [place for place in context.report.layouts if choice.startswith(f"{place}:")]
+        places += [file.place for file in files if choice.startswith(f"{file.place}:")]
+        if not chosen_meanings([choice], next(iter(places), ""), list(context.headers)):
+            raise CorpusError(_('no column fits "%(choice)s"') % {"choice": choice})
     if withheld:  # then every other text is a copy
         numbered = [entry for entry in withheld if "version" in entry.fields]
     kept = imported_before(numbered, stored.values())
@@ -78,7 +91,7 @@ def read_sources(
         found = restore(withheld, found, stored.values(), options.skip_mismatches, note)
     found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
     texts = settle_ids(found, stored, imported, context)
-    add_votes(texts, votes, stored.get, stored.values(), context.faults)
+    add_votes(texts, votes, stored.get, stored.values(), context)
     context.faults.check()
     if not texts:
         raise CorpusError(_("There are no texts to read: the folder or ZIP is empty."))
@@ -97,15 +110,34 @@ def _files(sources: Iterable[Source], context: Context) -> list[File]:
         with context.faults.at(file.place):
             files += files_in(file, context.allowance)
     files = without_release_extras(files, context)
+    readable, unread = [], []
+    for file in files:
+        try:
+            reader_for(file)
+            readable.append(file)
+        except CorpusError as reason:
+            context.report.leave_out(file.place, reason)
+            unread.append(file)
     context.faults.check()
-    return files
+    return readable or unread  # with nothing else to import, each is a fault
 
 
-def _entries(file: File, context: Context) -> Iterator[Entry]:
-    with context.faults.at(file.place):
-        before, empty = len(context.faults), True
-        for entry in reader_for(file)(file, context):
-            empty = False
-            yield entry
-        if empty and len(context.faults) == before:
-            raise CorpusError(_("the file holds no texts"))
+def _readings(files: list[File], context: Context) -> Iterator[tuple[int, File, Iterator[Entry]]]:
+    """Yield each file's entries, and then those of the tables that wait for the others."""
+    waiting: list[tuple[int, File, Later]] = []
+
+    def entries(number: int, file: File, later: Later | None = None) -> Iterator[Entry]:
+        with context.faults.at(later.place if later else file.place):
+            before, empty = len(context.faults), True
+            for entry in later.read() if later else reader_for(file)(file, context):
+                empty = False
+                if isinstance(entry, Later):
+                    waiting.append((number, file, entry))
+                yield entry
+            if empty and not later and len(context.faults) == before:
+                raise CorpusError(_("the file holds no texts"))
+
+    for number, file in enumerate(files):
+        yield number, file, entries(number, file)
+    for number, file, later in waiting:
+        yield number, file, entries(number, file, later)

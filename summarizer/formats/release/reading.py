@@ -7,7 +7,7 @@ from typing import Any
 from summarizer.formats.decoding import decode
 from summarizer.formats.entries import Context, Withheld
 from summarizer.formats.files import File
-from summarizer.formats.jsonl import line_place, parse_json
+from summarizer.formats.json_values import line_place, parse_json
 from summarizer.formats.records import check_characters
 from summarizer.formats.release.outlines import VERSION
 from summarizer.messages import _

@@ -15,7 +15,7 @@ SYNONYMS = {
     "title": "title headline subject タイトル 題名 表題 題 件名 記事名 見出し",
     "genre": "genre category topic ジャンル カテゴリ カテゴリー 分類 種別 種類 分野",
     "language": "language lang 言語",
-    "abstract": "abstract summary 要約 要旨 概要 抄録",
+    "abstract": "abstract summary highlights abstracttext 要約 要旨 概要 抄録",
     "text": "text body content contents fulltext bodytext articletext articlebody article document "
     "本文 テキスト 記事本文 内容 文章 全文 記事",
     "sentence": "sentence sentencetext 文 センテンス",
@@ -39,6 +39,21 @@ ROLES = {
 }
 TEXT_FIELDS = ("id", "title", "genre", "language", "abstract", "text")
 VAGUE_IDS = frozenset({"id", "key", "no", "番号"})  # these may as well number the rows
+# Columns that say nothing of which sentences a ballot picks.
+ASIDES = frozenset(
+    "order seconds time timestamp date comment comments note notes reason class group age grade "
+    "row index column1 unnamed0 duration year starttime completiontime 順番 秒 時間 時刻 日時 日付 "
+    "タイムスタンプ 開始時刻 完了時刻 コメント 備考 理由 クラス 組 学年 年齢 出席番号".split()
+)
+PARTS = frozenset("section sectionname chapter page line speaker 章 節 ページ 頁 話者".split())
+TOTALS = frozenset(
+    "total totals sum count average mean 合計 計 小計 総計 平均 票数 得票 得票数".split()
+)
+# These name the annotator only in a table that holds no wording.
+PEOPLE = frozenset(
+    "studentnumber studentno email emailaddress username respondent name yourname studentname "
+    "学生番号 メール メールアドレス ユーザー名 氏名 名前 お名前".split()
+)
 SEPARATORS = re.compile(r"[\s_.:\-\ufeff]+")
 
 
@@ -64,14 +79,26 @@ def find_roles(
     roles = {role: at for role, _, at in reversed(ranked) if at != chosen}
     if "annotator" in roles and "position" not in roles:
         numbered = [at for at, header in enumerate(headers) if role_of(header) == "position"]
-        if numbered:
-            roles["position"] = numbered[0]
+        roles |= {"position": at for at in numbered[:1]}
     rivals = [headers[at] for role, _, at in ranked if role == "text"]
     if chosen is not None:
         roles["sentence" if ROLES.get(names[chosen], [""])[0] == "sentence" else "text"] = chosen
     elif ask and len(rivals) > 1:
         raise ask_for_text(rivals)
     return roles
+
+
+def chosen_meanings(choices: Sequence[str], place: str, headers: Sequence[str]) -> dict[int, str]:
+    """Apply options such as `note=ignore`, `s01..s30=marks` or `votes.csv:who=annotator`."""
+    chosen: dict[int, str] = {}
+    folded = {fold(header): at for at, header in enumerate(headers)} if choices else {}
+    for choice in choices:
+        name, _equals, meaning = choice.removeprefix(f"{place}:").rpartition("=")
+        ends = [name] if name in headers else name.split("..", 1)
+        found = [headers.index(end) if end in headers else folded.get(fold(end), -1) for end in ends]
+        if min(found) >= 0:
+            chosen |= dict.fromkeys(range(min(found), max(found) + 1), meaning)
+    return chosen
 
 
 def ask_for_text(headers: Sequence[str]) -> AmbiguousError:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from types import SimpleNamespace
 
-from summarizer.formats.decoding import decode
+from summarizer.formats.decoding import decoded
 from summarizer.formats.entries import Context, Entry
 from summarizer.formats.export import Row, encoded
 from summarizer.formats.files import File
@@ -22,7 +22,7 @@ from summarizer.formats.limits import (
     check_lines,
 )
 from summarizer.formats.tables.table import HEAD, filled_rows, find_table, header_score
-from summarizer.formats.tables.texts import read_table
+from summarizer.formats.tables.reader import read_table
 from summarizer.messages import _
 from summarizer.tables import for_spreadsheet
 from summarizer.text import CorpusError
@@ -34,15 +34,24 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 
 def read_delimited(file: File, context: Context) -> Iterator[Entry]:
-    content = decode(file.read(), context.options.encoding)
+    content, encoding = decoded(file.read(), context.options.encoding)
     check_lines(content, MAX_ROWS)
     text_column = context.options.text_column
     # csv.Sniffer counts characters, and so is misled by the commas of prose.
     usual_first = ",;\t" if file.extension == ".csv" else "\t,;"
     separator = max(usual_first, key=lambda mark: _fit(content[:SAMPLE], mark, text_column))
     grid = _grid(content, separator, quoted=separator != "\t" or _is_quoted(content))
-    if table := find_table(filled_rows(grid, file.place), text_column):
+    if table := find_table(list(filled_rows(grid, file.place)), text_column):
+        table.encoding = encoding
         yield from read_table(table, file, context)
+
+
+def pasted_grid(content: str) -> list[list[str]]:
+    """Part lines into cells at the separator that the most of them hold."""
+    lines = content.splitlines()[:HEAD]
+    separator = max("\t,;", key=lambda mark: sum(mark in line for line in lines))
+    grid = _grid(content, separator, quoted=separator != "\t" or _is_quoted(content))
+    return [[cell.strip() for cell in row.cells] for row in filled_rows(grid, "")]
 
 
 def is_tabbed_table(content: str) -> bool:

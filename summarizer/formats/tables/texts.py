@@ -1,155 +1,132 @@
-"""Tables with a row for each text, for each sentence, or for each vote."""
+"""Tables with a row for each text, or for each sentence."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, islice, pairwise
+from itertools import groupby
 from typing import Any
 
-from summarizer.formats.entries import Context, Entry, Record
+from summarizer.formats.datasets import dataset_record, is_label
+from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
-from summarizer.formats.jsonl import parse_json
+from summarizer.formats.json_values import parse_json
 from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
 from summarizer.formats.prose import prose_record
-from summarizer.formats.tables.columns import TEXT_FIELDS, ask_for_text, fold, role_of
-from summarizer.formats.tables.table import PARAGRAPH, POSITION, Row, Table, whole_number
-from summarizer.formats.tables.votes import holds_votes, read_votes
+from summarizer.formats.tables.cells import are_numbers, content_of, without_html
+from summarizer.formats.tables.columns import TEXT_FIELDS
+from summarizer.formats.tables.table import Row, Table, whole_number
+from summarizer.formats.tables.votes import BETWEEN_NUMBERS, Marks
 from summarizer.messages import _
-from summarizer.text import CITATION_KEYS, EXCLUDED, SIMULATED, CorpusError
+from summarizer.text import EXCLUDED, SIMULATED, CorpusError
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
-TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})
 
 
-def is_understood(table: Table) -> bool:
-    return holds_votes(table) or "text" in table.roles or "sentence" in table.roles
-
-
-def read_table(table: Table, file: File, context: Context) -> Iterator[Entry]:
-    if not is_understood(table):
-        raise ask_for_text(table.headers)
-    context.headers.update(dict.fromkeys(table.headers))
-    if holds_votes(table):
-        return read_votes(table, context)
-    if "sentence" in table.roles and not table.exported:
-        table = _with_grouping(replace(table, rows=_listed(table)), context.options.text_column)
-    if "text" in table.roles and not table.exported:
-        return _by_text(table, context)
-    return _by_sentence(table, file, context)
-
-
-def _listed(table: Table) -> list[Row]:
-    """Hold a table by sentence, stopping as soon as one text is sure to be too long."""
-    rows: list[Row] = []
-    naming = [role for role in ("id", "title", "text") if role in table.roles]
-    for _name, run in groupby(table.rows, lambda row: [table.cell(row, role) for role in naming]):
-        alike = list(islice(run, MAX_SENTENCES + 1))
-        check_count(len(alike), MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
-        rows += alike
-    return rows
-
-
-def _with_grouping(table: Table, text_column: str | None) -> Table:
-    """Tell by their cells the columns that name texts from those that number sentences."""
-    roles = dict(table.roles)
-    if "text" in roles:
-        names = [table.cell(row, "text") for row in table.rows]
-        header = fold(table.header("text"))
-        repeats = len(set(names)) < len(names) or "" in names
-        could_name = header in TEXT_OR_NAME and header != fold(text_column or "")
-        if not (could_name and repeats and max(map(len, names)) <= MAX_NAME):
-            return table
-        column = roles.pop("text")
-        roles.setdefault("title" if "id" in roles else "id", column)
-    ids = [table.cell(row, "id") for row in table.rows]
-    if table.has_vague_id and len(ids) > 1 and all(ids):
-        shuffled = "position" in roles and len(set(ids)) < len(ids)
-        if not shuffled and all(one != other for one, other in pairwise(ids)):
-            column = roles.pop("id")
-            if all(map(str.isdecimal, ids)):
-                roles.setdefault("position", column)
-    return replace(table, roles=roles)
-
-
-def _by_text(table: Table, context: Context) -> Iterator[Record]:
-    ours = {column: role for role, column in table.roles.items() if role in TEXT_FIELDS}
-    keys: list[str] = []
-    for column, header in enumerate(table.headers):
-        taken = header in keys or header.lower() in TEXT_FIELDS
-        keys.append(ours.get(column) or (f"{header} {column + 1}" if taken else header))
+def by_text(table: Table, context: Context) -> Iterator[Record]:
+    keys: dict[int, str] = {}
+    for at, (header, meaning) in enumerate(zip(table.headers, table.meanings, strict=True)):
+        if meaning in TEXT_FIELDS and meaning not in keys.values():
+            keys[at] = meaning
+        elif meaning != "ignore":
+            keys[at] = f"{header} {at + 1}" if header.lower() in TEXT_FIELDS else header
     for row in table.rows:
         with context.faults.at(row.place):
-            table.check_width(row)
+            table.check(row)
             fields: dict[str, Any] = {"text": ""}
-            for column, key in enumerate(keys):
-                if not (cell := table.at(row, column)):
+            content = content_of(table.cell(row, "text"))
+            for at, key in keys.items():
+                if not (cell := table.at(row, at)):
                     continue
-                if key.lower() not in STRUCTURED:
-                    fields[key] = cell
+                if key in ("text", "abstract"):
+                    fields[key] = content_of(cell) if key == "abstract" else content
+                elif isinstance(content, list) and is_label(key) and are_numbers([cell]):
+                    numbers = filter(None, BETWEEN_NUMBERS.split(cell))
+                    fields[key] = [whole_number(number, _("the position")) for number in numbers]
+                elif key.lower() not in STRUCTURED:
+                    fields[key] = table.id_prefix + cell if key == "id" else cell
                 elif cell[0] in "[{":
                     fields[key] = parse_json(cell)
                 else:
-                    fields[f"{key} {column + 1}"] = cell  # a count, say
+                    fields[f"{key} {at + 1}"] = cell  # a count, say
+            record = dataset_record(row.place, fields, table.place, context)
+            yield record._replace(loose_id="id" in fields and not record.votes)
+
+
+def by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]:
+    marks = Marks(table, table.columns("marks"))
+    of_sheet = {"id": f"{file.path.stem}/{table.sheet}"[-MAX_NAME:], "title": table.sheet}
+    for name, rows in _grouped(table, context).items():
+        with context.faults.at(rows[0].place):
+            rows = _in_order(table, rows)
+            fields = _text_fields(table, rows)
+            for at in table.columns("marks"):
+                if any(table.at(row, at) for row in rows):  # or this student did not get the text
+                    picks = [number for number, row in enumerate(rows) if marks.is_pick(row, at)]
+                    fields.setdefault("ballots", {})[table.headers[at]] = picks
             if "id" in fields:
                 fields["id"] = table.id_prefix + fields["id"]
-            yield Record(row.place, fields, loose_id="id" in fields)
+            if table.sheet and not name:
+                fields = of_sheet | fields
+            loose = "id" in fields and not table.exported
+            yield Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
 
 
-def _by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]:
+def texts_under_votes(table: Table, file: File, context: Context) -> Iterator[Record]:
+    """A table that lists every sentence for each annotator, picked or not, holds its texts too."""
+    if table.exported or not (table.has("picked") and all(table.cells("sentence"))):
+        return
+    for name, rows in _grouped(table, context).items():
+        if context.texts.named(name) if name else context.texts.only():
+            continue
+        lists = defaultdict(list)
+        for row in rows:
+            lists[table.cell(row, "annotator")].append(row)
+        with context.faults.at(rows[0].place):
+            ordered = [_in_order(table, listed) for listed in lists.values()]
+            if len({tuple(table.cell(row, "sentence") for row in one) for one in ordered}) > 1:
+                raise CorpusError(
+                    _("the annotators' rows list different sentences; import the text with them")
+                )
+            fields = _text_fields(replace(table, rows=ordered[0]), ordered[0])
+            yield Record(rows[0].place, {"id": name or file.path.stem, **fields})
+
+
+def _grouped(table: Table, context: Context) -> dict[str, list[Row]]:
     """Gather each text's rows. A blank id continues the text above, as in merged cells."""
     texts: dict[str, list[Row]] = defaultdict(list)
-    naming, name = "id" if "id" in table.roles else "title", ""
+    naming, name = "id" if table.has("id") else "title", ""
     for row in table.rows:
         name = table.cell(row, naming) or name
-        check_count(len(texts[name]) + 1, MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
+        if table.row_kind == "sentence":
+            check_count(len(texts.get(name, ())) + 1, MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
         with context.faults.at(row.place):
-            table.check_width(row)
+            table.check(row)
             if not table.cell(row, "sentence").strip():
                 raise CorpusError(_("the sentence is empty"))
-            for role, what in [("position", POSITION), ("paragraph", PARAGRAPH)]:
-                if cell := table.cell(row, role):
-                    whole_number(cell, what)
+            whole_number(table.cell(row, "position") or "0", _("the position"))
+            whole_number(table.cell(row, "paragraph") or "0", _("the paragraph"))
             texts[name].append(row)
-    of_sheet = {"id": f"{file.path.stem}/{table.sheet}"[-MAX_NAME:], "title": table.sheet}
-    for name, rows in texts.items():
-        if rows:
-            with context.faults.at(rows[0].place):
-                if not table.exported:
-                    _check_one_text(table, rows)
-                fields = _text_fields(table, _in_order(table, rows))
-                if "id" in fields:
-                    fields["id"] = table.id_prefix + fields["id"]
-                if table.sheet and not name:
-                    fields = of_sheet | fields
-                loose = "id" in fields and not table.exported
-                yield Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
+    return texts
 
 
-def _check_one_text(table: Table, rows: list[Row]) -> None:
-    """Refuse rows that seem to be of several texts."""
+def _in_order(table: Table, rows: list[Row]) -> list[Row]:
+    """Undo any sorting, and refuse rows that seem to be of several texts."""
     advice = _('head the column that tells the texts apart "text_id"')
-    if len({table.cell(row, "title") for row in rows} - {""}) > 1:
+    if not table.exported and len({table.cell(row, "title") for row in rows} - {""}) > 1:
         raise CorpusError(
             _('rows with one "%(header)s" have several titles; %(advice)s')
             % {"header": table.header("id"), "advice": advice}
         )
-    for at, header in enumerate(table.headers if "id" not in table.roles else []):
-        if role_of(header) not in ("", "id", "genre") or not table.at(rows[0], at):
-            continue
-        runs = [cell for cell, _ in groupby(filter(None, (table.at(row, at) for row in rows)))]
-        if 1 < len(runs) == len(set(runs)) < len(rows):
-            raise CorpusError(
-                _('"%(header)s" may part several texts; %(advice)s, or remove it')
-                % {"header": header[:40], "advice": advice}
-            )
-    places = [
-        tuple(table.cell(row, role) for role in ("position", "paragraph", "heading"))
-        for row in rows
-        if table.cell(row, "position")
-    ]
-    # A paragraph's number may stand on its first row only.
-    merged = "paragraph" in table.roles and not all(paragraph for _, paragraph, _ in places)
-    if len(set(places)) < len(places) and not merged:
+    numbered = [row for row in rows if table.cell(row, "position")]
+    positions = [whole_number(table.cell(row, "position"), _("the position")) for row in numbered]
+    if table.exported and len(numbered) == len(rows) and set(positions) != set(range(len(rows))):
+        raise CorpusError(_("the text's positions must run from 0, with none missing or repeated"))
+    if len(set(positions)) == len(rows):
+        return [row for _position, row in sorted(zip(positions, rows, strict=True))]
+    # They may count within each paragraph, whose number may stand on its first row only.
+    places = [[table.cell(r, m) for m in ("paragraph", "heading", "position")] for r in numbered]
+    merged = table.has("paragraph") and not all(place[0] for place in places)
+    if len(set(map(tuple, places))) < len(places) and not merged:
         raise CorpusError(
             _(
                 '"%(header)s" repeats within one text; %(advice)s, or the one that '
@@ -157,44 +134,30 @@ def _check_one_text(table: Table, rows: list[Row]) -> None:
             )
             % {"header": table.header("position"), "advice": advice}
         )
-
-
-def _in_order(table: Table, rows: list[Row]) -> list[Row]:
-    """Undo any sorting. A gap would shift the sentences under their ballots."""
-    cells = [table.cell(row, "position") for row in rows]
-    if not all(cells):
-        return rows
-    positions = [whole_number(cell, POSITION) for cell in cells]
-    if table.exported and sorted(positions) != list(range(len(rows))):
-        raise CorpusError(_("the text's positions must run from 0, with none missing or repeated"))
-    if len(set(positions)) < len(rows):  # counted within each paragraph
-        return rows
-    return [row for _, row in sorted(zip(positions, rows, strict=True))]
+    return rows
 
 
 def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
-    def first(role: str) -> str:
-        return next(filter(None, (table.cell(row, role) for row in rows)), "")
+    def first(column: int) -> str:
+        return next(filter(None, (table.at(row, column) for row in rows)), "")
 
     def paragraph(row: Row) -> tuple[int, str]:
-        number = whole_number(table.cell(row, "paragraph") or "0", PARAGRAPH)
+        number = whole_number(table.cell(row, "paragraph") or "0", _("the paragraph"))
         return number, table.cell(row, "heading")
 
-    runs = groupby(rows, paragraph)
-    paragraphs = [(heading, list(run)) for (_, heading), run in runs]
-    headings = [heading or None for heading, _ in paragraphs]
-    others = parse_json(first("other_keys") or "{}")
+    def sentence(row: Row) -> str:
+        cell = table.cell(row, "sentence")
+        return cell if table.exported or table.has("annotator") else without_html(cell)
+
+    paragraphs = [(heading, list(run)) for (_number, heading), run in groupby(rows, paragraph)]
+    headings = [heading or None for heading, _run in paragraphs]
+    others = parse_json(next(map(first, table.columns("other_keys")), "") or "{}")
     if not isinstance(others, dict):
         raise CorpusError(_("other_keys must hold a JSON object"))
     return {
-        **{role: value for role in TEXT_FIELDS if (value := first(role))},
+        **{table.meanings[at]: first(at) for at in table.columns(*TEXT_FIELDS) if first(at)},
         "headings": headings if any(headings) else [],
         **others,
-        **{
-            header: cell
-            for at, header in enumerate(table.headers)
-            if header.lower() in CITATION_KEYS and at not in table.roles.values()
-            for cell in islice(filter(None, (table.at(row, at) for row in rows)), 1)
-        },
-        "paragraphs": [[table.cell(row, "sentence") for row in run] for _, run in paragraphs],
+        **{table.headers[at]: first(at) for at in table.columns("keep") if first(at)},
+        "paragraphs": [list(map(sentence, run)) for _heading, run in paragraphs],
     }

@@ -1,7 +1,7 @@
 """Excel's .xlsx: every visible sheet that holds a table.
 
-calamine is faster than openpyxl, but two cells far apart make it abort the process
-(https://github.com/tafia/calamine/issues/693).
+calamine is faster than openpyxl and reads .xls and .ods too, but it fills the whole rectangle of a
+sheet: with two cells far apart, a small file takes 3 GB or aborts the process (python-calamine 0.12).
 """
 
 import datetime
@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import Any
 
 from summarizer.formats.archives import Allowance, damaged, member_chunks, open_archive
@@ -20,9 +20,8 @@ from summarizer.formats.entries import Context, Entry
 from summarizer.formats.files import File
 from summarizer.formats.limits import MAX_PACKING, MB
 from summarizer.formats.tables.columns import fold
-from summarizer.formats.tables.table import BARE, CONTINUED, Row, Table, filled_rows, find_table
-from summarizer.formats.tables.texts import is_understood, read_table
-from summarizer.formats.tables.votes import holds_votes
+from summarizer.formats.tables.reader import read_table
+from summarizer.formats.tables.table import BARE, CONTINUED, Table, filled_rows, find_table
 from summarizer.messages import _
 from summarizer.text import CorpusError
 
@@ -46,20 +45,33 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
         warnings.simplefilter("ignore")  # of styles and extensions that it would not write back
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     # Cells can share a string, so the unpacked size does not bound what they hold.
-    cells, tables = Allowance(), []
+    cells, tables, notes = Allowance(), list[Table](), list[Table]()
     parts = _continuations(book, cells)
-    visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-    sheets = [sheet for sheet in visible if not (parts and sheet.title == PARTS_SHEET)]
+    sheets = [sheet for sheet in book.worksheets if not (parts and sheet.title == PARTS_SHEET)]
     for sheet in sheets:
         place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
-        rows = filled_rows(_grid(sheet, cells, parts), place)
-        top = list(islice(rows, 1))
-        if table := find_table(chain(top, rows), context.options.text_column):
-            tables.append((replace(table, sheet=sheet.title), _is_notes(sheet.title, top[0])))
-    for _key, run in groupby(_told_apart(_to_read(tables)), lambda t: (t.headers, t.sheet)):
+        if sheet.sheet_state != "visible":
+            context.report.leave_out(place, _("a hidden sheet"))
+            continue
+        rows = list(filled_rows(_grid(sheet, cells, parts), place))
+        if table := find_table(rows, context.options.text_column):
+            tables.append(replace(table, sheet=sheet.title))
+            if {fold(sheet.title), fold("".join(rows[0].cells))} & NOTES and not _is_headed(table):
+                notes.append(tables.pop())
+    for table in notes if tables else []:
+        context.report.leave_out(table.place, _("a sheet of notes"))
+    tables = tables or notes
+    headed = list(filter(_is_headed, tables))
+    others = [table for table in tables if not _is_headed(table)]
+    for _key, run in groupby(_with_sheet_names(headed), lambda t: (t.headers, t.sheet)):
         pages = list(run)
-        whole = replace(pages[0], rows=chain.from_iterable(page.rows for page in pages))
+        whole = replace(pages[0], rows=[row for page in pages for row in page.rows])
         yield from read_table(whole, file, context)
+    for table in others if headed else _with_sheet_names(others):
+        if headed:  # a bare column beside a table is more likely its notes than more texts
+            table.optional = True
+            table.meanings = [""] if table.headers == BARE else table.meanings
+        yield from read_table(table, file, context)
 
 
 def _continuations(book: Any, allowance: Allowance) -> Parts:
@@ -80,46 +92,21 @@ def _joined(cell: str, parts: Parts) -> str:
     return "".join([cell[: mark.start()], *rest])
 
 
-def _is_notes(name: str, top: Row) -> bool:
-    """Whether a sheet's name, or a title on its first row, says that it describes the others."""
-    filled = list(filter(str.strip, top.cells))
-    return fold(name) in NOTES or (len(filled) == 1 and fold(filled[0]) in NOTES)
-
-
-def _to_read(sheets: list[tuple[Table, bool]]) -> list[Table]:
-    """Leave out the notes. Any other sheet is read or refused, never passed over."""
-    tables = [table for table, is_notes in sheets if _is_headed(table) or not is_notes]
-    unknown = [f'"{table.sheet}"' for table in tables if not _is_headed(table)]
-    if 0 < len(unknown) < len(tables):
-        raise CorpusError(
-            _(
-                'no known header was found on the sheet %(names)s; head its texts "text" '
-                'to import them, or to leave it out, hide it or name it "Notes"'
-            )
-            % {"names": ", ".join(unknown)}
-        )
-    return tables or [table for table, _is_notes in sheets]
-
-
 def _is_headed(table: Table) -> bool:
-    return is_understood(table) and table.headers != BARE
+    return bool(table.row_kind) and table.headers != BARE
 
 
-def _told_apart(tables: list[Table]) -> list[Table]:
+def _with_sheet_names(tables: list[Table]) -> list[Table]:
     """Keep the name of each sheet that stands alone. One without goes on from the one before."""
-    alone = [len(tables) > 1 and not _goes_on(table) for table in tables]
-    tables = [
-        replace(table, rows=list(table.rows)) if is_alone else replace(table, sheet="")
-        for table, is_alone in zip(tables, alone, strict=True)
-    ]
-    ids = [{t.cell(row, "id") for row in t.rows} - {""} for t in tables if t.sheet]
+    tables = [t if len(tables) > 1 and not _goes_on(t) else replace(t, sheet="") for t in tables]
+    ids = [set(table.cells("id")) - {""} for table in tables if table.sheet]
     if len(set(chain.from_iterable(ids))) == sum(map(len, ids)):
         return tables
     return [replace(t, id_prefix=f"{t.sheet}/") if t.sheet else t for t in tables]
 
 
 def _goes_on(table: Table) -> bool:
-    return table.exported or holds_votes(table) or ("id" in table.roles and not table.has_vague_id)
+    return table.exported or table.row_kind == "vote" or (table.has("id") and not table.has_vague_id)
 
 
 def _check_parts(content: bytes, allowance: Allowance) -> None:

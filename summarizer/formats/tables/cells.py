@@ -1,0 +1,72 @@
+"""What cells hold besides plain text: marks, lists of numbers, printed lists and HTML."""
+
+import ast
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from html import unescape
+
+from summarizer.formats.limits import MAX_CHARACTERS, Unit, check_count
+
+CIRCLES = frozenset("○〇◯◎●⭕o")
+YES = CIRCLES | frozenset("1 true yes y x ✓ ✔ ☑ ✅ レ * はい wahr vrai".split())
+NO = frozenset(["", *"0 false no n × ✕ ✗ ☐ - ー – — na nan n/a いいえ falsch faux".split()])
+NUMBERS = re.compile(r"\[?\d{1,4}(\.0+)?([\s,;、]+\d{1,4}(\.0+)?)*+[\s,;、]*\]?")
+STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+STRINGS = re.compile(rf"\[\s*+(?:(?:{STRING.pattern})[\s,]*+)++\]")
+BLOCKS = "p|div|br|li|ul|ol|h[1-6]|tr|table|blockquote|section|article"
+IS_HTML = re.compile(rf"</(?:{BLOCKS}|a|b|i|u|em|strong|span|font|ruby)>|<br ?/?>|<p>", re.I)
+UNSHOWN = re.compile(r"<(script|style|rt|rp)\b[^<>]*+>.*?(?:</\1>|\Z)", re.I | re.S)
+BLOCK_TAG, TAG = re.compile(rf"</?(?:{BLOCKS})\b[^<>]*+>", re.I), re.compile(r"<[a-zA-Z/!][^<>]*+>")
+
+
+def plain(cell: str) -> str:
+    """Spell a short cell one way, whatever its case and width."""
+    return unicodedata.normalize("NFKC", cell).casefold().strip().rstrip("\ufe0f")
+
+
+def mark(cell: str) -> str:
+    return re.sub(r"(?<=\d)[.,]0+(e\+00)?$", "", plain(cell[:40]))
+
+
+def are_marks(cells: Iterable[str]) -> bool:
+    marks = set(map(mark, set(cells)))
+    return marks <= YES | NO and marks != {""}
+
+
+def are_numbers(cells: Iterable[str]) -> bool:
+    filled = set(cells) - {""}
+    return bool(filled) and all(NUMBERS.fullmatch(plain(cell)) for cell in filled)
+
+
+def mark_values(cells: Iterable[str]) -> dict[str, bool]:
+    """Say which of a table's marks are picks. One that cannot be told is left out."""
+    marks = {cell: mark(cell) for cell in set(cells)}
+    used = set(marks.values())
+    yes = used & YES | {value for value in used - NO if value.isdecimal()}  # as in a ranking
+    if used & CIRCLES:
+        yes.discard("x")
+    if not yes:  # then the table's only sign is its mark, even a cross
+        signs = used - NO or (used - {""} if used < {"", "×", "✕", "✗"} else set())
+        yes = signs if len(signs) == 1 else set()
+    return {cell: value in yes for cell, value in marks.items() if value in yes | YES | NO}
+
+
+def content_of(cell: str) -> str | list[str]:
+    """Read a text's cell: prose, HTML, or a list of sentences as Python, NumPy or JSON prints it."""
+    check_count(len(cell), MAX_CHARACTERS, Unit.CHARACTERS)
+    if STRINGS.fullmatch(cell.strip()):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of unknown escapes
+                return [ast.literal_eval(found) for found in STRING.findall(cell)]
+        except (SyntaxError, ValueError):
+            return cell
+    return without_html(cell)
+
+
+def without_html(cell: str) -> str:
+    if not IS_HTML.search(cell):
+        return cell
+    blocks = BLOCK_TAG.split(UNSHOWN.sub("", cell))
+    return "\n\n".join(filter(None, (unescape(TAG.sub("", block)).strip() for block in blocks)))

@@ -1,0 +1,110 @@
+"""Tables with a row for each ballot: a form's responses, or a column of marks for each sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from summarizer.formats.entries import Context, KnownTexts, Vote
+from summarizer.formats.tables.cells import plain
+from summarizer.formats.tables.table import Row, Table
+from summarizer.formats.tables.votes import Marks, numbered, vote_of
+from summarizer.language.fingerprints import squeezed
+from summarizer.messages import _
+from summarizer.text import CorpusError, Text
+
+BRACKETED = re.compile(r"\[(.+)\]\Z", re.S)  # Google Forms heads a grid "Question [Choice]"
+
+
+def read_ballots(table: Table, context: Context) -> Iterator[Vote]:
+    grid, known = table.columns("sentence_marks"), context.texts
+    marks = Marks(table, grid)
+    quoted = {at: text_quoted(table.headers[at], known) for at in grid}
+    for at in table.columns("choices"):
+        quoted[at] = text_quoted(max(table.cells(at), key=len, default=""), known)
+    places = {at: _position(table.headers[at], quoted[at]) for at in grid}
+    worded, counted = list[Vote](), list[Vote]()
+    for row in table.rows:
+        with context.faults.at(row.place):
+            for name, picks in _picks(table, row, context, quoted).items():
+                worded.append(vote_of(table, row, context, picks, name)._replace(whole=True))
+            for at in grid:
+                text = quoted[at]
+                vote = vote_of(table, row, context, [places[at]], text.id if text else "")
+                (worded if text else counted).append(vote._replace(picked=marks.is_pick(row, at)))
+    _check_one_row_each(worded + counted, context)
+    yield from worded
+    if counted:
+        yield from numbered(counted, table, table.header("sentence_marks"), context)
+
+
+def _picks(
+    table: Table, row: Row, context: Context, quoted: dict[int, Text | None]
+) -> dict[str, list[int]]:
+    picks = defaultdict(list)
+    named = context.texts.named(table.cell(row, "id") or table.cell(row, "title"))
+    for at in table.columns("choices"):
+        if cell := table.at(row, at):
+            texts = (text for text in _candidates(cell, named, quoted[at], context) if text)
+            if not (text := next((t for t in texts if sentences_in(cell, t)), None)):
+                raise _not_found(cell)
+            picks[text.id] += sentences_in(cell, text)
+    return picks
+
+
+def _candidates(
+    cell: str, named: Text | None, usual: Text | None, context: Context
+) -> Iterator[Text | None]:
+    yield named or usual
+    yield None if named else text_quoted(cell, context.texts)
+
+
+def _position(header: str, text: Text | None) -> int:
+    if text:
+        return sentences_in(header, text)[0]
+    if number := re.search(r"(\d{1,5})\W{0,2}\Z", plain(header)):
+        return int(number[1])
+    raise _not_found(header)
+
+
+def _check_one_row_each(votes: list[Vote], context: Context) -> None:
+    places: dict[tuple[str, str], str] = {}
+    for place, text, annotator in dict.fromkeys(vote[:3] for vote in votes):
+        with context.faults.at(place):
+            if (first := places.setdefault((text, annotator), place)) != place:
+                raise CorpusError(
+                    _(
+                        '"%(annotator)s" already has a ballot on "%(id)s" in %(place)s; keep one '
+                        "of the rows"
+                    )
+                    % {"annotator": annotator, "id": text, "place": first}
+                )
+
+
+def _not_found(cell: str) -> CorpusError:
+    return CorpusError(
+        _('"%(cell)s" is not made of the sentences of one text; import the texts with their votes')
+        % {"cell": cell[:40]}
+    )
+
+
+def text_quoted(cell: str, texts: KnownTexts) -> Text | None:
+    """Find the only text whose sentences make up a cell."""
+    if len(cell) < 4 or not any(map(str.isalpha, cell)):
+        return None
+    found = [text for text in texts if sentences_in(cell, text)]
+    return found[0] if len(found) == 1 else None
+
+
+def sentences_in(cell: str, text: Text) -> list[int]:
+    """Return the positions of a cell's sentences, or none if it holds other words too."""
+    inner = BRACKETED.search(cell) if not cell.endswith(tuple(f"{n}]" for n in range(10))) else None
+    rest, sentences = squeezed(inner[1] if inner else cell), list(map(squeezed, text.sentences))
+    positions = []
+    present = [at for at, sentence in enumerate(sentences) if sentence in rest]
+    for at in sorted(present, key=lambda at: -len(sentences[at])):  # one may lie within another
+        if sentences[at] in rest:
+            if sentences.count(sentences[at]) > 1:
+                return []
+            rest = rest.replace(sentences[at], ";")
+            positions.append(at)
+    return [] if any(map(str.isalpha, rest)) else sorted(positions)
