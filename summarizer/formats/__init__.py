@@ -26,8 +26,9 @@ if TYPE_CHECKING:
         field_name,
     )
     from summarizer.formats.release.version1 import repeats_under_pseudonym
-    from summarizer.formats.report import Report
+    from summarizer.formats.report import ROWS, Report
     from summarizer.formats.tables.delimited import pasted_grid
+    from summarizer.formats.tables.workbook import as_pasted
     from summarizer.formats.tables.workbook_writer import workbook_chunks
     from summarizer.formats.writing import FORMATS, XLSX
 else:

@@ -1,14 +1,18 @@
 """What readers find in files, before it becomes texts."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from operator import length_hint
+from typing import Any, NamedTuple, Self, TypeVar
 
 from summarizer.formats.archives import Allowance
 from summarizer.formats.faults import Faults
 from summarizer.formats.options import ReadOptions
 from summarizer.formats.report import Report
 from summarizer.text import Text
+
+Item = TypeVar("Item")
 
 
 class KnownTexts:
@@ -24,6 +28,10 @@ class KnownTexts:
 
     def __len__(self) -> int:
         return len(self._by_id)
+
+    @property
+    def any_read(self) -> bool:
+        return bool(self._read)
 
     def add(self, text: Text) -> None:
         self._read.append(text)
@@ -50,6 +58,35 @@ class KnownTexts:
         return dict.fromkeys([*self._by_title, *self._by_id])
 
 
+class Progress:
+    """Tells what share of an import's bytes has been read."""
+
+    def __init__(self, tell: Callable[[float], object] = lambda _: None) -> None:
+        self._tell = tell
+        self._done = self._share = 0.0
+
+    @contextmanager
+    def reading(self, share: float) -> Iterator[None]:
+        self._share = share
+        yield
+        self._done += self._share
+        self._tell(min(self._done, 1))
+
+    def postpone(self) -> float:
+        """Take back the file's share, for a table that is read later."""
+        share, self._share = self._share, 0
+        return share
+
+    def through(self, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
+        """Go through a file's rows. If it has several tables, the first takes its share."""
+        share = self.postpone()
+        total = total or length_hint(items) or 1
+        for item in items:
+            yield item
+            self._done += share / total
+            self._tell(min(self._done, 1))
+
+
 @dataclass(frozen=True)
 class Context:
     """What the readers of one import share."""
@@ -60,6 +97,7 @@ class Context:
     headers: dict[str, None] = field(default_factory=dict)  # of every table and record, in order
     report: Report = field(default_factory=Report)
     texts: KnownTexts = field(default_factory=KnownTexts)
+    progress: Progress = field(default_factory=Progress)
 
 
 class Record(NamedTuple):
@@ -94,6 +132,7 @@ class Later(NamedTuple):
 
     place: str
     read: Callable[[], Iterator["Entry"]]
+    has_wording: bool  # then other tables may refer to it, and it goes first
 
 
 class Withheld(NamedTuple):
@@ -109,6 +148,7 @@ class Found(NamedTuple):
     file: int  # tells apart files of one name
     loose_id: bool = False
     folder: str = ""  # the path of its file's folder
+    votes: tuple[Vote, ...] = ()
 
 
 Entry = Record | Vote | Withheld | Later

@@ -38,7 +38,7 @@ def read_json(file: File, context: Context) -> Iterator[Entry]:
     content, one_value = file.read(), file.extension == ".json"
     _check_lengths(content, one_value=one_value)
     column, rows = context.options.text_column, list[dict[str, Any]]()
-    entries = _entries(decode(content, context.options.encoding), one_value=one_value)
+    entries = _entries(decode(content, context.options.encoding), context, one_value=one_value)
     for where, entry in entries:
         place = f"{file.place}, {where}"
         with context.faults.at(place):
@@ -80,13 +80,14 @@ def _is_row(record: dict[str, Any], text_column: str | None) -> bool:
     """Whether a record is a sentence or a vote, as a data frame writes its rows."""
     roles = find_roles(list(record), text_column, ask=False)
     if "text" in roles:
-        return False
+        numbering = fold(list(record)[roles["position"]]) if "position" in roles else ""
+        return numbering.startswith(("sent", "文"))
     if "sentence" in roles:
         return not isinstance(list(record.values())[roles["sentence"]], list)
     return "annotator" in roles and "position" in roles
 
 
-def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
+def _entries(content: str, context: Context, *, one_value: bool) -> Iterator[tuple[str, object]]:
     """Yield each text's place with its line, or with its record if the file is one JSON value."""
     try:
         whole = _unwrapped(parse_json(content.strip()))
@@ -94,14 +95,15 @@ def _entries(content: str, *, one_value: bool) -> Iterator[tuple[str, object]]:
         if one_value and content.strip() and not re.match(r"\s*\{.*\}\s*[\r\n]\{", content):
             raise
         check_lines(content, MAX_ROWS)
-        lines = enumerate((match[1].strip() for match in LINE.finditer(content)), 1)
+        matches = context.progress.through(LINE.finditer(content), content.count("\n") + 2)
+        lines = enumerate((match[1].strip() for match in matches), 1)
         yield from ((line_place(number), line) for number, line in lines if line)
         return
     del content
     if not isinstance(whole, list):
         yield line_place(1), whole
         return
-    for number, item in enumerate(whole, 1):
+    for number, item in enumerate(context.progress.through(whole), 1):
         yield (
             _("item %(number)s") % {"number": number},
             {"text": item} if isinstance(item, str) else item,
@@ -117,7 +119,8 @@ def _unwrapped(value: object) -> object:
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     items, roles = list(value.values()), find_roles(list(value), None, ask=False)
     if all(isinstance(item, dict) for item in items) and "data" not in value:
-        if not roles:  # by id, or by row number
+        by_row = all(map(str.isdecimal, items[0])) and not all(map(str.isdecimal, value))
+        if not roles and not by_row:  # by id, or by row number
             return [item if key.isdecimal() else {"id": key} | item for key, item in value.items()]
         if all(item.keys() == items[0].keys() for item in items):
             return [{key: column[row] for key, column in value.items()} for row in items[0]]

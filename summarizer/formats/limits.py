@@ -18,6 +18,7 @@ MAX_UNPACKED_BYTES = 250 * MB  # from all the archives of an import
 MAX_FILES = 50_000  # likewise
 MAX_NESTING = 2  # a ZIP in a ZIP
 MAX_PACKING = 100  # how many times its packed size a large part of an .xlsx may be
+MAX_OLD_WORKBOOK_BYTES = 30 * MB  # .xls and .ods
 MAX_MARKDOWN_LINES = 50_000
 MAX_JSON_VALUES = 3_000_000  # in one line, or in a file that is one value
 MAX_JSON_RECORD = 30 * MB  # a line of JSON Lines, or a string

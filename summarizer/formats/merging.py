@@ -20,7 +20,7 @@ def settle_ids(
     stored: Mapping[str, Text],
     imported: Mapping[str, str],
     context: Context,
-) -> dict[str, Text]:
+) -> dict[str, Found]:
     """`imported` has the fingerprint that each edited text of `stored` had when it came in."""
     found, adding = list(found), context.options.same_id == "add"
     taken = {item.text.id for item in found}
@@ -51,12 +51,14 @@ def settle_ids(
                 text = replace(text, genre=stored[text.id].genre)  # its folder was alone then
             if first is None:
                 settled[text.id] = item._replace(text=text)
-            elif first.file == item.file or first.text != text:
+            elif first.file != item.file and first.text == text:
+                settled[text.id] = first._replace(votes=first.votes + item.votes)
+            else:
                 place = first.place.rpartition(", ")[2] if first.file == item.file else first.place
                 raise CorpusError(
                     _('%(place)s already holds the text "%(id)s"') % {"place": place, "id": text.id}
                 )
-    return {key: item.text for key, item in settled.items()}
+    return settled
 
 
 def _as_stored(
@@ -120,7 +122,9 @@ def _first_positions(
     texts: dict[str, Text], by_id: dict[str, list[Vote]]
 ) -> dict[tuple[str, str, str], int]:
     """Tell by the texts' lengths and wording whether each unsettled column counts from 0 or 1."""
-    misfits: dict[tuple[str, str, str], tuple[list[Vote], list[Vote]]] = defaultdict(lambda: ([], []))
+    misfits: dict[tuple[str, str, str], tuple[list[Vote], list[Vote]]] = defaultdict(
+        lambda: ([], [])
+    )
     for key, cast in by_id.items():
         sentences = texts[key].sentences
         for vote in cast:

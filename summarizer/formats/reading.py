@@ -1,13 +1,24 @@
 """Reading texts and ballots from files of any kind: all of them, or none."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from summarizer.formats.entries import Context, Entry, Found, KnownTexts, Later, Record, Vote, Withheld
+from summarizer.formats.entries import (
+    Context,
+    Entry,
+    Found,
+    KnownTexts,
+    Later,
+    Progress,
+    Record,
+    Vote,
+    Withheld,
+)
 from summarizer.formats.extensions import reader_for
-from summarizer.formats.faults import AmbiguousError
+from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
 from summarizer.formats.files import File, Source, distinct_names, file_of, files_in, sources_at
 from summarizer.formats.merging import add_votes, settle_ids
 from summarizer.formats.options import ReadOptions
@@ -23,6 +34,8 @@ from summarizer.text import CorpusError, Text, unify_genres
 
 __all__ = ["AmbiguousError", "ReadOptions", "Source", "read_corpus", "read_sources", "sources_at"]
 
+logger = logging.getLogger(__name__)
+
 
 def read_corpus(path: str | PathLike[str], **options: Any) -> list[Text]:
     """Read a file or a folder. The options are the fields of ReadOptions."""
@@ -35,18 +48,19 @@ def read_sources(
     *,
     stored: Mapping[str, Text] = {},
     imported: Mapping[str, str] = {},
-    progress: Callable[[int], object] = lambda _: None,
+    progress: Callable[[float], object] = lambda _: None,
     note: Callable[[str], object] = lambda _: None,
     report: Report | None = None,
 ) -> list[Text]:
     """Read every source. Raises CorpusError, naming the file and row of each fault.
 
     `stored` holds the texts that the study has, by id, and `imported` the fingerprint that each
-    edited one had when it came in. `progress` is told 1 for each text read, and `note` what the
-    person who imports should know of the result. `report` is filled with how each table was read
-    and what was left out.
+    edited one had when it came in. `progress` is told the share that has been read, and `note`
+    what the person who imports should know of the result. `report` is filled with how each table
+    was read and what was left out; without one, what was left out is logged.
     """
-    context = Context(options, report=report or Report(), texts=KnownTexts(stored.values()))
+    known = KnownTexts(stored.values())
+    context = Context(options, report=report or Report(), texts=known, progress=Progress(progress))
     found: list[Found] = []
     votes: list[Vote] = []
     withheld: list[Withheld] = []
@@ -60,17 +74,45 @@ def read_sources(
             if isinstance(entry, Record):
                 with context.faults.at(entry.place):
                     text = text_from_record(entry.fields, defaults)
-                    found.append(Found(entry.place, text, number, entry.loose_id, str(folder)))
-                    context.texts.add(text)
-                    votes += (vote._replace(text=text.id) for vote in entry.votes)
+                    origin = number, entry.loose_id, str(folder), entry.votes
+                    found.append(Found(entry.place, text, *origin))
+                    known.add(text)
                     if file.path.name == WORDED and NUMBERED.fullmatch(text.id):
                         numbered.append(found[-1])
-                    progress(1)
             elif isinstance(entry, Vote):
                 votes.append(entry)
             elif isinstance(entry, Withheld):
                 withheld.append(entry)
     context.faults.check()
+    _check_columns(context)
+    if withheld:  # then every other text is a copy
+        numbered = [entry for entry in withheld if "version" in entry.fields]
+    kept = imported_before(numbered, stored.values())
+    if withheld:
+        found = restore(withheld, found, stored.values(), options.skip_mismatches, note)
+    found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
+    settled = settle_ids(sorted(found, key=lambda item: item.file), stored, imported, context)
+    texts = {key: item.text for key, item in settled.items()}
+    votes += (vote._replace(text=key) for key, item in settled.items() for vote in item.votes)
+    add_votes(texts, votes, stored.get, stored.values(), context)
+    context.faults.check()
+    if not texts:
+        empty = _("There are no texts to read: the folder or ZIP is empty.")
+        reasons = [_("No texts or votes were found."), *context.report.notes]
+        raise CorpusError("\n".join(reasons[:MAX_FAULTS]) if files else empty)
+    for line in context.report.notes if report is None else ():
+        logger.warning("%s", line)
+    return unify_genres(texts.values())
+
+
+def reading_seconds(sources: Iterable[Source]) -> float:
+    """Estimate the time on one core, taking all of it to be prose that has to be split."""
+    return sum(len(s.content) * (4 if s.content[:2] == b"PK" else 1) for s in sources) / 800_000
+
+
+def _check_columns(context: Context) -> None:
+    """Refuse an option that names a column which no table or record has."""
+    options = context.options
     column = options.text_column
     if column and context.headers and fold(column) not in map(fold, context.headers):
         question = ask_for_text(list(context.headers))
@@ -81,26 +123,8 @@ def read_sources(
         raise AmbiguousError(message, question.option, question.choices)
     for choice in options.column:
         places = [place for place in context.report.layouts if choice.startswith(f"{place}:")]
-        places += [file.place for file in files if choice.startswith(f"{file.place}:")]
         if not chosen_meanings([choice], next(iter(places), ""), list(context.headers)):
             raise CorpusError(_('no column fits "%(choice)s"') % {"choice": choice})
-    if withheld:  # then every other text is a copy
-        numbered = [entry for entry in withheld if "version" in entry.fields]
-    kept = imported_before(numbered, stored.values())
-    if withheld:
-        found = restore(withheld, found, stored.values(), options.skip_mismatches, note)
-    found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
-    texts = settle_ids(found, stored, imported, context)
-    add_votes(texts, votes, stored.get, stored.values(), context)
-    context.faults.check()
-    if not texts:
-        raise CorpusError(_("There are no texts to read: the folder or ZIP is empty."))
-    return unify_genres(texts.values())
-
-
-def reading_seconds(sources: Iterable[Source]) -> float:
-    """Estimate the time on one core, taking all of it to be prose that has to be split."""
-    return sum(len(s.content) * (4 if s.content[:2] == b"PK" else 1) for s in sources) / 800_000
 
 
 def _files(sources: Iterable[Source], context: Context) -> list[File]:
@@ -124,20 +148,24 @@ def _files(sources: Iterable[Source], context: Context) -> list[File]:
 
 def _readings(files: list[File], context: Context) -> Iterator[tuple[int, File, Iterator[Entry]]]:
     """Yield each file's entries, and then those of the tables that wait for the others."""
-    waiting: list[tuple[int, File, Later]] = []
+    waiting: list[tuple[int, File, float, Later]] = []
+    total = sum(file.size for file in files) or 1
 
-    def entries(number: int, file: File, later: Later | None = None) -> Iterator[Entry]:
-        with context.faults.at(later.place if later else file.place):
+    def entries(number: int, file: File, share: float, later: Later | None) -> Iterator[Entry]:
+        with (
+            context.progress.reading(share),
+            context.faults.at(later.place if later else file.place),
+        ):
             before, empty = len(context.faults), True
             for entry in later.read() if later else reader_for(file)(file, context):
                 empty = False
                 if isinstance(entry, Later):
-                    waiting.append((number, file, entry))
+                    waiting.append((number, file, context.progress.postpone(), entry))
                 yield entry
             if empty and not later and len(context.faults) == before:
                 raise CorpusError(_("the file holds no texts"))
 
     for number, file in enumerate(files):
-        yield number, file, entries(number, file)
-    for number, file, later in waiting:
-        yield number, file, entries(number, file, later)
+        yield number, file, entries(number, file, file.size / total, None)
+    for number, file, share, later in sorted(waiting, key=lambda table: not table[-1].has_wording):
+        yield number, file, entries(number, file, share, later)

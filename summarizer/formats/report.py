@@ -1,8 +1,6 @@
 """How an import read its files, and what it left out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from summarizer.messages import _, gettext_noop
 
@@ -15,8 +13,8 @@ ROWS = {
 }
 
 
-class Column(NamedTuple):
-    header: str
+@dataclass
+class Column:
     meaning: str  # one of MEANINGS
     examples: list[str]
 
@@ -27,22 +25,19 @@ class Layout:
 
     place: str
     row: str  # one of ROWS
-    columns: list[Column]
+    columns: dict[str, Column]  # by header
     encoding: str = ""  # a workbook has none
     first_position: int | None = None  # where it numbers the sentences of votes
 
-    def summary(self) -> str:
+    def __str__(self) -> str:
         parts = [_(ROWS[self.row]), self.encoding]
         if self.first_position is not None:
             parts.append(_("sentences count from %(first)s") % {"first": self.first_position})
-        return f"{self.place}: " + "; ".join(filter(None, parts))
-
-    def __str__(self) -> str:
         headers: dict[str, list[str]] = {}
-        for column in self.columns:
-            headers.setdefault(column.meaning, []).append(f'"{column.header[:40]}"')
-        meanings = (f"{', '.join(names)} = {meaning}" for meaning, names in headers.items())
-        return "; ".join([self.summary(), *meanings])
+        for header, column in self.columns.items():
+            headers.setdefault(column.meaning, []).append(f'"{header[:40]}"')
+        parts += (f"{', '.join(names)} = {meaning}" for meaning, names in headers.items())
+        return f"{self.place}: " + "; ".join(filter(None, parts))
 
 
 @dataclass
@@ -57,7 +52,3 @@ class Report:
 
     def leave_out(self, place: str, reason: object) -> None:
         self.note(place, _("left out (%(reason)s)") % {"reason": reason})
-
-    def lines(self) -> Iterator[str]:
-        yield from map(str, self.layouts.values())
-        yield from self.notes

@@ -5,6 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from html import unescape
 
 from summarizer.formats.limits import MAX_CHARACTERS, Unit, check_count
@@ -12,6 +13,8 @@ from summarizer.formats.limits import MAX_CHARACTERS, Unit, check_count
 CIRCLES = frozenset("○〇◯◎●⭕o")
 YES = CIRCLES | frozenset("1 true yes y x ✓ ✔ ☑ ✅ レ * はい wahr vrai".split())
 NO = frozenset(["", *"0 false no n × ✕ ✗ ☐ - ー – — na nan n/a いいえ falsch faux".split()])
+NUMBER_WORDS = re.compile(r"sentence|文目?|第|#")
+BETWEEN_NUMBERS = re.compile(r"[\s,;、\[\]]+")
 NUMBERS = re.compile(r"\[?\d{1,4}(\.0+)?([\s,;、]+\d{1,4}(\.0+)?)*+[\s,;、]*\]?")
 STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 STRINGS = re.compile(rf"\[\s*+(?:(?:{STRING.pattern})[\s,]*+)++\]")
@@ -27,17 +30,31 @@ def plain(cell: str) -> str:
 
 
 def mark(cell: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+(e\+00)?$", "", plain(cell[:40]))
+    return _mark(cell[:40])
+
+
+@lru_cache(4096)
+def _mark(cell: str) -> str:
+    return re.sub(r"(?<=\d)[.,]0+(e\+00)?$", "", plain(cell))
 
 
 def are_marks(cells: Iterable[str]) -> bool:
     marks = set(map(mark, set(cells)))
-    return marks <= YES | NO and marks != {""}
+    return marks <= YES | NO and any(marks)
 
 
 def are_numbers(cells: Iterable[str]) -> bool:
     filled = set(cells) - {""}
-    return bool(filled) and all(NUMBERS.fullmatch(plain(cell)) for cell in filled)
+    return bool(filled) and all(NUMBERS.fullmatch(_bare(cell)) for cell in filled)
+
+
+def numbers_in(cell: str) -> list[str]:
+    """Part a list such as "1, 3" or "Sentence 1;Sentence 3"."""
+    return list(filter(None, BETWEEN_NUMBERS.split(_bare(cell))))
+
+
+def _bare(cell: str) -> str:
+    return NUMBER_WORDS.sub(" ", plain(cell)).strip()
 
 
 def mark_values(cells: Iterable[str]) -> dict[str, bool]:
@@ -54,7 +71,7 @@ def mark_values(cells: Iterable[str]) -> dict[str, bool]:
 
 
 def content_of(cell: str) -> str | list[str]:
-    """Read a text's cell: prose, HTML, or a list of sentences as Python, NumPy or JSON prints it."""
+    """Read prose, HTML, or a list of sentences as Python, NumPy or JSON prints it."""
     check_count(len(cell), MAX_CHARACTERS, Unit.CHARACTERS)
     if STRINGS.fullmatch(cell.strip()):
         try:

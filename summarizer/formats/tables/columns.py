@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from summarizer.formats.faults import AmbiguousError
-from summarizer.messages import _
+from summarizer.messages import _, gettext_noop
 
 # In order of preference, and folded as `fold` does.
 SYNONYMS = {
@@ -24,8 +25,8 @@ SYNONYMS = {
     "position": "position positions sentenceposition sentenceindex sentencenumber sentenceno "
     "sentenceid sentid pos 文番号 文id 文位置 位置",
     "annotator": "annotator annotatorid voter voterid student studentid user userid rater judge "
-    "worker workerid participant 投票者 投票者id 回答者 評価者 作業者 注釈者 アノテーター "
-    "アノテータ 被験者 学生 生徒 学籍番号",
+    "raterid coder labeler worker workerid participant 投票者 投票者id 回答者 評価者 作業者 "
+    "注釈者 アノテーター アノテータ 被験者 学生 生徒 学籍番号",
     "picked": "picked selected chosen ispicked isselected ischosen vote voted votes important "
     "isimportant label 選択 投票 重要 採用",
     "excluded": "excluded 除外",
@@ -42,23 +43,31 @@ VAGUE_IDS = frozenset({"id", "key", "no", "番号"})  # these may as well number
 # Columns that say nothing of which sentences a ballot picks.
 ASIDES = frozenset(
     "order seconds time timestamp date comment comments note notes reason class group age grade "
-    "row index column1 unnamed0 duration year starttime completiontime 順番 秒 時間 時刻 日時 日付 "
+    "row index column1 unnamed0 duration year starttime completiontime totalpoints "
+    "順番 秒 時間 時刻 日時 日付 "
     "タイムスタンプ 開始時刻 完了時刻 コメント 備考 理由 クラス 組 学年 年齢 出席番号".split()
 )
 PARTS = frozenset("section sectionname chapter page line speaker 章 節 ページ 頁 話者".split())
 TOTALS = frozenset(
-    "total totals sum count average mean 合計 計 小計 総計 平均 票数 得票 得票数".split()
+    "total totals sum count average mean summe gesamt σ "
+    "合計 計 小計 総計 平均 票数 得票 得票数".split()
 )
 # These name the annotator only in a table that holds no wording.
 PEOPLE = frozenset(
     "studentnumber studentno email emailaddress username respondent name yourname studentname "
     "学生番号 メール メールアドレス ユーザー名 氏名 名前 お名前".split()
 )
+MAY_BE_VOTES = gettext_noop("%(columns)s may hold votes. What does it mean?")
 SEPARATORS = re.compile(r"[\s_.:\-\ufeff]+")
 
 
 def fold(header: str) -> str:
-    return SEPARATORS.sub("", unicodedata.normalize("NFKC", header[:200]).casefold())
+    return _fold(header[:200])
+
+
+@lru_cache(4096)  # each record of a JSON file repeats its keys
+def _fold(header: str) -> str:
+    return SEPARATORS.sub("", unicodedata.normalize("NFKC", header).casefold())
 
 
 def role_of(header: str) -> str:
@@ -79,7 +88,7 @@ def find_roles(
     roles = {role: at for role, _, at in reversed(ranked) if at != chosen}
     if "annotator" in roles and "position" not in roles:
         numbered = [at for at, header in enumerate(headers) if role_of(header) == "position"]
-        roles |= {"position": at for at in numbered[:1]}
+        roles |= {"position": numbered[0]} if numbered else {}
     rivals = [headers[at] for role, _, at in ranked if role == "text"]
     if chosen is not None:
         roles["sentence" if ROLES.get(names[chosen], [""])[0] == "sentence" else "text"] = chosen
@@ -95,7 +104,9 @@ def chosen_meanings(choices: Sequence[str], place: str, headers: Sequence[str]) 
     for choice in choices:
         name, _equals, meaning = choice.removeprefix(f"{place}:").rpartition("=")
         ends = [name] if name in headers else name.split("..", 1)
-        found = [headers.index(end) if end in headers else folded.get(fold(end), -1) for end in ends]
+        found = [
+            headers.index(end) if end in headers else folded.get(fold(end), -1) for end in ends
+        ]
         if min(found) >= 0:
             chosen |= dict.fromkeys(range(min(found), max(found) + 1), meaning)
     return chosen

@@ -21,8 +21,8 @@ from summarizer.formats.limits import (
     check_count,
     check_lines,
 )
-from summarizer.formats.tables.table import HEAD, filled_rows, find_table, header_score
 from summarizer.formats.tables.reader import read_table
+from summarizer.formats.tables.table import HEAD, filled_rows, find_table, header_score
 from summarizer.messages import _
 from summarizer.tables import for_spreadsheet
 from summarizer.text import CorpusError
@@ -38,7 +38,7 @@ def read_delimited(file: File, context: Context) -> Iterator[Entry]:
     check_lines(content, MAX_ROWS)
     text_column = context.options.text_column
     # csv.Sniffer counts characters, and so is misled by the commas of prose.
-    usual_first = ",;\t" if file.extension == ".csv" else "\t,;"
+    usual_first = ",;\t|" if file.extension == ".csv" else "\t,;|"
     separator = max(usual_first, key=lambda mark: _fit(content[:SAMPLE], mark, text_column))
     grid = _grid(content, separator, quoted=separator != "\t" or _is_quoted(content))
     if table := find_table(list(filled_rows(grid, file.place)), text_column):
@@ -50,12 +50,13 @@ def pasted_grid(content: str) -> list[list[str]]:
     """Part lines into cells at the separator that the most of them hold."""
     lines = content.splitlines()[:HEAD]
     separator = max("\t,;", key=lambda mark: sum(mark in line for line in lines))
-    grid = _grid(content, separator, quoted=separator != "\t" or _is_quoted(content))
+    grid = _grid(content, separator, quoted=_is_quoted(content, separator))
     return [[cell.strip() for cell in row.cells] for row in filled_rows(grid, "")]
 
 
 def is_tabbed_table(content: str) -> bool:
-    return "\t" in content[:1000] and _fit(content[:1000], "\t", None)[0] > 1
+    known, is_even = _fit(content[:5000], "\t", None) if "\t" in content[:1000] else (0, False)
+    return known >= 2 or (known >= 1 and is_even)
 
 
 def _grid(content: str, separator: str, *, quoted: bool = True) -> Iterator[list[str]]:
@@ -93,15 +94,15 @@ def _lines(content: str) -> Iterator[str]:
         yield line[0].rstrip(" ") if line.end() == len(content) else line[0]
 
 
-def _is_quoted(content: str) -> bool:
+def _is_quoted(content: str, separator: str = "\t") -> bool:
     """Spreadsheets quote a TSV's cells. Scripts do not, and there a quote is part of the text."""
     try:
-        return '"' in content and all(len(row) <= MAX_COLUMNS for row in _grid(content, "\t"))
+        return '"' in content and all(len(row) <= MAX_COLUMNS for row in _grid(content, separator))
     except CorpusError:
         return False
 
 
-def _fit(sample: str, separator: str, text_column: str | None) -> tuple[int, bool]:
+def _fit(sample: str, separator: str, text_column: str | None) -> tuple[float, bool]:
     """Say how many known headers a separator gives, and whether most rows get the same width."""
     head: list[list[str]] = []
     with suppress(CorpusError):

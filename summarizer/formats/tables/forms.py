@@ -4,31 +4,43 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from summarizer.formats.entries import Context, KnownTexts, Vote
+from summarizer.formats.entries import Context, Entry, KnownTexts, Vote
+from summarizer.formats.files import File
+from summarizer.formats.prose import prose_record
 from summarizer.formats.tables.cells import plain
-from summarizer.formats.tables.table import Row, Table
+from summarizer.formats.tables.table import Row, Table, is_prose
 from summarizer.formats.tables.votes import Marks, numbered, vote_of
 from summarizer.language.fingerprints import squeezed
 from summarizer.messages import _
 from summarizer.text import CorpusError, Text
 
-BRACKETED = re.compile(r"\[(.+)\]\Z", re.S)  # Google Forms heads a grid "Question [Choice]"
+BRACKETED = re.compile(
+    r"\A[^\[]*+\[(.+)\]\Z", re.S
+)  # Google Forms heads a grid "Question [Choice]"
 
 
-def read_ballots(table: Table, context: Context) -> Iterator[Vote]:
+def read_ballots(table: Table, file: File, context: Context) -> Iterator[Entry]:
     grid, known = table.columns("sentence_marks"), context.texts
-    marks = Marks(table, grid)
+    marks, wordings = Marks(table, grid), [wording_of(table.headers[at]) for at in grid]
+    is_text = 2 * sum(map(is_prose, wordings)) > len(grid) and not table.has("id", "title")
+    if is_text and not any(text_quoted(wording, known) for wording in wordings):
+        yield prose_record(file, paragraphs=[wordings])  # the headers are the text
     quoted = {at: text_quoted(table.headers[at], known) for at in grid}
     for at in table.columns("choices"):
         quoted[at] = text_quoted(max(table.cells(at), key=len, default=""), known)
     places = {at: _position(table.headers[at], quoted[at]) for at in grid}
     worded, counted = list[Vote](), list[Vote]()
     for row in table.rows:
+        if not any(table.at(row, at) for at in table.columns("sentence_marks", "choices")):
+            context.report.leave_out(row.place, _("no answer"))
+            continue
         with context.faults.at(row.place):
             for name, picks in _picks(table, row, context, quoted).items():
                 worded.append(vote_of(table, row, context, picks, name)._replace(whole=True))
+            answered = {id(quoted[at]) for at in grid if table.at(row, at)}
             for at in grid:
-                text = quoted[at]
+                if id(text := quoted[at]) not in answered:
+                    continue
                 vote = vote_of(table, row, context, [places[at]], text.id if text else "")
                 (worded if text else counted).append(vote._replace(picked=marks.is_pick(row, at)))
     _check_one_row_each(worded + counted, context)
@@ -44,24 +56,19 @@ def _picks(
     named = context.texts.named(table.cell(row, "id") or table.cell(row, "title"))
     for at in table.columns("choices"):
         if cell := table.at(row, at):
-            texts = (text for text in _candidates(cell, named, quoted[at], context) if text)
-            if not (text := next((t for t in texts if sentences_in(cell, t)), None)):
+            text = named or quoted[at]
+            if not named and not (text and sentences_in(cell, text)):
+                text = text_quoted(cell, context.texts)
+            if not (text and sentences_in(cell, text)):
                 raise _not_found(cell)
             picks[text.id] += sentences_in(cell, text)
     return picks
 
 
-def _candidates(
-    cell: str, named: Text | None, usual: Text | None, context: Context
-) -> Iterator[Text | None]:
-    yield named or usual
-    yield None if named else text_quoted(cell, context.texts)
-
-
 def _position(header: str, text: Text | None) -> int:
     if text:
         return sentences_in(header, text)[0]
-    if number := re.search(r"(\d{1,5})\W{0,2}\Z", plain(header)):
+    if number := re.search(r"(\d{1,5})(文目?)?\W{0,2}\Z", plain(header)):
         return int(number[1])
     raise _not_found(header)
 
@@ -87,6 +94,11 @@ def _not_found(cell: str) -> CorpusError:
     )
 
 
+def wording_of(cell: str) -> str:
+    inner = BRACKETED.search(cell) if not re.search(r"\[\d+\]\Z", cell) else None  # not a citation
+    return inner[1] if inner else cell
+
+
 def text_quoted(cell: str, texts: KnownTexts) -> Text | None:
     """Find the only text whose sentences make up a cell."""
     if len(cell) < 4 or not any(map(str.isalpha, cell)):
@@ -97,8 +109,9 @@ def text_quoted(cell: str, texts: KnownTexts) -> Text | None:
 
 def sentences_in(cell: str, text: Text) -> list[int]:
     """Return the positions of a cell's sentences, or none if it holds other words too."""
-    inner = BRACKETED.search(cell) if not cell.endswith(tuple(f"{n}]" for n in range(10))) else None
-    rest, sentences = squeezed(inner[1] if inner else cell), list(map(squeezed, text.sentences))
+    rest, sentences = squeezed(cell), list(map(squeezed, text.sentences))
+    if (inner := squeezed(wording_of(cell))) in sentences:
+        rest = inner
     positions = []
     present = [at for at, sentence in enumerate(sentences) if sentence in rest]
     for at in sorted(present, key=lambda at: -len(sentences[at])):  # one may lie within another

@@ -10,32 +10,35 @@ from itertools import groupby, pairwise
 from summarizer.formats.entries import Context
 from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.limits import MAX_NAME
-from summarizer.formats.tables.cells import NO, YES, are_marks, are_numbers, mark, plain
+from summarizer.formats.tables.cells import NO, YES, are_marks, are_numbers, mark, numbers_in
 from summarizer.formats.tables.columns import (
     ASIDES,
+    MAY_BE_VOTES,
     PARTS,
     PEOPLE,
-    TEXT_FIELDS,
     TOTALS,
     ask_for_text,
     chosen_meanings,
     fold,
     role_of,
 )
-from summarizer.formats.tables.forms import text_quoted
+from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
+from summarizer.formats.tables.forms import text_quoted, wording_of
 from summarizer.formats.tables.table import Table, is_prose
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CITATION_KEYS
 
 TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})
-NUMBERED = re.compile(r"\D{0,200}\d{1,5}\W{0,2}")
+NUMBERED = re.compile(r"\D{0,200}\d{1,5}(文目?)?\W{0,2}")
 FIGURE = re.compile(r"[\d.,%\s]*")
+FLAG = re.compile("(?i)(is|has)[_ ]")
 INNER_END = re.compile(r"[.!?]\s+[A-Z]|[。！？].")
 
-MAY_BE_VOTES = gettext_noop("%(columns)s may hold votes. What does it mean?")
 COUNTS = gettext_noop("%(columns)s counts votes but does not say whose, so it gives no ballots.")
 MAY_PART = gettext_noop("%(columns)s may part several texts. What does it mean?")
 MAY_NUMBER = gettext_noop("%(columns)s may number the rows or the texts. What does it mean?")
+MAY_NAME = gettext_noop("%(columns)s may hold texts or only their names. Which?")
+MAY_BE_VOTERS = gettext_noop("%(columns)s may say who voted. What does it mean?")
 MAY_BE_SENTENCES = gettext_noop("%(columns)s may hold whole texts or single sentences. Which?")
 WITHIN = gettext_noop("with %(columns)s, positions may count within each paragraph.")
 
@@ -56,21 +59,28 @@ class Proposal:
 
     def make(self) -> None:
         table = self.table
-        if not table.exported:
+        if table.exported:
+            if table.row_kind == "sentence":  # someone may have added a tally to the sheet
+                own = {*BY_SENTENCE, *BY_VOTE}
+                added = {at: c for at, c in self._unknown() if table.headers[at] not in own}
+                self._ask(self._marks(added), MAY_BE_VOTES, "marks", "ignore")
+        else:
             self._drop_totals()
             self._wording()
-            if table.has("annotator") and table.has("position", "sentence"):
+            self._voters()
+            if table.row_kind == "vote":
                 self._votes()
             elif not table.has("text", "sentence"):
                 self._ballots()
             elif not table.has("text"):
                 self._sentences()
         for at, header in enumerate(table.headers):
-            if table.row_kind == "text" and table.meanings[at] not in (*TEXT_FIELDS, "ignore"):
-                self._set([at], "keep")
-            elif not table.meanings[at]:
+            if not table.uses(table.meanings[at]) and table.meanings[at] != "ignore":
                 cites = table.row_kind == "sentence" and header.lower() in CITATION_KEYS
-                table.meanings[at] = "keep" if cites else "ignore"
+                if table.row_kind == "text" or (cites and table.has("sentence")):
+                    self._set([at], "keep")
+                elif table.row_kind or not table.meanings[at]:
+                    self._set([at], "ignore")
 
     def _set(self, columns: list[int], meaning: str) -> None:
         for at in columns:
@@ -78,7 +88,7 @@ class Proposal:
 
     def _ask(self, columns: list[int], question: str, *meanings: str) -> None:
         """Ask about each run of neighbouring columns that no option has settled."""
-        unsettled = enumerate(at for at in columns if at not in self.chosen)
+        unsettled = enumerate(at for at in sorted(columns) if at not in self.chosen)
         for _offset, run in groupby(unsettled, lambda pair: pair[1] - pair[0]):
             headers = [self.table.headers[at] for _number, at in run]
             name = headers[0] if len(headers) == 1 else f"{headers[0]}..{headers[-1]}"
@@ -94,58 +104,103 @@ class Proposal:
             if at not in self.chosen and fold(self.table.headers[at]) not in ASIDES | PARTS:
                 yield at, self.table.cells(at)
 
+    def _may_be_picks(self, cells: list[str]) -> bool:
+        """Whether the cells are numbers that a known text has sentences for."""
+        if not are_numbers(cells):
+            return False
+        highest = max(float(number) for cell in set(cells) for number in numbers_in(cell))
+        return highest <= max(map(len, self.context.texts), default=highest)
+
     def _drop_totals(self) -> None:
         table, kept = self.table, []
         for row in table.rows:
-            words = [plain(cell[:20]).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
-            label = plain((table.cell(row, "sentence") or table.cell(row, "annotator"))[:20])
-            named = label in TOTALS or (len(words) == 1 and words[0] in TOTALS)
-            unnamed = row is table.rows[-1] and not words and table.has("sentence") and not label
-            figures = sum(map(bool, row.cells)) > len(words)
-            numbered = table.has("sentence") and table.cell(row, "position").isdecimal()
-            is_text = table.cell(row, "text") and len(row.cells) < 3
-            if (named or unnamed) and figures and not numbered and not is_text:
-                self.totals.append(row.place)
-                self.context.report.leave_out(row.place, _("totals"))
-            else:
-                kept.append(row)
+            words = [mark(cell).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
+            last = row is table.rows[-1]
+            if last or not TOTALS.isdisjoint(words):
+                label = mark(table.cell(row, "sentence") or table.cell(row, "annotator"))
+                wording = mark(table.cell(row, "text"))
+                named = label.strip(":") in TOTALS or (len(words) == 1 and words[0] in TOTALS)
+                unnamed = not words and table.has("sentence") and not label
+                # A formula that was never worked out leaves its cell empty.
+                figures = sum(map(bool, row.cells)) > len(words) or (
+                    last and len(table.headers) > 2
+                )
+                numbered = table.has("sentence") and table.cell(row, "position").isdecimal()
+                is_text = wording and len(row.cells) < 3
+                if (named or unnamed) and figures and not numbered and not is_text:
+                    self.totals.append(row.place)
+                    self.context.report.leave_out(row.place, _("totals"))
+                    continue
+            kept.append(row)
         table.rows = kept
 
     def _wording(self) -> None:
         """A column headed "text" may hold texts, single sentences, or the names of texts."""
         table, column = self.table, self.table.columns("text")[:1]
+        if not table.has("position") and are_numbers(table.cells("sentence")):
+            self._set(table.columns("sentence"), "position")
         if not column or column[0] in self.chosen:
             return
         header, cells = fold(table.header("text")), table.cells("text")
         given = header == fold(self.context.options.text_column or "")
-        rivals = [name for name in table.headers if role_of(name) == "text"]
-        if not given and len([n for n in rivals if table.headers.index(n) not in self.chosen]) > 1:
-            self.questions.append(ask_for_text(rivals))
+        rivals = [at for at, name in enumerate(table.headers) if role_of(name) == "text"]
+        if not given and len(set(rivals) - self.chosen.keys()) > 1:
+            self.questions.append(ask_for_text([table.headers[at] for at in rivals]))
         longest, prose = max(map(len, cells), default=0), any(map(is_prose, cells))
-        marks = [at for at, cells in self._unknown("picked") if are_marks(cells)]
+        others = [cells for _at, cells in self._unknown("picked", "position")]
+        marks, picks = any(map(are_marks, others)), list(filter(are_numbers, others))
+        people = table.has("annotator") or not PEOPLE.isdisjoint(map(fold, table.headers))
         naming = "title" if table.has("id") else "id"
+        may_name = cells and not given and longest <= MAX_NAME
         if table.has("annotator") and table.has("position", "sentence"):
-            self._set(column, "sentence" if prose and not table.has("sentence") else naming)
+            named = table.has("sentence") or not prose or all(map(self.context.texts.named, cells))
+            self._set(column, naming if named else "sentence")
         elif table.has("sentence"):
-            repeats = len(set(cells)) < len(cells) or "" in cells
-            if header in TEXT_OR_NAME and not given and repeats and longest <= MAX_NAME:
+            if (
+                may_name
+                and header in TEXT_OR_NAME
+                and (len(set(cells)) < len(cells) or "" in cells)
+            ):
                 self._set(column, naming)
-        elif not given and longest <= MAX_NAME and self._names_texts(cells, prose):
+        elif may_name and (marks or picks or people) and all(map(self.context.texts.named, cells)):
             self._set(column, naming)
+        elif may_name and not prose and people and (marks or picks):
+            self._ask(column, MAY_NAME, naming, "text")
         elif longest <= 1000 and len(cells) > 1 and not any(c.startswith("[") for c in cells):
             names = table.cells("id" if table.has("id") and not table.has_vague_id else "title")
+            if not any(names) and len(set(table.cells("id"))) < len(cells):
+                names = table.cells("id")
             grouped = len(set(names) - {""}) < len(names)
             single = 4 * sum(bool(INNER_END.search(cell)) for cell in cells) < len(cells)
-            if grouped and all(map(str.isdecimal, map(mark, table.cells("position")))):
+            numbered = all(map(str.isdecimal, map(mark, table.cells("position"))))
+            if grouped and (numbered or (single and marks and all(names))):
                 self._set(column, "sentence")
-            elif grouped and single and (marks or (any(names) and all(names))):
+            elif grouped and single and (marks or all(names)):
                 self._ask(column, MAY_BE_SENTENCES, "sentence", "text")
 
-    def _names_texts(self, cells: list[str], prose: bool) -> bool:
-        if cells and all(self.context.texts.named(cell) for cell in cells):
-            return True
-        picks = any(are_numbers(cells) or are_marks(cells) for _at, cells in self._unknown("picked"))
-        return self.table.has("annotator") and picks and not prose
+    def _voters(self) -> None:
+        """Find who voted, under a header that could as well name an author or a speaker."""
+        table = self.table
+        if table.has("annotator", "text"):
+            return
+        texts = list(zip(table.cells("id"), table.cells("title"), strict=True))
+        rows = list(zip(texts, table.cells("sentence"), strict=True))
+        repeated = table.has("sentence") and 3 * len(set(rows)) <= 2 * len(rows) and len(rows) > 3
+        # An address tells two people apart where a name may not.
+        for at, cells in sorted(
+            self._unknown(), key=lambda found: "@" not in "".join(found[1][:1])
+        ):
+            listed = fold(table.headers[at]) in PEOPLE
+            listed = listed and {"", "anonymous", "匿名"}.isdisjoint(map(mark, cells))
+            parts = repeated and len(set(zip(rows, cells, strict=True))) == len(rows)
+            varies = len(set(zip(texts, cells, strict=True))) > len(set(texts))
+            if listed and (parts or not table.has("sentence")):
+                self._set([at], "annotator")
+                return
+            if (parts and 2 * len(set(cells)) <= len(cells)) or (
+                listed and varies and any(texts[0])
+            ):
+                self._ask([at], MAY_BE_VOTERS, "annotator", "ignore")
 
     def _sentences(self) -> None:
         table = self.table
@@ -155,39 +210,54 @@ class Proposal:
             if not shuffled and all(one != other for one, other in pairwise(ids)):
                 numbers = all(map(str.isdecimal, ids)) and not table.has("position")
                 self._set(table.columns("id"), "position" if numbers else "ignore")
-        elif table.has_vague_id and len(set(ids)) > 2 and len(set(ids)) == len(ids):
+        elif table.has_vague_id and 2 * len(set(ids) - {""}) > len(ids) > 2:
             self._ask(table.columns("id"), MAY_NUMBER, "id", "ignore")
-        unknown = dict(self._unknown("picked"))
-        self._set(table.columns("picked"), "")
-        named = {at: fold(table.headers[at]) for at in unknown}
-        marks = [at for at, c in unknown.items() if are_marks(c) and named[at] not in TOTALS]
+        for at in table.columns("picked"):  # without an annotator, it is one person's marks
+            table.meanings[at] = "marks" if at in self.chosen else ""
+        unknown = {at: table.cells(at) for at in table.columns("")}
+        doubtful = self._marks(unknown)
+        for at, cells in unknown.items():
+            name = fold(table.headers[at])
+            tells = role_of(name) in ("id", "genre") or name in CITATION_KEYS - PARTS
+            tells = tells or not (table.has("title") or name in ASIDES | PARTS)
+            if tells and not table.meanings[at] and not table.has("id") and _parts(cells):
+                self._ask([at], MAY_PART, "id", *["marks"] * (at in doubtful), "ignore")
+        self._ask(doubtful, MAY_BE_VOTES, "marks", "ignore")
+
+    def _marks(self, unknown: dict[int, list[str]]) -> list[int]:
+        """Find the columns that mark sentences, and return those that only may."""
+        table = self.table
+        names = {at: fold(table.headers[at]) for at in unknown}
+        totals = [at for at in unknown if names[at] in TOTALS]
+        named = [at for at in unknown if role_of(names[at]) == "picked"]
+        asides = [at for at in unknown if names[at] in ASIDES | PARTS]
+        marks = [at for at, cells in unknown.items() if are_marks(cells) and at not in totals]
         varied = [at for at in marks if {*map(mark, unknown[at])} & YES and _lacks(unknown[at])]
-        labels = [at for at in varied if role_of(table.headers[at]) == "picked"]
-        flags = any(re.match("(?i)(is|has)[_ ]", table.headers[at]) for at in varied)
+        # A data frame's index of two rows is 0 and 1, too.
+        marks = [at for at in marks if at not in asides or (at in varied and len(table.rows) > 2)]
+        varied = [at for at in varied if at in marks]
+        labels = [at for at in varied if at in named]
+        flags = any(at in asides or FLAG.match(table.headers[at]) for at in varied)
+        doubtful = []
         if labels == marks or (len(varied) > 1 and not flags and not labels):
             self._set(marks, "marks")
-        elif varied or table.has("marks") or any("" in unknown[at] for at in marks):
-            self._ask(marks, MAY_BE_VOTES, "marks", "ignore")
-        doubtful = []
+        elif varied or table.has("marks") or any("" in unknown[at] or at in named for at in marks):
+            doubtful += marks
+        marking = {*marks, *table.columns("marks")}
+        sums = [str(sum(mark(table.at(row, at)) in YES for at in marking)) for row in table.rows]
         for at, cells in unknown.items():
-            role, values = role_of(table.headers[at]), set(map(mark, cells))
-            runs = [cell for cell, _run in groupby(filter(None, cells))]
-            tells = role in ("id", "genre") or named[at] in CITATION_KEYS or not table.has("title")
-            if at in marks or values == {""}:
+            if at in marks or at in asides or not any(cells):
                 continue
-            if (role == "picked" or named[at] in TOTALS) and are_numbers(cells):
-                if not marks and not table.has("marks"):
-                    self._ask([at], COUNTS, "ignore")
-            elif not table.has("id") and tells and cells[0] and _parts(runs, cells):
-                self._ask([at], MAY_PART, "id", "ignore")
-            elif role == "picked" or (_lacks(cells) and _look_like_marks(values)):
+            counts = (at in named or at in totals) and are_numbers(cells)
+            if counts or (marking and [mark(cell) or "0" for cell in cells] == sums):
+                self._set([at], "ignore")
+                self._ask([] if marking else [at], COUNTS, "ignore")
+            elif at in named or _look_like_marks(cells):
                 doubtful.append(at)
-        self._ask(doubtful, MAY_BE_VOTES, "marks", "ignore")
+        return doubtful
 
     def _votes(self) -> None:
         table = self.table
-        if not table.has("position") and are_numbers(table.cells("sentence")):
-            self._set(table.columns("sentence"), "position")
         numbered = [at for at in table.columns("") if role_of(table.headers[at]) == "position"]
         self._set(numbered, "position")
         self._row_numbers()
@@ -203,50 +273,83 @@ class Proposal:
         ballots = list(zip(*map(table.cells, ["id", "title", "annotator"]), strict=True))
         for at, cells in self._unknown():
             varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
-            words = len(set(cells)) == 2 and all(len(c) < 15 and c[:1].isalpha() for c in cells if c)
+            words = len(set(cells)) == 2 and all(c[:1].isalpha() and not c[15:] for c in cells if c)
+            if fold(table.headers[at]) in TOTALS:
+                continue
             if are_marks(cells) or (varies and words):
                 self._ask([at], MAY_BE_VOTES, *["picked"][table.has("picked") :], "ignore")
-            elif are_numbers(cells) and role_of(table.headers[at]) != "id":
-                self._ask([at], MAY_BE_VOTES, "position", "ignore")
+            elif self._may_be_picks(cells) and role_of(table.headers[at]) != "id":
+                self._ask([at], MAY_BE_VOTES, "position", "picked", "ignore")
 
     def _ballots(self) -> None:
-        """A form's responses, or a tally with a row for each student."""
+        """A table without wording: a form's responses, or a grid of marks."""
         table, known = self.table, self.context.texts
-        for at in sorted(table.columns(""), key=lambda at: "@" not in "".join(table.cells(at)[:1])):
-            people = set(map(plain, table.cells(at)))
-            listed = fold(table.headers[at]) in PEOPLE and not people & {"", "anonymous", "匿名"}
-            if listed and not table.has("annotator"):
-                self._set([at], "annotator")
-        grid, numbers = [], []
-        for at, cells in self._unknown("picked", "position"):
-            header = table.headers[at]
-            if fold(header) in TOTALS | PEOPLE:
+        marks, numbers, prose = [], [], False
+        for at, cells in self._unknown("picked"):
+            if fold(table.headers[at]) in TOTALS | PEOPLE:
                 continue
             if are_marks(cells) or not any(cells):
-                if NUMBERED.fullmatch(header) or text_quoted(header, known):
-                    grid.append(at)
-                elif any(cells) and table.has("annotator"):
-                    numbers.append(at)
+                marks.append(at)
             elif not table.has("id", "title") and all(map(known.named, cells)):
-                self._set([at], "id")
+                if are_numbers(cells):
+                    self._ask([at], MAY_BE_VOTES, "position", "id", "ignore")
+                else:
+                    self._set([at], "id")
             elif text_quoted(max(cells, key=len), known):
                 self._set([at], "choices")
-            elif are_numbers(cells) and table.has("annotator"):
+            elif self._may_be_picks(cells) or _lists(cells):
                 numbers.append(at)
-        if len(grid) > 1 and any(any(table.cells(at)) for at in grid):
-            self._set(grid, "sentence_marks")
-        else:
-            numbers += [at for at in grid if any(table.cells(at))]
-        if numbers and known and (table.row_kind or table.has("id", "title") or not table.optional):
-            names = [table.headers[at] for at in numbers]
-            lists = len(numbers) == 1 and not all(map(str.isdecimal, table.cells(numbers[0])))
-            if all(role_of(name) in ("position", "picked") for name in names) or lists:
-                self._set(numbers, "position")
-                self._votes()
-                return
-            self._ask(numbers, MAY_BE_VOTES, "position", "ignore")
-        if table.row_kind:
+            else:
+                prose = prose or any(map(is_prose, cells))
+        if not table.row_kind and (prose or not (marks[1:] or known or any(table.meanings))):
+            return  # texts under a header that is not known
+        numbers += [at for at in self._grid(marks) if any(table.cells(at))]
+        clear = [at for at in numbers if _lists(table.cells(at)) or table.meanings[at] == "picked"]
+        clear = [at for at in clear if not are_marks(table.cells(at))]
+        # Several lists are picks only if each question names its text.
+        titled = all(known.titled_in(table.headers[at]) for at in numbers)
+        if clear and not table.row_kind and (len(numbers) == 1 or titled):
+            self._set(numbers, "position")
+        others = [at for at in numbers if table.meanings[at] != "position"]
+        self._ask(others, MAY_BE_VOTES, *["position"][bool(table.row_kind) :], "ignore")
+        voters = [f"{table.headers[at]}=annotator" for at in table.columns("", "id")]
+        if table.has("position") and not table.row_kind and voters:
+            question = _("which column says who voted?")
+            self.questions.append(AmbiguousError(question, "column", voters))
+        if table.row_kind == "vote":
+            self._votes()
+        elif table.row_kind == "ballot":
             self._row_numbers()
+
+    def _grid(self, marks: list[int]) -> list[int]:
+        """Tell a column for each sentence from one for each student. Returns what is neither."""
+        table, known = self.table, self.context.texts
+        worded = [at for at in marks if is_prose(wording_of(table.headers[at]))]
+        worded += [at for at in marks if at not in worded and text_quoted(table.headers[at], known)]
+        grid = (
+            worded
+            if len(worded) > 1
+            else [at for at in marks if NUMBERED.fullmatch(table.headers[at])]
+        )
+        filled = [at for at in marks if any(table.cells(at))]
+        if table.has("position") and not table.has("annotator"):
+            self._set(marks, "marks")
+            return []
+        if len(grid) > 1 and set(grid) & set(filled) and (grid is worded or table.has("annotator")):
+            self._set(grid, "sentence_marks")
+        elif len(filled) > 1 and not table.row_kind:
+            self._ask(marks, MAY_BE_VOTES, "sentence_marks", "marks", "ignore")
+            return []
+        ids = table.cells("id")
+        counts = ids == [str(number) for number in range(1, len(ids) + 1)]
+        if table.has("marks") and table.has_vague_id and not table.has("position"):
+            self._set(table.columns("id"), "position")
+        elif table.has("sentence_marks", "choices") and not table.has("annotator"):
+            if table.has_vague_id and not counts and not any(map(known.named, ids)):
+                self._set(table.columns("id"), "annotator")
+            elif table.headers[0] == "column 1" and not table.meanings[0] and 0 not in marks:
+                self._set([0], "annotator")
+        return [at for at in marks if table.meanings[at] != "sentence_marks"]
 
     def _row_numbers(self) -> None:
         """A column headed just "No" that never repeats may number the rows."""
@@ -263,10 +366,23 @@ def _lacks(cells: list[str]) -> bool:
     return any(mark(cell) in NO for cell in set(cells))
 
 
-def _look_like_marks(values: set[str]) -> bool:
-    signs = values - NO
-    return bool(signs & YES) or (len(signs) < 4 and all(len(sign) < 3 for sign in signs))
+def _look_like_marks(cells: list[str]) -> bool:
+    """Whether there are a few signs among blanks, or two words such as "keep" and "drop"."""
+    signs = set(map(mark, set(cells))) - NO
+    if _lacks(cells):
+        return len(signs) < 6 and (bool(signs & YES) or all(len(sign) < 3 for sign in signs))
+    return len(signs) == 2 and all(map(str.isalpha, signs)) and len(list(groupby(cells))) > 2
 
 
-def _parts(runs: list[str], cells: list[str]) -> bool:
-    return 1 < len(runs) == len(set(runs)) < len(cells)
+def _lists(cells: list[str]) -> bool:
+    return are_numbers(cells) and any(len(numbers_in(cell)) > 1 for cell in set(cells))
+
+
+def _parts(cells: list[str]) -> bool:
+    """Whether the cells change in runs, as the names of several texts would."""
+    runs = [cell for cell, _run in groupby(filter(None, cells))]
+    return (
+        bool(cells and cells[0])
+        and 1 < len(runs) == len(set(runs)) < len(cells)
+        and not are_marks(cells)
+    )

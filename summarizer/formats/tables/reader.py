@@ -6,57 +6,82 @@ from itertools import islice
 
 from summarizer.formats.entries import Context, Entry, Later
 from summarizer.formats.files import File
-from summarizer.formats.report import Column, Layout
+from summarizer.formats.options import MEANINGS
+from summarizer.formats.report import ROWS, Column, Layout
 from summarizer.formats.tables.cells import plain
 from summarizer.formats.tables.columns import ask_for_text
+from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
 from summarizer.formats.tables.forms import read_ballots
 from summarizer.formats.tables.proposal import Proposal
-from summarizer.formats.tables.table import Table, is_prose
+from summarizer.formats.tables.table import HEAD, Table, is_prose
 from summarizer.formats.tables.texts import by_sentence, by_text, texts_under_votes
-from summarizer.formats.tables.votes import read_votes
+from summarizer.formats.tables.votes import read_tally, read_votes
 from summarizer.messages import _
+from summarizer.text import CorpusError
 
 
 def read_table(table: Table, file: File, context: Context) -> Iterator[Entry]:
     context.headers.update(dict.fromkeys(table.headers))
-    proposal = Proposal(table, context)
-    is_prose_table = table.row_kind == "text" and any(map(is_prose, table.cells("text")))
-    if table.row_kind == "sentence" or is_prose_table or (table.row_kind and not table.rows):
+    proposal, kind = Proposal(table, context), table.row_kind
+    has_wording = kind == "sentence" or (kind == "text" and any(map(is_prose, table.cells("text"))))
+    if (has_wording and not table.has("", "picked", "marks")) or (kind and not table.rows):
         yield from _read(proposal, file, context)
     else:  # it may refer to texts that come later in the import
-        yield Later(table.place, partial(_read, proposal, file, context))
+        yield Later(table.place, partial(_read, proposal, file, context), has_wording)
 
 
 def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
     proposal.make()
-    table = proposal.table
-    columns = [
-        Column(header, meaning, _examples(table, at))
-        for at, (header, meaning) in enumerate(zip(table.headers, table.meanings, strict=True))
-    ]
-    kind = table.row_kind
+    table, kind = proposal.table, proposal.table.row_kind
+    columns = {
+        header: Column(table.meanings[at], _examples(table, at))
+        for at, header in enumerate(table.headers)
+    }
     context.report.layouts[table.place] = Layout(table.place, kind, columns, table.encoding)
     if proposal.questions:
         raise proposal.questions[0]
-    if not kind and not table.optional and len(proposal.chosen) < len(columns):
-        raise ask_for_text(table.headers)
     if not kind:
+        prose = any(is_prose(cell) for row in table.rows[:HEAD] for cell in row.cells)
+        dropped = set(proposal.chosen.values()) == {"ignore"} and context.texts.any_read
+        if not (table.optional or dropped or (context.texts.any_read and not prose)):
+            raise ask_for_text(table.headers)
         context.report.leave_out(table.place, _("no texts or votes were found"))
         return
-    if ignored := [f'"{c.header[:40]}"' for c in columns if c.meaning == "ignore" and c.examples]:
-        context.report.leave_out(table.place, ", ".join(ignored))
+    _check_meanings(table)
+    own = {*BY_SENTENCE, *BY_VOTE} if table.exported else set()
+    ignored = [name for name, c in columns.items() if c.meaning == "ignore" and name not in own]
+    if ignored := [
+        name for name in ignored if not name.startswith("column ") or columns[name].examples
+    ]:
+        context.report.leave_out(table.place, ", ".join(f'"{name[:40]}"' for name in ignored))
     if kind == "text":
         yield from by_text(table, context)
         return
     if not table.exported:
         _unify_spellings(table, context)
-    if kind == "sentence":
-        yield from by_sentence(table, file, context)
-    elif kind == "ballot":
-        yield from read_ballots(table, context)
-    else:
+    if kind == "ballot":
+        yield from read_ballots(table, file, context)
+    elif kind == "vote":
         yield from texts_under_votes(table, file, context)
         yield from read_votes(table, context)
+    elif table.has("sentence"):
+        yield from by_sentence(table, file, context)
+    else:
+        yield from read_tally(table, context)
+
+
+def _check_meanings(table: Table) -> None:
+    """Refuse a choice of meanings by which a column would be passed over."""
+    several = {"marks", "sentence_marks", "choices", "keep", "ignore"}
+    several |= {"position"} if table.row_kind == "vote" else set()
+    for header, meaning in zip(table.headers, table.meanings, strict=True):
+        named = {"header": header[:40], "meaning": _(MEANINGS[meaning])}
+        if meaning != "ignore" and not table.uses(meaning):
+            message = _('"%(header)s" cannot mean "%(meaning)s" in a table with %(row)s')
+            raise CorpusError(message % (named | {"row": _(ROWS[table.row_kind])}))
+        if meaning not in several and table.header(meaning) != header:
+            message = _('"%(header)s" and "%(other)s" cannot both mean "%(meaning)s"')
+            raise CorpusError(message % (named | {"other": table.header(meaning)[:40]}))
 
 
 def _examples(table: Table, column: int) -> list[str]:
@@ -69,11 +94,12 @@ def _unify_spellings(table: Table, context: Context) -> None:
     for at in table.columns("id" if table.has("id") else "title", "annotator"):
         cells, spelt = table.cells(at), dict[str, str]()
         exact = context.texts.names(table.meanings[at])
-        if table.row_kind != "sentence":
+        defines = table.row_kind == "sentence" and table.has("sentence")
+        if not defines:
             spelt = {plain(name): name for name in exact}
         for row, cell in zip(table.rows, cells, strict=True):
             first = spelt.setdefault(plain(cell), cell)
-            if cell and cell != first and (cell not in exact or table.row_kind == "sentence"):
+            if cell and cell != first and (cell not in exact or defines):
                 row.cells[at] = first
                 message = _('"%(cell)s" is read as "%(first)s"')
                 context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})

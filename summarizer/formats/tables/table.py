@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from summarizer.formats.limits import MAX_COLUMNS, MAX_ROWS, Unit, check_count
 from summarizer.formats.records import as_whole
-from summarizer.formats.tables.columns import VAGUE_IDS, find_roles, fold
+from summarizer.formats.tables.cells import are_marks
+from summarizer.formats.tables.columns import PEOPLE, TEXT_FIELDS, VAGUE_IDS, find_roles, fold
 from summarizer.language.lines import ends_sentence
 from summarizer.messages import _
 from summarizer.tables import from_spreadsheet
@@ -17,6 +18,16 @@ HEAD = 20  # the filled rows among which the header is sought
 BARE = ["column 1"]  # the headers of a plain list of texts
 # How an exported cell ends if it is too long for Excel. The groups are its key and its parts.
 CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), parts 1-(\d{1,7})\]\Z")
+
+FORM_HEADERS = PEOPLE | {"timestamp", "タイムスタンプ"}
+ABOUT = {"id", "title", "genre", "language", "abstract", "paragraph", "heading", "sentence"}
+# The meanings that are read, for each kind of row.
+USED = {
+    "text": {*TEXT_FIELDS, "marks", "keep"},
+    "sentence": ABOUT | {"position", "marks", "other_keys", "keep"},
+    "vote": ABOUT | {"position", "annotator", "picked", "excluded", "simulated"},
+    "ballot": {"id", "title", "annotator", "sentence_marks", "choices"},
+}
 
 
 class Row(NamedTuple):
@@ -39,7 +50,7 @@ class Table:
     encoding: str = ""
     sheet: str = ""  # its name, if the workbook has other tables
     id_prefix: str = ""  # for ids that another sheet uses too
-    optional: bool = False  # another sheet is understood, so this one may be left out
+    optional: bool = False  # a sheet beside one that is understood
 
     def has(self, *meanings: str) -> bool:
         return any(meaning in self.meanings for meaning in meanings)
@@ -56,7 +67,10 @@ class Table:
             return "vote"
         if self.has("text", "sentence"):
             return "text" if self.has("text") and not self.exported else "sentence"
-        return ""
+        return "sentence" if self.has("marks") and self.has("position") else ""
+
+    def uses(self, meaning: str) -> bool:
+        return meaning in USED.get(self.row_kind, ())
 
     @property
     def has_vague_id(self) -> bool:
@@ -108,9 +122,13 @@ def find_table(rows: list[Row], text_column: str | None) -> Table | None:
     """Take the row that names the most columns as the header, and skip what stands above it."""
     if not (head := rows[:HEAD]):
         return None
-    start = max(range(len(head)), key=lambda at: header_score(head[at].cells, text_column))
+    scores = [header_score(row.cells, text_column) for row in head]
+    known, widest = max(scores)
+    least = widest - (not known and widest > 2)  # a grid's corner may be blank
+    start = next(at for at, score in enumerate(scores) if score >= (known, least))
     given = head[start].cells
-    if not header_score(given, text_column)[0] and any(map(is_prose, given)):
+    below = [cell for row in head[start + 1 :] for cell in row.cells[1:]]
+    if not known and any(map(is_prose, given)) and not (is_prose(given[-1]) and are_marks(below)):
         start, given = -1, [""] * max(len(row.cells) for row in head)
     headers: list[str] = []
     for at, header in enumerate(map(str.strip, given), 1):
@@ -126,11 +144,13 @@ def find_table(rows: list[Row], text_column: str | None) -> Table | None:
     )
 
 
-def header_score(cells: Sequence[str], text_column: str | None) -> tuple[int, int]:
+def header_score(cells: Sequence[str], text_column: str | None) -> tuple[float, int]:
     """Count a row's known names and its filled cells. A lone name after prose is data."""
     known = find_roles(cells, text_column, ask=False)
-    is_data = len(known) == 1 and "annotator" not in known and any(map(is_prose, cells))
-    return 0 if is_data else len(known), sum(bool(cell.strip()) for cell in cells)
+    of_form = "annotator" in known or not FORM_HEADERS.isdisjoint(map(fold, cells))
+    answers = list(known) == ["id"] and known["id"] > 0 and are_marks(cells[known["id"] :])  # "no"
+    is_data = answers or (len(known) == 1 and not of_form and any(map(is_prose, cells)))
+    return 0 if is_data else len(known) + of_form / 2, sum(bool(cell.strip()) for cell in cells)
 
 
 def whole_number(cell: str, what: str) -> int:

@@ -2,22 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from summarizer.formats.datasets import dataset_record, is_label
-from summarizer.formats.entries import Context, Record
+from summarizer.formats.datasets import dataset_record
+from summarizer.formats.entries import Context, Entry, Record, Vote
 from summarizer.formats.files import File
 from summarizer.formats.json_values import parse_json
 from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
 from summarizer.formats.prose import prose_record
-from summarizer.formats.tables.cells import are_numbers, content_of, without_html
+from summarizer.formats.tables.cells import are_numbers, content_of, numbers_in, without_html
 from summarizer.formats.tables.columns import TEXT_FIELDS
+from summarizer.formats.tables.forms import sentences_in
 from summarizer.formats.tables.table import Row, Table, whole_number
-from summarizer.formats.tables.votes import BETWEEN_NUMBERS, Marks
+from summarizer.formats.tables.votes import Marks
+from summarizer.language.fingerprints import squeezed
 from summarizer.messages import _
-from summarizer.text import EXCLUDED, SIMULATED, CorpusError
+from summarizer.text import EXCLUDED, SIMULATED, CorpusError, Text
 
 STRUCTURED = frozenset({"ballots", "paragraphs", "headings", EXCLUDED, SIMULATED})
 
@@ -29,7 +30,7 @@ def by_text(table: Table, context: Context) -> Iterator[Record]:
             keys[at] = meaning
         elif meaning != "ignore":
             keys[at] = f"{header} {at + 1}" if header.lower() in TEXT_FIELDS else header
-    for row in table.rows:
+    for row in context.progress.through(table.rows):
         with context.faults.at(row.place):
             table.check(row)
             fields: dict[str, Any] = {"text": ""}
@@ -39,9 +40,8 @@ def by_text(table: Table, context: Context) -> Iterator[Record]:
                     continue
                 if key in ("text", "abstract"):
                     fields[key] = content_of(cell) if key == "abstract" else content
-                elif isinstance(content, list) and is_label(key) and are_numbers([cell]):
-                    numbers = filter(None, BETWEEN_NUMBERS.split(cell))
-                    fields[key] = [whole_number(number, _("the position")) for number in numbers]
+                elif key not in TEXT_FIELDS and isinstance(content, list) and _is_list(cell):
+                    fields[key] = [whole_number(n, _("the position")) for n in numbers_in(cell)]
                 elif key.lower() not in STRUCTURED:
                     fields[key] = table.id_prefix + cell if key == "id" else cell
                 elif cell[0] in "[{":
@@ -49,26 +49,42 @@ def by_text(table: Table, context: Context) -> Iterator[Record]:
                 else:
                     fields[f"{key} {at + 1}"] = cell  # a count, say
             record = dataset_record(row.place, fields, table.place, context)
-            yield record._replace(loose_id="id" in fields and not record.votes)
+            yield record._replace(loose_id="id" in fields)
 
 
-def by_sentence(table: Table, file: File, context: Context) -> Iterator[Record]:
+def _is_list(cell: str) -> bool:
+    return are_numbers([cell]) and (cell.startswith("[") or len(numbers_in(cell)) > 1)
+
+
+def by_sentence(table: Table, file: File, context: Context) -> Iterator[Entry]:
     marks = Marks(table, table.columns("marks"))
     of_sheet = {"id": f"{file.path.stem}/{table.sheet}"[-MAX_NAME:], "title": table.sheet}
-    for name, rows in _grouped(table, context).items():
+    for name, rows in context.progress.through(_grouped(table, context).items()):
         with context.faults.at(rows[0].place):
             rows = _in_order(table, rows)
             fields = _text_fields(table, rows)
-            for at in table.columns("marks"):
-                if any(table.at(row, at) for row in rows):  # or this student did not get the text
-                    picks = [number for number, row in enumerate(rows) if marks.is_pick(row, at)]
-                    fields.setdefault("ballots", {})[table.headers[at]] = picks
+            votes = tuple(
+                Vote(rows[0].place, "", table.headers[at][:MAX_NAME], marks.picks(rows, at))
+                for at in table.columns("marks")
+                if any(table.at(row, at) for row in rows)  # or this student did not get the text
+            )
+            if votes and not table.exported and (text := _known(name, fields, context)):
+                yield from (vote._replace(text=text.id) for vote in votes)
+                continue
             if "id" in fields:
                 fields["id"] = table.id_prefix + fields["id"]
             if table.sheet and not name:
                 fields = of_sheet | fields
             loose = "id" in fields and not table.exported
-            yield Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
+            record = Record(rows[0].place, fields, loose) if name else prose_record(file, **fields)
+            yield record._replace(votes=votes)
+
+
+def _known(name: str, fields: dict[str, Any], context: Context) -> Text | None:
+    """Find the text of the study or the import whose sentences these rows repeat."""
+    listed = [squeezed(sentence) for paragraph in fields["paragraphs"] for sentence in paragraph]
+    texts = filter(None, [context.texts.named(name)] if name else context.texts)
+    return next((text for text in texts if list(map(squeezed, text.sentences)) == listed), None)
 
 
 def texts_under_votes(table: Table, file: File, context: Context) -> Iterator[Record]:
@@ -76,7 +92,9 @@ def texts_under_votes(table: Table, file: File, context: Context) -> Iterator[Re
     if table.exported or not (table.has("picked") and all(table.cells("sentence"))):
         return
     for name, rows in _grouped(table, context).items():
-        if context.texts.named(name) if name else context.texts.only():
+        known = context.texts.named(name) if name else context.texts.only()
+        quoted = known and (name or sentences_in(table.cell(rows[0], "sentence"), known))
+        if quoted or len({table.cell(row, "picked") for row in rows}) < 2:
             continue
         lists = defaultdict(list)
         for row in rows:
@@ -87,7 +105,7 @@ def texts_under_votes(table: Table, file: File, context: Context) -> Iterator[Re
                 raise CorpusError(
                     _("the annotators' rows list different sentences; import the text with them")
                 )
-            fields = _text_fields(replace(table, rows=ordered[0]), ordered[0])
+            fields = _text_fields(table, ordered[0])
             yield Record(rows[0].place, {"id": name or file.path.stem, **fields})
 
 

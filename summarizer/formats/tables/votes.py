@@ -1,19 +1,17 @@
 """Tables with a row for each vote."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from summarizer.formats.entries import Context, Vote
 from summarizer.formats.limits import MAX_NAME
-from summarizer.formats.tables.cells import mark_values
+from summarizer.formats.tables.cells import mark_values, numbers_in
 from summarizer.formats.tables.columns import fold
 from summarizer.formats.tables.table import Row, Table, whole_number
 from summarizer.messages import _
 from summarizer.text import CorpusError
 
-BETWEEN_NUMBERS = re.compile(r"[\s,;、\[\]]+")
 DECIMAL_COMMA = re.compile(r"\d+,0+")  # how much of Europe writes 2.0
 
 
@@ -32,6 +30,9 @@ class Marks:
             )
         return self._values[cell]
 
+    def picks(self, rows: list[Row], column: int) -> list[int]:
+        return [number for number, row in enumerate(rows) if self.is_pick(row, column)]
+
 
 def read_votes(table: Table, context: Context) -> Iterator[Vote]:
     columns = table.columns("position")
@@ -47,13 +48,30 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
         with context.faults.at(row.place):
             marked = {table.meanings[at]: marks.is_pick(row, at) for at, marks in flags.items()}
             for name, asked in by_text.items():
-                listed = unicodedata.normalize("NFKC", " ".join(table.at(row, at) for at in asked))
-                numbers = listed.split() if decimal else filter(None, BETWEEN_NUMBERS.split(listed))
+                listed = " ".join(table.at(row, at) for at in asked)
+                numbers = listed.split() if decimal else numbers_in(listed)
                 positions = [whole_number(number, _("the position")) for number in numbers]
                 if positions or len(by_text) == 1:
                     vote = vote_of(table, row, context, positions, name)
                     votes.append(vote._replace(**marked))  # type: ignore[arg-type]
     return numbered(votes, table, table.headers[columns[0]] if columns else "", context)
+
+
+def read_tally(table: Table, context: Context) -> Iterator[Vote]:
+    """Read marks beside the numbers of a known text's sentences."""
+    marks, votes = Marks(table, table.columns("marks")), []
+    for row in table.rows:
+        with context.faults.at(row.place):
+            number = whole_number(
+                " ".join(numbers_in(table.cell(row, "position"))), _("the position")
+            )
+            vote = vote_of(table, row, context, [number], "")
+            for at in table.columns("marks"):
+                cast = vote._replace(annotator=table.headers[at][:MAX_NAME])
+                votes.append((cast._replace(picked=marks.is_pick(row, at)), table.at(row, at)))
+    voted = {(vote.text, vote.annotator) for vote, cell in votes if cell}
+    kept = [vote for vote, _cell in votes if (vote.text, vote.annotator) in voted]
+    return numbered(kept, table, table.header("position"), context)
 
 
 def numbered(votes: list[Vote], table: Table, header: str, context: Context) -> Iterator[Vote]:

@@ -1,32 +1,32 @@
-"""Excel's .xlsx: every visible sheet that holds a table.
+"""Workbooks: every visible sheet that holds a table."""
 
-calamine is faster than openpyxl and reads .xls and .ods too, but it fills the whole rectangle of a
-sheet: with two cells far apart, a small file takes 3 GB or aborts the process (python-calamine 0.12).
-"""
-
+import csv
 import datetime
 import io
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from summarizer.formats.archives import Allowance, damaged, member_chunks, open_archive
+from summarizer.formats.archives import OLD_OFFICE, Allowance, damaged, member_chunks, open_archive
+from summarizer.formats.decoding import decode
 from summarizer.formats.entries import Context, Entry
-from summarizer.formats.files import File
-from summarizer.formats.limits import MAX_PACKING, MB
+from summarizer.formats.files import File, Source, file_of
+from summarizer.formats.limits import MAX_OLD_WORKBOOK_BYTES, MAX_PACKING, MB
+from summarizer.formats.tables.calamine import read_apart
 from summarizer.formats.tables.columns import fold
 from summarizer.formats.tables.reader import read_table
 from summarizer.formats.tables.table import BARE, CONTINUED, Table, filled_rows, find_table
-from summarizer.messages import _
+from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
 # How a cell spells a character that XML cannot hold (ECMA-376 part 1, 22.9.2.19).
 ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PARTS_SHEET, PARTS_HEADER = "Continued", ["cell", "part", "continuation"]
 NOTES = frozenset(
     "note notes readme about info information instructions cover legend codebook "
@@ -36,24 +36,20 @@ NOTES = frozenset(
 Parts = dict[tuple[str, str], str]  # the rest of the long cells, by key and number
 
 
-def read_workbook(file: File, context: Context) -> Iterator[Entry]:
-    from openpyxl import load_workbook
+class Sheet(NamedTuple):
+    title: str
+    is_visible: bool
+    grid: Iterator[list[str]]
 
-    content = file.read()
-    _check_parts(content, context.allowance)
-    with _refusing_damage(), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of styles and extensions that it would not write back
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    # Cells can share a string, so the unpacked size does not bound what they hold.
-    cells, tables, notes = Allowance(), list[Table](), list[Table]()
-    parts = _continuations(book, cells)
-    sheets = [sheet for sheet in book.worksheets if not (parts and sheet.title == PARTS_SHEET)]
+
+def read_workbook(file: File, context: Context) -> Iterator[Entry]:
+    sheets, tables, notes = _sheets(file, context.allowance), list[Table](), list[Table]()
     for sheet in sheets:
         place = f"{file.place}, {sheet.title}" if len(sheets) > 1 else file.place
-        if sheet.sheet_state != "visible":
+        if not sheet.is_visible:
             context.report.leave_out(place, _("a hidden sheet"))
             continue
-        rows = list(filled_rows(_grid(sheet, cells, parts), place))
+        rows = list(filled_rows(sheet.grid, place))
         if table := find_table(rows, context.options.text_column):
             tables.append(replace(table, sheet=sheet.title))
             if {fold(sheet.title), fold("".join(rows[0].cells))} & NOTES and not _is_headed(table):
@@ -72,6 +68,42 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
             table.optional = True
             table.meanings = [""] if table.headers == BARE else table.meanings
         yield from read_table(table, file, context)
+
+
+def as_pasted(source: Source, encoding: str | None) -> tuple[str, list[str]]:
+    """Return a file's table as it would be pasted, and the titles of any further sheets."""
+    file = file_of(source)
+    if file.extension not in WORKBOOKS:
+        return decode(file.read(), encoding), []
+    sheets = [sheet for sheet in _sheets(file, Allowance()) if sheet.is_visible]
+    filled = {s.title: rows for s in sheets if (rows := list(filled_rows(s.grid, file.place)))}
+    csv.writer(pasted := io.StringIO(), "excel-tab").writerows(
+        row.cells for row in next(iter(filled.values()), [])
+    )
+    return pasted.getvalue(), list(filled)[1:]
+
+
+def _sheets(file: File, allowance: Allowance) -> list[Sheet]:
+    content = file.read()
+    if file.extension in (".xls", ".ods"):
+        if not content.startswith(OLD_OFFICE):
+            _check_parts(content, allowance)
+        sheets = read_apart(file.read(MAX_OLD_WORKBOOK_BYTES, gettext_noop("an .xls or .ods file")))
+        return [Sheet(title, shown, map(_cells, rows)) for title, shown, rows in sheets]
+    # openpyxl streams the cells, and so needs no process of its own.
+    from openpyxl import load_workbook
+
+    _check_parts(content, allowance)
+    with _refusing_damage(), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of styles and extensions that it would not write back
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    cells = Allowance()  # they can share a string, so the unpacked size does not bound them
+    parts = _continuations(book, cells)
+    return [
+        Sheet(sheet.title, sheet.sheet_state == "visible", _grid(sheet, cells, parts))
+        for sheet in book.worksheets
+        if not (parts and sheet.title == PARTS_SHEET)
+    ]
 
 
 def _continuations(book: Any, allowance: Allowance) -> Parts:
@@ -106,7 +138,9 @@ def _with_sheet_names(tables: list[Table]) -> list[Table]:
 
 
 def _goes_on(table: Table) -> bool:
-    return table.exported or table.row_kind == "vote" or (table.has("id") and not table.has_vague_id)
+    return (
+        table.exported or table.row_kind == "vote" or (table.has("id") and not table.has_vague_id)
+    )
 
 
 def _check_parts(content: bytes, allowance: Allowance) -> None:
@@ -125,14 +159,19 @@ def _grid(sheet: Any, allowance: Allowance, parts: Parts) -> Iterator[list[str]]
     sheet.reset_dimensions()  # some programs state them wrongly
     with _refusing_damage():
         for values in sheet.iter_rows(values_only=True):
-            cells = ["" if value is None else _cell(value) for value in values]
-            allowance.spend(len(cells) + sum(map(len, cells)))
+            cells = _cells(values)
+            allowance.spend(len(values) + sum(map(len, cells)))
             for at, cell in enumerate(cells if parts else []):
                 cells[at] = _joined(cell, parts)
                 allowance.spend(len(cells[at]) - len(cell))
-            while cells and not cells[-1]:  # formatting alone makes a cell
-                cells.pop()
             yield cells
+
+
+def _cells(values: Iterable[object]) -> list[str]:
+    cells = ["" if value is None else _cell(value) for value in values]
+    while cells and not cells[-1]:  # formatting alone makes a cell
+        cells.pop()
+    return cells
 
 
 def _cell(value: object) -> str:

@@ -100,15 +100,15 @@ def test_two_files_of_one_name_never_collide_silently():
         read({"a.md": PROSE, **other})
 
 
-def test_progress_counts_the_texts():
+def test_progress_rises_with_each_file():
     told = []
     read_sources([Source(f"{n}.txt", PROSE.encode()) for n in range(3)], progress=told.append)
-    assert sum(told) == 3
+    assert told == pytest.approx([1 / 3, 2 / 3, 1])
 
 
 REFUSED = {
     "a.doc": (b"x", r"\.doc files are not read; save it as \.docx"),
-    "a.xls": (b"x", r"save it as \.xlsx"),
+    "a.xlsb": (b"x", r"save it as \.xlsx"),
     "a.pdf": (b"x", "copy its text"),
     "a.docx": (b"PK\3\4", "damaged"),
     "a.xlsx": (zipped({"a": "b"}), "damaged"),
@@ -130,7 +130,7 @@ REFUSED = {
 def test_a_file_that_cannot_be_read_stops_the_import_and_says_why(name):
     content, message = REFUSED[name]
     with pytest.raises(CorpusError, match=f"{name}.*{message}"):
-        read({"good.txt": PROSE, name: content})
+        read({name: content})
 
 
 def test_the_unpacked_size_is_counted_over_all_archives(monkeypatch):

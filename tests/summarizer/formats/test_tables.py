@@ -156,7 +156,7 @@ def test_a_ballot_is_read_however_it_is_laid_out(table):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("text_id,annotator,position,keep\na,x,0,1\na,x,1,0", '"keep" is not understood'),
+        ("text_id,annotator,position,keep\na,x,0,1\na,x,1,0", '"keep" may hold votes'),
         ("text_id,annotator,position,verdict\na,x,0,in\na,x,1,out", '"verdict"'),
         ("text_id,annotator,position,second\na,x,0,2", '"second"'),
         ("text_id,annotator,paragraph,position\na,x,1,0", '"paragraph"'),
@@ -229,15 +229,13 @@ def test_a_text_column_that_is_missing_is_named(files):
 
 
 @pytest.mark.parametrize("other", [[["who", "essay"], ["A", "Un."]], [["Deux, sans en-tête."]]])
-def test_a_sheet_without_known_headers_is_never_dropped_silently(other):
+def test_a_sheet_without_known_headers_is_never_dropped_silently(other, caplog):
     book = openpyxl.load_workbook(io.BytesIO(workbook([["text"], ["One."]], other)))
-    book.worksheets[1].title = "2組"
-    with pytest.raises(CorpusError, match=r'a\.xlsx: .* sheet "2組"'):
-        read({"a.xlsx": saved(book)})
-    book.worksheets[1].sheet_state = "hidden"
-    assert len(read({"a.xlsx": saved(book)})) == 1
-    book.worksheets[1].sheet_state, book.worksheets[1].title = "visible", "説明"
-    assert len(read({"a.xlsx": saved(book)})) == 1
+    sheet = book.worksheets[1]
+    for title, state in [("2組", "visible"), ("旧", "hidden"), ("説明", "visible")]:
+        sheet.title, sheet.sheet_state = title, state
+        assert len(read({"a.xlsx": saved(book)})) == 1
+        assert f"a.xlsx, {sheet.title}: left out" in caplog.text
 
 
 @pytest.mark.parametrize("two", ["2", "2.0", "２", "2.00E+00", "2.000000000000000000e+00"])
