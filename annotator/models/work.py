@@ -76,6 +76,7 @@ class Task(Work):
         PIECE = "piece"  # of an experiment
         SUMMARY = "summary"
         IMPORT = "import"
+        ROSTER = "roster"  # reading a class list's file
         EXPORT = "export"
         REPORT = "report"
 

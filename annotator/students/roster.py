@@ -1,32 +1,35 @@
-"""A class list, pasted from a spreadsheet or typed."""
+"""Adding to the class list, and correcting it."""
 
-import csv
-import re
-import unicodedata
-from collections.abc import Iterator
-from itertools import dropwhile
+from collections.abc import Collection, Sequence
 
+from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.db.transactions import batches, writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
+from annotator.students.roster_reading import Line, read_sheet
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import as_typed
 
 Listed = tuple[str, str]  # a number and a name
 
-MAX_STUDENTS = 20_000
-NUMBER_HEADER = re.compile(r"(STUDENT)?(ID|NUMBER)|STUDENT(NO)?|(学籍|学生証?|生徒)(番号|ID)")
-
 
 def add_to_roster(study: Study, pasted: str) -> int:
+    return add_students(study, read_sheet(pasted).lines())
+
+
+def parse_roster(pasted: str) -> dict[str, Listed]:
+    return _by_key(read_sheet(pasted).lines())
+
+
+def add_students(study: Study, lines: Sequence[Line]) -> int:
     """Add the students that the roster lacks, and return their number. It then admits only them."""
-    listed = parse_roster(pasted)
     known = set(study.annotators.values_list("number_key", flat=True))
     new = [
-        Annotator(study=study, is_student=True, number=number, number_key=key, name=name[:200])
-        for key, (number, name) in listed.items()
+        Annotator(study=study, is_student=True, number=number, number_key=key, name=name)
+        for key, (number, name) in _by_key(lines).items()
         if key not in known
     ]
     for batch in batches(new, 300):
@@ -36,57 +39,55 @@ def add_to_roster(study: Study, pasted: str) -> int:
     return len(new)
 
 
-def parse_roster(pasted: str) -> dict[str, Listed]:
+def find_faults(lines: Sequence[Line]) -> list[Line]:
+    """Mark the lines that cannot go in, and return them."""
+    first: dict[str, Line] = {}
+    for line in lines:
+        other = first.setdefault(as_typed(line.number), line)
+        if not as_typed(line.number) or len(line.number) > 100:
+            line.fault = _("This line has no student number: %(line)s") % {"line": line.name[:100]}
+        elif (other.number.upper(), other.name) != (line.number.upper(), line.name):
+            fault = _("Two students have the number %(number)s.") % {"number": line.number}
+            line.fault = other.fault = fault
+    return [line for line in lines if line.fault]
+
+
+def _by_key(lines: Sequence[Line]) -> dict[str, Listed]:
     """Map each number, as typing is compared with it, to the number as given and a name."""
-    lines = unicodedata.normalize("NFKC", pasted).replace("\0", "").replace("、", ",").splitlines()
-    if len(lines) > MAX_STUDENTS:
-        raise RefusalError(_("A class list can hold %(most)d students.") % {"most": MAX_STUDENTS})
-    students: dict[str, Listed] = {}
-    for number, name in _students([line for line in lines if as_typed(line)]):
-        if not as_typed(number) or len(number) > 100:
-            raise RefusalError(
-                _("This line has no student number: %(line)s") % {"line": name[:100]}
-            )
-        first = students.setdefault(as_typed(number), (number, name))
-        if (first[0].upper(), first[1]) != (number.upper(), name):
-            raise RefusalError(_("Two students have the number %(number)s.") % {"number": number})
-    if not students:
+    if faulty := find_faults(lines):
+        raise RefusalError(faulty[0].fault)
+    if not lines:
         raise RefusalError(_("Paste one student number on each line."))
-    return students
+    return {as_typed(line.number): (line.number, line.name) for line in lines}
 
 
-def _students(lines: list[str]) -> Iterator[Listed]:
-    rows, column = [_cells(line) for line in lines], None
-    for index, cells in enumerate(rows[:10]):
-        headed = [n for n, cell in enumerate(cells) if NUMBER_HEADER.fullmatch(as_typed(cell))]
-        if headed:
-            # A name may hold spaces, so only a real separator lines the columns up.
-            column = headed[0] if _separator(lines[index]) else None
-            rows = rows[index + 1 :]
-            break
-    else:
-        if len(rows) == 1 and all(map(_digits, filter(None, rows[0]))):  # all on one line
-            rows = [[cell] for cell in rows[0] if cell]
-    # Where numbers hold digits, lines above the first that does are a title or a header.
-    numbered = column is None and 2 * sum(any(map(_digits, row)) for row in rows) >= len(rows)
-    for cells in dropwhile(lambda row: numbered and not any(map(_digits, row)), rows):
-        if column is not None:
-            number = cells[column] if column < len(cells) else ""
-        else:  # the cell richest in digits, which a running count, a name or an address is not
-            number = max(cells, key=lambda cell: 0 if "@" in cell else _digits(cell))
-            number = "" if numbered and not _digits(number) else number
-        yield number, " ".join(c for c in cells if c and c != number and not c.isdigit())
+def listed_students(study: Study) -> QuerySet[Annotator]:
+    return study.annotators.exclude(number="").order_by("number_key")
 
 
-def _separator(line: str) -> str | None:
-    return next((mark for mark in "\t,;" if mark in line), None)
+def correct_roster(study: Study, lines: Sequence[Line], removed: Collection[int]) -> None:
+    """Store corrected numbers and names, by the students' ids, and remove those who never came.
 
-
-def _cells(line: str) -> list[str]:
-    if separator := _separator(line):
-        return [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=separator))]
-    return [line.strip()] if NUMBER_HEADER.fullmatch(as_typed(line)) else line.split()
-
-
-def _digits(cell: str) -> int:
-    return sum(map(str.isdigit, cell))
+    A student keeps their ballots and their device under a corrected number.
+    """
+    if faulty := find_faults(lines):
+        raise RefusalError(faulty[0].fault)
+    students = study.annotators.exclude(number="")
+    try:
+        with writing():
+            students.filter(
+                pk__in=removed, token_digest=None, ballots=None, consented=None
+            ).delete()
+            stored = students.in_bulk([line.index for line in lines])
+            changed = []
+            for line in lines:
+                row = stored.get(line.index)
+                if row and (row.number, row.name) != (line.number, line.name):
+                    row.number, row.number_key = line.number, as_typed(line.number)
+                    row.name = line.name
+                    changed.append(row)
+            # Cleared first, so that two students can swap numbers.
+            students.filter(pk__in=[row.pk for row in changed]).update(number_key="")
+            Annotator.objects.bulk_update(changed, ["number", "number_key", "name"])
+    except IntegrityError:
+        raise RefusalError(_("Another student on the list has one of these numbers.")) from None

@@ -1,28 +1,135 @@
-"""Adding to the class list."""
+"""The class list: previewing what a paste or a file would add, and correcting what is stored."""
+
+import unicodedata
+from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
-from annotator.models import Study
-from annotator.students.roster import add_to_roster
+from annotator.models import Study, Task
+from annotator.pages.live import number_in
+from annotator.students.roster import add_students, correct_roster, find_faults, listed_students
+from annotator.students.roster_reading import MEANINGS, Line, read_sheet
+from annotator.workers.submitting import delete, restart, submit
+from summarizer import InputError
+
+ROWS = 250  # each has three fields, and Django takes 1,000
 
 
 @study_view
 @require_http_methods(["GET", "POST"])
 def roster_page(request: HttpRequest, study: Study) -> HttpResponse:
     pasted, error = request.POST.get("roster", ""), None
-    if request.method == "POST":
-        try:
-            added = add_to_roster(study, pasted)
-        except RefusalError as refusal:
-            error = refusal
-        else:
-            messages.success(request, _("Added to the class list: %(added)d.") % {"added": added})
-            return redirect("students", study.name)
-    context = {"study": study, "pasted": pasted, "error": error}
+    uploads = study.tasks.filter(kind=Task.Kind.ROSTER)
+    try:
+        if file := request.FILES.get("file"):
+            named = {"name": file.name}
+            task = submit(study, Task.Kind.ROSTER, named, seconds=1, files=[file.read()])
+            return redirect(f"{reverse('roster', args=[study.name])}?file={task.pk}")
+        if request.POST.get("step") == "correct":
+            return _correct(request, study)
+        if "roster" in request.POST:
+            return _preview(request, study, pasted)
+        if found := uploads.filter(pk=number_in(request, "file", 0, 0, 2**62)).first():
+            return _file(request, study, found)
+    except (RefusalError, InputError) as refusal:
+        error = refusal
+    students = listed_students(study).annotate(done=Count("ballots"))
+    page = Paginator(students, ROWS).get_page(request.GET.get("page"))
+    lines = [_corrected(request, Line(one.pk, one.number, one.name)) for one in page]
+    find_faults(lines)
+    context = {
+        "study": study,
+        "pasted": pasted,
+        "error": error,
+        "page": page,
+        "has_people": bool(lines),
+        "lines": lines,
+        "removed": _removed(request),
+        "joined": {s.pk for s in page if s.token_digest or s.done or s.consented is not None},
+    }
     return render(request, "students/roster.html", context)
+
+
+def _file(request: HttpRequest, study: Study, task: Task) -> HttpResponse:
+    result = task.result or {}
+    if task.state == Task.State.DONE:
+        return _preview(request, study, result["pasted"], result["other_sheets"])
+    if (encoding := request.POST.get("encoding")) in result.get("choices", ()):
+        task.request["encoding"] = encoding
+        restart(task)
+    response = render(request, "students/roster_file.html", {"study": study, "task": task})
+    if task.is_unfinished:
+        response["Refresh"] = "1"
+    return response
+
+
+def _preview(
+    request: HttpRequest, study: Study, pasted: str, other_sheets: list[str] | None = None
+) -> HttpResponse:
+    """Add a list that is confirmed as it was shown, or that is sent plainly and is not in doubt."""
+    sheet, step = read_sheet(pasted), request.POST.get("step")
+    chosen = request.POST.getlist("meaning")
+    if len(chosen) == len(sheet.meanings) and set(chosen) <= MEANINGS.keys():
+        sheet.meanings, sheet.in_doubt = chosen, False
+    as_shown = request.POST.get("shown") == " ".join(sheet.meanings)
+    lines = [_corrected(request, line) if as_shown else line for line in sheet.lines()]
+    removed = _removed(request)
+    kept = [line for line in lines if line.index not in removed]
+    faulty, one_number = find_faults(kept), sheet.meanings.count("number") == 1
+    plain = request.method == "POST" and step is None and not sheet.in_doubt
+    if (plain or (step == "add" and as_shown)) and kept and one_number and not faulty:
+        added = add_students(study, kept)
+        delete(study.tasks.filter(kind=Task.Kind.ROSTER))
+        messages.success(request, _("Added to the class list: %(added)d.") % {"added": added})
+        return redirect("students", study.name)
+    changed = [a for a, b in zip(lines, sheet.lines(), strict=True) if a != b or a.index in removed]
+    changed.sort(key=lambda line: bool(line.fault))  # what was typed must not be lost
+    shown = list({line.index: line for line in [*changed, *lines]}.values())[:ROWS]
+    columns = zip(sheet.headers, sheet.meanings, *sheet.rows[:3], strict=True)
+    context: dict[str, Any] = {
+        "study": study,
+        "pasted": pasted,
+        "sheet": sheet,
+        "left_out": [*sheet.skipped, *(other_sheets or [])],
+        "columns": [(header, meaning, cells) for header, meaning, *cells in columns],
+        "meanings": MEANINGS,
+        "one_number": one_number,
+        "lines": sorted(shown, key=lambda line: line.index),
+        "count": len(kept),
+        "unlisted": len(lines) - len(shown),
+        "faulty": len(faulty),
+        "removed": removed,
+    }
+    return render(request, "students/roster_preview.html", context)
+
+
+def _correct(request: HttpRequest, study: Study) -> HttpResponse:
+    removed = _removed(request)
+    stored = (Line(*row) for row in listed_students(study).values_list("pk", "number", "name"))
+    sent = (line for line in stored if f"number-{line.index}" in request.POST)
+    lines = [_corrected(request, line) for line in sent if line.index not in removed]
+    correct_roster(study, lines, removed)
+    messages.success(request, _("The class list has been saved."))
+    return redirect(request.get_full_path())
+
+
+def _corrected(request: HttpRequest, line: Line) -> Line:
+    def typed(field: str, shown: str) -> str:
+        value = request.POST.get(f"{field}-{line.index}", shown)
+        return unicodedata.normalize("NFKC", value).replace("\0", "").strip()[:200]
+
+    return Line(line.index, typed("number", line.number), typed("name", line.name))
+
+
+def _removed(request: HttpRequest) -> set[int]:
+    ticked = request.POST.getlist("remove")
+    return {int(index) for index in ticked if index.isdecimal() and len(index) < 19}

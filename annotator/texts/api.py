@@ -29,6 +29,8 @@ class ImportIn(Schema):
     first_position: Literal["0", "1"] | None = None
     same_id: Literal["replace", "add"] | None = None
     skip_mismatches: bool = False
+    column: list[str] = []
+    dry_run: bool = False
 
 
 @router.post("/{name}/imports", response={202: dict})
@@ -38,21 +40,29 @@ def start_import(
     options: Form[ImportIn],
     files: File[list[UploadedFile] | None] = None,
 ) -> Status[dict[str, Any]]:
-    """Have a worker import files, or pasted `text`. A new name makes a study, open at once."""
-    reading = ReadOptions(**options.model_dump(exclude={"text"}))
+    """Have a worker import files, or pasted `text`. A new name makes a study, open at once.
+
+    Each `column` is HEADER=MEANING. With `dry_run`, the study must exist and nothing is added:
+    the import ends in the state `asking`, with a `preview`.
+    """
+    reading = ReadOptions(**options.model_dump(exclude={"text", "dry_run"}))
     sources = [Source(file.name or "", file.read()) for file in files or []]
     if options.text:
         sources.append(uploads.pasted(options.text, "", reading))
-    if sources:
+    if sources and not options.dry_run:
         with writing():
             Study.objects.get_or_create(name=clean_name(name), defaults={"owner": user_of(request)})
-    task = uploads.request_import(study_for(request, clean_name(name)), sources, reading)
+    study = study_for(request, clean_name(name))
+    task = uploads.request_import(study, sources, reading, preview=options.dry_run)
     return Status(202, {"id": task.pk, "state": task.state})
 
 
 @router.get("/{name}/imports/{id:task_id}")
 def import_state(request: HttpRequest, name: str, task_id: int) -> dict[str, Any]:
-    """The state `asking` names an option and its choices: send the files again with one of them."""
+    """The state `asking` names an option and its choices: send the files again with one of them.
+
+    `tables` says how each table was read, and `notes` what was left out.
+    """
     study = study_for(request, name)
     task = get_object_or_404(study.tasks, pk=task_id, kind=Task.Kind.IMPORT)
     return {**describe_task(task), "join_code": study.join_code, **(task.result or {})}

@@ -34,6 +34,7 @@ from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
 from annotator.texts.planning import (
     Plan,
+    opening_of,
     plan_import,
 )
 
@@ -154,6 +155,7 @@ def _text_rows(study: Study, plan: Plan) -> Iterator[Text]:
             genre=genre,
             key=text.id,
             title=text.title,
+            opening=opening_of(text),
             language=text.language,
             abstract=text.abstract,
             headings=text.headings,

@@ -1,11 +1,13 @@
 """Working out what an import would change, before anything is written."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 import summarizer
@@ -128,6 +130,12 @@ def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
     return texts.filter(
         Q(leases__isnull=False) | Q(ballots__isnull=False) | Q(flags__isnull=False)
     ).distinct()
+
+
+def opening_of(text: summarizer.Text) -> str:
+    """Return the words to list a text by, if it has no title and its id is only a hash."""
+    unnamed = not text.title and re.fullmatch("[0-9a-f]{12,}", text.id)
+    return Truncator(text.paragraphs[0][0][:100]).chars(40, "…") if unnamed else ""
 
 
 def bare(text: summarizer.Text) -> summarizer.Text:

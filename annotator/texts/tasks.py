@@ -1,13 +1,16 @@
 from dataclasses import asdict
 
+from annotator.errors import RefusalError
 from annotator.models import Changes, Task
 from annotator.rankings.jobs import await_rankings
 from annotator.texts.exporting import ExportOptions, export
 from annotator.texts.importing import import_texts
+from annotator.texts.preview import described, preview
 from annotator.texts.uploads import read_for
 from annotator.workers import claims, files
 from annotator.workers.app import celery_task
-from summarizer.formats import CHOICES, AmbiguousError, ReadOptions, Source
+from summarizer import InputError
+from summarizer.formats import CHOICES, AmbiguousError, ReadOptions, Report, Source
 
 
 @celery_task(Task.Kind.IMPORT)
@@ -23,26 +26,32 @@ def export_study(task_id: int) -> None:
 def _import(task: Task) -> Changes:
     names, options = task.request["names"], ReadOptions(**task.request["options"])
     sources = map(Source, names, files.read_files(task, len(names)))
-    read = staged = 0
+    report, previewing, staged = Report(), task.request.get("preview"), 0
 
-    def reading(count: int) -> None:
-        nonlocal read
-        read += count
-        claims.report_progress(60 * read // (read + 2000))  # their total is not yet known
+    def reading(share: float) -> None:
+        claims.report_progress(int((95 if previewing else 60) * share))
 
     def staging(count: int) -> None:
         nonlocal staged
         staged += count
         claims.report_progress(60 + min(39 * staged // len(texts), 39))
 
-    notes: list[str] = []
+    def asking(error: object, **result: object) -> Changes:
+        message = str(error).replace("\0", "")[:5000]
+        return {"state": Task.State.ASKING, "error": message, "result": result | described(report)}
+
     try:
-        texts = read_for(task.study, sources, options, reading, notes.append)
+        texts = read_for(task.study, sources, options, reading, report)
+        if previewing:
+            return asking("", preview=preview(task.study, texts, options.same_id))
         added = import_texts(task.study, texts, same_id=options.same_id, progress=staging)
     except AmbiguousError as question:
-        asked = {"option": question.option, "choices": question.choices}
-        return {"state": Task.State.ASKING, "error": str(question), "result": asked}
-    result = asdict(added) | {"notes": notes}
+        return asking(question, option=question.option, choices=question.choices)
+    except (InputError, RefusalError) as fault:
+        if previewing and (report.layouts or task.request.get("round")):
+            return asking(fault)  # other meanings or options may mend it
+        raise
+    result = asdict(added) | described(report)
     if added.kept:  # the files stay, in case the user wants these texts after all
         return Task.done(result | {"option": "same_id", "choices": CHOICES["same_id"]})
     files.discard(task.chunks.all())

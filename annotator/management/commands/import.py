@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,11 @@ from annotator.management import base
 from annotator.management.arguments import whole_number
 from annotator.models import Study
 from annotator.server.address import link
-from annotator.texts.importing import Imported, import_texts, study_to_fill
+from annotator.texts.importing import import_texts, study_to_fill
+from annotator.texts.preview import described, preview
 from annotator.texts.uploads import read_for
-from summarizer import one_line
-from summarizer.formats import CHOICES, ReadOptions, sources_at
+from summarizer import InputError, Text, one_line
+from summarizer.formats import CHOICES, MAX_FAULTS, MEANINGS, ReadOptions, Report, sources_at
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
 
@@ -48,44 +49,94 @@ class Command(base.Command):
             help="of plain files that are not Unicode, such as cp932; default: detected",
         )
         add("--text-column", metavar="NAME")
+        add(
+            "--column",
+            action="append",
+            metavar="HEADER=MEANING",
+            help="what a column, or a run of them as in s01..s30, means; may be repeated. "
+            f"The meanings: {', '.join(MEANINGS)}",
+        )
         add("--one-sentence-per-line", action="store_true")
         add("--first-position", choices=CHOICES["first_position"], help="in a table of votes")
         add("--same-id", choices=CHOICES["same_id"], help="default: keep the stored text")
         add("--skip-mismatches", action="store_true", help="between a release and your copies")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="show what would be added, and add nothing"
+        )
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, files: list[Path], study: str, draft: bool, **options: Any) -> None:
         reading = ReadOptions(**{field.name: options[field.name] for field in fields(ReadOptions)})
-        sources = (source for path in files for source in sources_at(path))
         settings = {name: options[name] for name in SETTINGS if options[name]}
         settings |= {"state": Study.State.DRAFT} if draft else {}
-        notes: list[str] = []
-        with study_to_fill(study, draft=draft) as target:
-            with tqdm(desc="Reading", unit=" texts", delay=1, leave=False) as bar:
-                texts = read_for(target, sources, reading, bar.update, notes.append)
-            with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
-                result = import_texts(
-                    target, texts, same_id=reading.same_id, settings=settings, progress=bar.update
-                )
-        url = link("vote", target.join_code)
+        report, dry_run = Report(), options["dry_run"]
+        with study_to_fill(study, draft=draft or dry_run) as target:
+            texts = self._read(target, files, reading, report)
+            if dry_run:
+                result = preview(target, texts, reading.same_id)
+            else:
+                with tqdm(total=len(texts), unit=" texts", delay=1, leave=False) as bar:
+                    added = import_texts(
+                        target,
+                        texts,
+                        same_id=reading.same_id,
+                        settings=settings,
+                        progress=bar.update,
+                    )
+                url = link("vote", target.join_code)
+                result = {"join_code": target.join_code, "join_url": url, **asdict(added)}
         if options["json"]:
-            about = {"study": target.name, "join_code": target.join_code, "join_url": url}
-            self.stdout.write(json.dumps(about | asdict(result) | {"notes": notes}))
+            self.stdout.write(json.dumps({"study": target.name} | result | described(report)))
         else:
             self.stdout.write(
-                f"Added to {target}: {result.texts} texts and {result.ballots} ballots; "
-                f"{result.unchanged} texts were already there.\nStudents: {url}"
+                f"{'Would add' if dry_run else 'Added'} to {target}: {result['texts']} texts and "
+                f"{result['ballots']} ballots; {result['unchanged']} texts were already there."
             )
-        for note in [*notes, *_notes(result)]:
-            self.stderr.write(note, str)
+            for line in _preview(result) if dry_run else [f"Students: {url}"]:
+                self.stdout.write(line)
+        self._say([*report.layouts.values(), *report.notes, *_notes(result)])
+
+    def _read(
+        self, study: Study, files: list[Path], options: ReadOptions, report: Report
+    ) -> list[Text]:
+        shown = "{l_bar}{bar}| {elapsed}"
+        try:
+            with tqdm(desc="Reading", total=1, bar_format=shown, delay=1, leave=False) as bar:
+                return read_for(
+                    study, sources_at(*files), options, lambda s: bar.update(s - bar.n), report
+                )
+        except InputError:
+            self._say(list(report.layouts.values())[-MAX_FAULTS:])  # a meaning may be the cause
+            raise
+
+    def _say(self, lines: Iterable[object]) -> None:
+        for line in lines:
+            self.stderr.write(one_line(str(line)), str)
 
 
-def _notes(result: Imported) -> Iterator[str]:
-    if result.kept:
-        some = one_line(", ".join(result.kept[:10])) + ", …" * (len(result.kept) > 10)
+def _preview(result: dict[str, Any]) -> Iterator[str]:
+    for text in result["first"]:
+        yield "\n" + one_line(f"{text['name']} ({text['genre']}, {text['language']})")
+        yield from _numbered(enumerate(text["sentences"], 1), text["more"])
+        for ballot in text["ballots"]:
+            yield f"  The ballot of {one_line(ballot['annotator'])}:"
+            yield from _numbered(ballot["picks"], ballot["more"])
+        if text["more_ballots"]:
+            yield f"  Further ballots: {text['more_ballots']}."
+
+
+def _numbered(sentences: Iterable[tuple[int, str]], more: int) -> Iterator[str]:
+    yield from (f"{number:6}. {one_line(sentence)}" for number, sentence in sentences)
+    if more:
+        yield f"        … and {more} more."
+
+
+def _notes(result: dict[str, Any]) -> Iterator[str]:
+    if kept := result["kept"]:
+        some = one_line(", ".join(kept[:10])) + ", …" * (len(kept) > 10)
         yield (
-            f"Not imported, since the study has another version, which was kept: {len(result.kept)}"
+            f"Not imported, since the study has another version, which was kept: {len(kept)}"
             f" texts ({some}). Use --same-id replace, or --same-id add to have both."
         )
-    if result.withdrawn:
-        yield f"Left out: {result.withdrawn} ballots of participants who have been erased."
+    if erased := result["withdrawn"]:
+        yield f"Left out: {erased} ballots of participants who have been erased."

@@ -10,6 +10,7 @@ from annotator.students import moderation
 from annotator.texts.importing import import_texts
 from annotator.texts.uploads import read_for
 from annotator.workers.submitting import clean_up
+from summarizer.formats import Report
 from summarizer.formats.reading import ReadOptions, Source, read_sources
 from tests.annotator.helpers import Student, export, export_lines, work
 from tests.samples import make_text, voted_texts
@@ -37,7 +38,7 @@ def test_a_named_encoding_is_used_and_a_text_is_known_under_another_path(staff):
     assert upload(staff, {"a.txt": content}, encoding="gb18030")["texts"] == 1
     assert "图书馆" in export_lines(Study.objects.get())[0]
     moved = [Source("news/a.txt", content)]
-    texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), print, print)
+    texts = read_for(Study.objects.get(), moved, ReadOptions(encoding="gb18030"), print, Report())
     assert import_texts(Study.objects.get(), texts).texts == 0
 
 
