@@ -123,7 +123,10 @@ def _labels(
 ) -> Iterator[Vote]:
     """Read a 0 or 1 for each sentence, or the positions of those that are picked."""
     meaning = _chosen([key], file, context).get(key, "marks" if is_label(key) else "")
-    for annotator, labels in _label_lists(key, value).items() if meaning != "keep" else ():
+    lists = _label_lists(key, value) if meaning != "keep" else {}
+    if meaning == "marks" and not lists and isinstance(value, list) and len(value) == count:
+        raise _not_labels(key)
+    for annotator, labels in lists.items():
         are_marks = len(labels) == count and set(labels) <= {0, 1}
         if not meaning:
             if are_marks and len(set(labels)) == 2:
@@ -131,14 +134,18 @@ def _labels(
         elif are_marks:
             yield Vote(place, "", annotator, [at for at, label in enumerate(labels) if label])
         elif len(set(labels)) < len(labels):
-            message = _('"%(key)s" has neither a 0 or 1 for each sentence, nor positions')
-            raise AmbiguousError(message % {"key": key}, "column", [f"{key}=keep"])
+            raise _not_labels(key)
         elif first := context.options.first_position:
             yield Vote(place, "", annotator, labels).counted_from(int(first))
         else:
             yield Vote(
                 place, "", annotator, labels, unsettled=(file, key, file) if labels else None
             )
+
+
+def _not_labels(key: str) -> AmbiguousError:
+    message = _('"%(key)s" has neither a 0 or 1 for each sentence, nor positions')
+    return AmbiguousError(message % {"key": key[:40]}, "column", [f"{key}=keep"])
 
 
 def _question(key: str, *meanings: str) -> AmbiguousError:

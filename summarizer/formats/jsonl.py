@@ -65,9 +65,13 @@ def read_json(file: File, context: Context) -> Iterator[Entry]:
 
 
 def _check_lengths(content: bytes, *, one_value: bool) -> None:
-    """Refuse a huge line or string before it is decoded, which takes several times its size."""
-    is_list = one_value or content[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
-    ends = [b'"'] if is_list else [b"\n", b"\r"]
+    """Refuse a huge text before it is decoded, which takes several times its size."""
+    head = content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n")
+    ends = [b"\n", b"\r"]  # what stands between two texts at the latest
+    if re.match(rb'\[\s*"|\{\s*"columns"', head):  # bare strings, or rows of them
+        ends = [b'",', b'"]']
+    elif one_value or head.startswith(b"["):
+        ends = [b'":', b'" :', b"}"]
     start = 0
     while len(content) - start > MAX_JSON_RECORD:
         end = max(content.rfind(mark, start, start + MAX_JSON_RECORD + 1) for mark in ends)

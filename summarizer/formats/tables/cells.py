@@ -35,7 +35,7 @@ def mark(cell: str) -> str:
 
 @lru_cache(4096)
 def _mark(cell: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+(e\+00)?$", "", plain(cell))
+    return re.sub(r"(?<=\d)([.,]0+)?(e\+00)?$", "", plain(cell))
 
 
 def are_marks(cells: Iterable[str]) -> bool:

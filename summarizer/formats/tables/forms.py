@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from summarizer.formats.entries import Context, Entry, KnownTexts, Vote
 from summarizer.formats.files import File
@@ -27,7 +28,7 @@ def read_ballots(table: Table, file: File, context: Context) -> Iterator[Entry]:
         yield prose_record(file, paragraphs=[wordings])  # the headers are the text
     quoted = {at: text_quoted(table.headers[at], known) for at in grid}
     for at in table.columns("choices"):
-        quoted[at] = text_quoted(max(table.cells(at), key=len, default=""), known)
+        quoted[at] = usual_text(table.cells(at), known)
     places = {at: _position(table.headers[at], quoted[at]) for at in grid}
     worded, counted = list[Vote](), list[Vote]()
     for row in table.rows:
@@ -97,6 +98,12 @@ def _not_found(cell: str) -> CorpusError:
 def wording_of(cell: str) -> str:
     inner = BRACKETED.search(cell) if not re.search(r"\[\d+\]\Z", cell) else None  # not a citation
     return inner[1] if inner else cell
+
+
+def usual_text(cells: list[str], texts: KnownTexts) -> Text | None:
+    """Find the text that a column's answers quote. A few may be in the student's own words."""
+    answers = islice(filter(None, cells), 5)
+    return next(filter(None, (text_quoted(cell, texts) for cell in answers)), None)
 
 
 def text_quoted(cell: str, texts: KnownTexts) -> Text | None:

@@ -23,7 +23,7 @@ from summarizer.formats.tables.columns import (
     role_of,
 )
 from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
-from summarizer.formats.tables.forms import text_quoted, wording_of
+from summarizer.formats.tables.forms import text_quoted, usual_text, wording_of
 from summarizer.formats.tables.table import Table, is_prose
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CITATION_KEYS
@@ -295,7 +295,7 @@ class Proposal:
                     self._ask([at], MAY_BE_VOTES, "position", "id", "ignore")
                 else:
                     self._set([at], "id")
-            elif text_quoted(max(cells, key=len), known):
+            elif usual_text(cells, known):
                 self._set([at], "choices")
             elif self._may_be_picks(cells) or _lists(cells):
                 numbers.append(at)

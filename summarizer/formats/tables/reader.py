@@ -96,10 +96,14 @@ def _unify_spellings(table: Table, context: Context) -> None:
         exact = context.texts.names(table.meanings[at])
         defines = table.row_kind == "sentence" and table.has("sentence")
         if not defines:
-            spelt = {plain(name): name for name in exact}
+            spelt = {_folded(name): name for name in exact}
         for row, cell in zip(table.rows, cells, strict=True):
-            first = spelt.setdefault(plain(cell), cell)
+            first = spelt.setdefault(_folded(cell), cell)
             if cell and cell != first and (cell not in exact or defines):
                 row.cells[at] = first
                 message = _('"%(cell)s" is read as "%(first)s"')
                 context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})
+
+
+def _folded(name: str) -> str:
+    return plain(name).rstrip(".。")

@@ -51,6 +51,8 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
                 listed = " ".join(table.at(row, at) for at in asked)
                 numbers = listed.split() if decimal else numbers_in(listed)
                 positions = [whole_number(number, _("the position")) for number in numbers]
+                if len(set(positions)) < len(positions) > 2:  # marks, more likely
+                    raise CorpusError(_("the row gives one position several times"))
                 if positions or len(by_text) == 1:
                     vote = vote_of(table, row, context, positions, name)
                     votes.append(vote._replace(**marked))  # type: ignore[arg-type]

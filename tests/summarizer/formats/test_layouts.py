@@ -56,9 +56,12 @@ WITH_THEIR_TEXT = {
         "sentence,ann,bob,n", SENTENCES, ["x", "", "", "X"], ["", "x", "", "x"], "1102"
     ),
     "truth values": down("sentence,ann,bob", SENTENCES, map(bool, ANN), map(float, BOB)),
+    "exponents": down(
+        "sentence,ann,bob", SENTENCES, *([f"{n}E+00" for n in c] for c in (ANN, BOB))
+    ),
     "sentences headed text": down("text_id,text,ann,bob", IDS, SENTENCES, ANN, BOB),
     "ids typed anyhow": down(
-        "text_id,sentence,ann,bob", ["lake", "LAKE", "ｌａｋｅ", "Lake"], SENTENCES, ANN, BOB
+        "text_id,sentence,ann,bob", ["lake", "LAKE", "ｌａｋｅ", "Lake."], SENTENCES, ANN, BOB
     ),
     "long": down("text_id,annotator,sentence,picked", *LONG),
     "long, by name": down("text_id,name,sentence,label", *LONG),
@@ -288,9 +291,15 @@ def test_unknown_labels_and_label_studios_highlights_are_asked_about():
         assert read(files, column=[answer])[0].ballots == {who: [0, 3]}
 
 
-def test_a_huge_line_of_json_is_refused_before_it_is_decoded():
+def test_labels_with_a_gap_are_never_passed_over():
+    with pytest.raises(AmbiguousError, match='"labels" has neither'):
+        read({"a.jsonl": json.dumps({"sentences": SENTENCES, "labels": [1, None, 0, 1]})})
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_a_huge_line_of_json_is_refused_before_it_is_decoded(name):
     with pytest.raises(CorpusError, match="one text in JSON is 30 MB"):
-        read({"a.jsonl": b'{"text": "' + b"\xff" * 31_000_000 + b'"}'})
+        read({name: b'{"text": [' + b'"\xff", ' * 6_100_000 + b'""]}'})
 
 
 def old_workbook(rows):
@@ -306,7 +315,8 @@ def open_document(rows, gap=""):
     def cell(value):
         if isinstance(value, int):
             return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        content = f"<text:p>{value}</text:p>"
+        return f'<table:table-cell office:value-type="string">{content}</table:table-cell>'
 
     lines = [f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows]
     spaces = " ".join(
