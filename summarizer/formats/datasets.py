@@ -43,6 +43,7 @@ def foreign_record(place: str, value: dict[str, Any], file: str, context: Contex
     """Rename the keys of another program's record, as a table's headers would be."""
     if isinstance(data := value.get("data"), dict) and "text" not in value:  # Label Studio
         value = {key: item for key, item in value.items() if key != "data"} | data
+    value = _with_sentences_listed(value)
     keys = list(value)
     context.headers.update(dict.fromkeys(keys if context.options.column else ()))
     chosen = chosen_meanings(context.options.column, file, keys)
@@ -62,6 +63,16 @@ def foreign_record(place: str, value: dict[str, Any], file: str, context: Contex
             displaced |= at in chosen and key.strip().lower() in TEXT_FIELDS
             fields[f"{key} {at + 1}" if displaced else key] = item
     return dataset_record(place, fields, file, context)
+
+
+def _with_sentences_listed(value: dict[str, Any]) -> dict[str, Any]:
+    """Turn "sentences": [{"text": …, "label": 1}, …] into a list for each of those keys."""
+    rows = value.get("sentences")
+    if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)):
+        return value
+    names = {key: f"sentence {key}" for key in rows[0]}
+    names |= {key: "sentences" for key in rows[0] if role_of(key) in ("text", "sentence")}
+    return value | {name: [row.get(key) for row in rows] for key, name in names.items()}
 
 
 def _roles(value: dict[str, Any], chosen: dict[int, str], context: Context) -> dict[str, int]:

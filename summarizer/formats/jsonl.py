@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from summarizer.formats.entries import Context, Entry, Record
 from summarizer.formats.files import File
 from summarizer.formats.json_values import line_place, parse_json
 from summarizer.formats.limits import MAX_JSON_RECORD, MAX_ROWS, check_lines, check_size
+from summarizer.formats.tables.cells import are_sentences
 from summarizer.formats.tables.columns import find_roles, fold
 from summarizer.formats.tables.reader import read_table
 from summarizer.formats.tables.table import filled_rows, find_table
@@ -39,7 +41,9 @@ def read_json(file: File, context: Context) -> Iterator[Entry]:
     _check_lengths(content, one_value=one_value)
     column, rows = context.options.text_column, list[dict[str, Any]]()
     entries = _entries(decode(content, context.options.encoding), context, one_value=one_value)
-    for where, entry in entries:
+    first = list(islice(entries, 2))
+    of_one_text = _open_one_text([entry for _where, entry in first], column)
+    for where, entry in chain(first, entries):
         place = f"{file.place}, {where}"
         with context.faults.at(place):
             value = parse_json(entry) if isinstance(entry, str) else entry
@@ -51,7 +55,7 @@ def read_json(file: File, context: Context) -> Iterator[Entry]:
             keys = set(map(fold, value))
             if "paragraphs" in keys and (not column or fold(column) not in keys - {"paragraphs"}):
                 yield Record(place, value)
-            elif _is_row(value, column):
+            elif of_one_text or _is_row(value, column):
                 rows.append(value)
             else:
                 yield foreign_record(place, value, file.place, context)
@@ -89,6 +93,20 @@ def _is_row(record: dict[str, Any], text_column: str | None) -> bool:
     if "sentence" in roles:
         return not isinstance(list(record.values())[roles["sentence"]], list)
     return "annotator" in roles and "position" in roles
+
+
+def _open_one_text(entries: list[object], text_column: str | None) -> bool:
+    """Whether a file opens with two one-sentence "texts" of one id or title."""
+    names = []
+    for entry in entries:
+        with suppress(CorpusError):  # named when its turn comes
+            record = parse_json(entry) if isinstance(entry, str) else entry
+            if isinstance(record, dict) and len(str(entry)) < 2000 and "id" not in record:
+                roles, values = find_roles(list(record), text_column, ask=False), [*record.values()]
+                single = "text" in roles and are_sentences([str(values[roles["text"]])])
+                if single and not any(isinstance(v, list | dict) for v in values):
+                    names += [values[roles[role]] for role in ("id", "title") if role in roles][:1]
+    return len(names) == 2 and names[0] == names[1] and names[0] not in ("", None)
 
 
 def _entries(content: str, context: Context, *, one_value: bool) -> Iterator[tuple[str, object]]:
@@ -133,5 +151,5 @@ def _unwrapped(value: object) -> object:
         return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
     lists = [item for item in items if isinstance(item, list) and item]
     lists = [item for item in lists if isinstance(item[0], dict)]
-    is_record = "text" in roles or "paragraphs" in map(fold, value)
+    is_record = "text" in roles or not {"paragraphs", "sentences"}.isdisjoint(map(fold, value))
     return lists[0] if len(lists) == 1 and not is_record and "annotations" not in value else value

@@ -15,7 +15,7 @@ def test_a_tally_goes_from_upload_through_a_changed_column_to_its_dov(new_study,
     study = new_study()
     page = study.open("texts/", phone=True)
     page.locator("summary", has_text="Add texts").click()
-    file = {"name": "lake.csv", "mimeType": "text/csv", "buffer": TALLY.encode("cp932")}
+    file = {"name": "lake.csv", "mimeType": "text/csv", "buffer": TALLY.encode("utf-8-sig")}
     page.set_input_files("#files", file)
     page.get_by_role("button", name="Add texts").click()
     expect(page.get_by_text("texts 1, sentences 4, ballots 4")).to_be_visible()

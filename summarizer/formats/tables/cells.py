@@ -16,6 +16,7 @@ NO = frozenset(["", *"0 false no n × ✕ ✗ ☐ - ー – — na nan n/a い�
 NUMBER_WORDS = re.compile(r"sentence|文目?|第|#")
 BETWEEN_NUMBERS = re.compile(r"[\s,;、\[\]]+")
 NUMBERS = re.compile(r"\[?\d{1,4}(\.0+)?([\s,;、]+\d{1,4}(\.0+)?)*+[\s,;、]*\]?")
+INNER_END = re.compile(r"[.!?]\s+[A-Z]|[。！？][^」』）\s]")
 STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 STRINGS = re.compile(rf"\[\s*+(?:(?:{STRING.pattern})[\s,]*+)++\]")
 BLOCKS = "p|div|br|li|ul|ol|h[1-6]|tr|table|blockquote|section|article"
@@ -46,6 +47,11 @@ def are_marks(cells: Iterable[str]) -> bool:
 def are_numbers(cells: Iterable[str]) -> bool:
     filled = set(cells) - {""}
     return bool(filled) and all(NUMBERS.fullmatch(_bare(cell)) for cell in filled)
+
+
+def are_sentences(cells: list[str]) -> bool:
+    """Whether most cells hold one sentence."""
+    return 2 * sum(bool(INNER_END.search(cell)) for cell in cells) < len(cells)
 
 
 def numbers_in(cell: str) -> list[str]:

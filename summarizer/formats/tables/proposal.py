@@ -10,7 +10,15 @@ from itertools import groupby, pairwise
 from summarizer.formats.entries import Context
 from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.limits import MAX_NAME
-from summarizer.formats.tables.cells import NO, YES, are_marks, are_numbers, mark, numbers_in
+from summarizer.formats.tables.cells import (
+    NO,
+    YES,
+    are_marks,
+    are_numbers,
+    are_sentences,
+    mark,
+    numbers_in,
+)
 from summarizer.formats.tables.columns import (
     ASIDES,
     MAY_BE_VOTES,
@@ -24,7 +32,7 @@ from summarizer.formats.tables.columns import (
 )
 from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
 from summarizer.formats.tables.forms import text_quoted, usual_text, wording_of
-from summarizer.formats.tables.table import Table, is_prose
+from summarizer.formats.tables.table import FORM_HEADERS, Table, is_prose
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CITATION_KEYS
 
@@ -32,7 +40,6 @@ TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "�
 NUMBERED = re.compile(r"\D{0,200}\d{1,5}(文目?)?\W{0,2}")
 FIGURE = re.compile(r"[\d.,%\s]*")
 FLAG = re.compile("(?i)(is|has)[_ ]")
-INNER_END = re.compile(r"[.!?]\s+[A-Z]|[。！？].")
 
 COUNTS = gettext_noop("%(columns)s counts votes but does not say whose, so it gives no ballots.")
 MAY_PART = gettext_noop("%(columns)s may part several texts. What does it mean?")
@@ -139,6 +146,9 @@ class Proposal:
         table, column = self.table, self.table.columns("text")[:1]
         if not table.has("position") and are_numbers(table.cells("sentence")):
             self._set(table.columns("sentence"), "position")
+        is_form = table.has("annotator") or not FORM_HEADERS.isdisjoint(map(fold, table.headers))
+        if not (column or is_form or table.has("sentence")):
+            self._unheaded_sentences()
         if not column or column[0] in self.chosen:
             return
         header, cells = fold(table.header("text")), table.cells("text")
@@ -149,7 +159,7 @@ class Proposal:
         longest, prose = max(map(len, cells), default=0), any(map(is_prose, cells))
         others = [cells for _at, cells in self._unknown("picked", "position")]
         marks, picks = any(map(are_marks, others)), list(filter(are_numbers, others))
-        people = table.has("annotator") or not PEOPLE.isdisjoint(map(fold, table.headers))
+        answers = marks or picks or any(is_prose(cell) for cells in others for cell in cells[:5])
         naming = "title" if table.has("id") else "id"
         may_name = cells and not given and longest <= MAX_NAME
         if table.has("annotator") and table.has("position", "sentence"):
@@ -162,21 +172,29 @@ class Proposal:
                 and (len(set(cells)) < len(cells) or "" in cells)
             ):
                 self._set(column, naming)
-        elif may_name and (marks or picks or people) and all(map(self.context.texts.named, cells)):
+        elif may_name and (answers or is_form) and all(map(self.context.texts.named, cells)):
             self._set(column, naming)
-        elif may_name and not prose and people and (marks or picks):
+        elif may_name and not prose and is_form and answers:
             self._ask(column, MAY_NAME, naming, "text")
         elif longest <= 1000 and len(cells) > 1 and not any(c.startswith("[") for c in cells):
             names = table.cells("id" if table.has("id") and not table.has_vague_id else "title")
             if not any(names) and len(set(table.cells("id"))) < len(cells):
                 names = table.cells("id")
             grouped = len(set(names) - {""}) < len(names)
-            single = 4 * sum(bool(INNER_END.search(cell)) for cell in cells) < len(cells)
+            single = are_sentences(cells)
             numbered = all(map(str.isdecimal, map(mark, table.cells("position"))))
             if grouped and (numbered or (single and marks and all(names))):
                 self._set(column, "sentence")
             elif grouped and single and (marks or all(names)):
                 self._ask(column, MAY_BE_SENTENCES, "sentence", "text")
+
+    def _unheaded_sentences(self) -> None:
+        """The only column of sentences beside marks is a tally's, whatever its header."""
+        columns = {at: self.table.cells(at) for at in self.table.columns("")}
+        worded = [at for at, cells in columns.items() if 2 * sum(map(is_prose, cells)) > len(cells)]
+        marks = any(map(are_marks, columns.values()))
+        if len(worded) == 1 and marks and are_sentences(columns[worded[0]]):
+            self._set(worded, "sentence")
 
     def _voters(self) -> None:
         """Find who voted, under a header that could as well name an author or a speaker."""
@@ -265,11 +283,14 @@ class Proposal:
             self._ask(table.columns("paragraph"), WITHIN, "ignore")
         positions = table.columns("position")
         rows = [[mark(table.at(row, at)) for at in positions] for row in table.rows]
+        gaps = any(not one and other for row in rows for one, other in pairwise(row[1:]))
         if len(positions) > 1 and are_marks(cell for row in rows for cell in row):
             if all(sorted(filter(None, row)) in ([], ["0"], ["1"], ["0", "1"]) for row in rows):
                 self._ask(positions, MAY_BE_VOTES, "sentence_marks", "position")
             else:
                 self._set(positions, "sentence_marks")
+        elif gaps and not any(self.context.texts.titled_in(table.headers[at]) for at in positions):
+            self._ask(positions, MAY_BE_VOTES, "sentence_marks", "position")  # ranks, perhaps
         ballots = list(zip(*map(table.cells, ["id", "title", "annotator"]), strict=True))
         for at, cells in self._unknown():
             varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
@@ -311,7 +332,10 @@ class Proposal:
         if clear and not table.row_kind and (len(numbers) == 1 or titled):
             self._set(numbers, "position")
         others = [at for at in numbers if table.meanings[at] != "position"]
-        self._ask(others, MAY_BE_VOTES, *["position"][bool(table.row_kind) :], "ignore")
+        offered = (
+            ["sentence_marks"] * table.has("sentence_marks") if table.row_kind else ["position"]
+        )
+        self._ask(others, MAY_BE_VOTES, *offered, "ignore")
         voters = [f"{table.headers[at]}=annotator" for at in table.columns("", "id")]
         if table.has("position") and not table.row_kind and voters:
             question = _("which column says who voted?")

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 from summarizer.formats.entries import Context, Entry, Later
+from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.files import File
 from summarizer.formats.options import MEANINGS
 from summarizer.formats.report import ROWS, Column, Layout
@@ -44,7 +45,9 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         prose = any(is_prose(cell) for row in table.rows[:HEAD] for cell in row.cells)
         dropped = set(proposal.chosen.values()) == {"ignore"} and context.texts.any_read
         if not (table.optional or dropped or (context.texts.any_read and not prose)):
-            raise ask_for_text(table.headers)
+            question = ask_for_text(table.headers)
+            hint = [_("If it holds votes, import their texts with it.")] * table.has("annotator")
+            raise AmbiguousError("\n".join([str(question), *hint]), "text_column", question.choices)
         context.report.leave_out(table.place, _("no texts or votes were found"))
         return
     _check_meanings(table)

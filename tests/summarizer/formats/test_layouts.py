@@ -59,6 +59,7 @@ WITH_THEIR_TEXT = {
     "exponents": down(
         "sentence,ann,bob", SENTENCES, *([f"{n}E+00" for n in c] for c in (ANN, BOB))
     ),
+    "no header over the sentences": down(",ann,bob", SENTENCES, ANN, BOB),
     "sentences headed text": down("text_id,text,ann,bob", IDS, SENTENCES, ANN, BOB),
     "ids typed anyhow": down(
         "text_id,sentence,ann,bob", ["lake", "LAKE", "ｌａｋｅ", "Lake."], SENTENCES, ANN, BOB
@@ -229,7 +230,7 @@ def test_what_is_left_out_is_named_and_no_reason_to_refuse(caplog):
 PROSE = " ".join(SENTENCES)
 ONE_BALLOT = {"labels": [0, 3]}
 FRAME = pandas.DataFrame({"id": ["lake"], "article": [PROSE], "highlights": ["It froze."]})
-ROWS = pandas.DataFrame({"doc_id": IDS, "sentence": SENTENCES, "labels": ANN})
+ROWS = pandas.DataFrame({"doc_id": IDS, "sentence": SENTENCES, "label": ANN})
 ORIENTS = ["columns", "records", "split", "index", "table"]
 
 
@@ -237,8 +238,9 @@ ORIENTS = ["columns", "records", "split", "index", "table"]
 def test_a_data_frame_is_read_in_each_orientation(orient):
     (text,) = read({"a.json": FRAME.to_json(orient=orient)})
     assert (text.id, text.sentences, text.abstract) == ("lake", SENTENCES, "It froze.")
-    (text,) = read({"a.json": ROWS.rename(columns={"labels": "label"}).to_json(orient=orient)})
-    assert (text.sentences, text.ballots) == (SENTENCES, {"label": [0, 3]})
+    for rows in (ROWS, ROWS.rename(columns={"sentence": "text"})):
+        (text,) = read({"a.json": rows.to_json(orient=orient)})
+        assert (text.sentences, text.ballots) == (SENTENCES, {"label": [0, 3]})
 
 
 @pytest.mark.parametrize(
@@ -261,10 +263,15 @@ def test_a_data_frame_is_read_in_each_orientation(orient):
             "Ice.",
         ),
         ({"sentences": SENTENCES, "labels": {"ann": ANN, "bob": BOB}}, BALLOTS, ""),
+        (
+            {"sentences": [{"text": s, "label": n} for s, n in zip(SENTENCES, ANN, strict=True)]},
+            {"sentence label": [0, 3]},
+            "",
+        ),
         ({"text": PROSE, "summary": "Ice."}, {}, "Ice."),
         ({"id": 1, "data": {"text": PROSE}, "annotations": []}, {}, ""),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_datasets_are_read_as_published(record, ballots, abstract):
     (text,) = read({"a.jsonl": json.dumps(record)})
