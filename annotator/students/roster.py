@@ -65,6 +65,10 @@ def listed_students(study: Study) -> QuerySet[Annotator]:
     return study.annotators.exclude(number="").order_by("number_key")
 
 
+def never_joined(study: Study) -> QuerySet[Annotator]:
+    return listed_students(study).filter(token_digest=None, ballots=None, consented=None)
+
+
 def correct_roster(study: Study, lines: Sequence[Line], removed: Collection[int]) -> None:
     """Store corrected numbers and names, by the students' ids, and remove those who never came.
 
@@ -75,9 +79,7 @@ def correct_roster(study: Study, lines: Sequence[Line], removed: Collection[int]
     students = study.annotators.exclude(number="")
     try:
         with writing():
-            students.filter(
-                pk__in=removed, token_digest=None, ballots=None, consented=None
-            ).delete()
+            never_joined(study).filter(pk__in=removed).delete()
             stored = students.in_bulk([line.index for line in lines])
             changed = []
             for line in lines:

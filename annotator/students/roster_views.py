@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -16,7 +15,13 @@ from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.pages.live import number_in
-from annotator.students.roster import add_students, correct_roster, find_faults, listed_students
+from annotator.students.roster import (
+    add_students,
+    correct_roster,
+    find_faults,
+    listed_students,
+    never_joined,
+)
 from annotator.students.roster_reading import MEANINGS, Line, read_sheet
 from annotator.workers.submitting import delete, restart, submit
 from summarizer import InputError
@@ -42,8 +47,7 @@ def roster_page(request: HttpRequest, study: Study) -> HttpResponse:
             return _file(request, study, found)
     except (RefusalError, InputError) as refusal:
         error = refusal
-    students = listed_students(study).annotate(done=Count("ballots"))
-    page = Paginator(students, ROWS).get_page(request.GET.get("page"))
+    page = Paginator(listed_students(study), ROWS).get_page(request.GET.get("page"))
     lines = [_corrected(request, Line(one.pk, one.number, one.name)) for one in page]
     find_faults(lines)
     context = {
@@ -54,7 +58,7 @@ def roster_page(request: HttpRequest, study: Study) -> HttpResponse:
         "has_people": bool(lines),
         "lines": lines,
         "removed": _removed(request),
-        "joined": {s.pk for s in page if s.token_digest or s.done or s.consented is not None},
+        "removable": set(never_joined(study).values_list("pk", flat=True)),
     }
     return render(request, "students/roster.html", context)
 
@@ -100,12 +104,15 @@ def _preview(
         "pasted": pasted,
         "sheet": sheet,
         "left_out": [*sheet.skipped, *(other_sheets or [])],
-        "columns": [(header, meaning, cells) for header, meaning, *cells in columns],
+        "columns": [
+            (header, meaning, [*filter(None, cells)]) for header, meaning, *cells in columns
+        ],
         "meanings": MEANINGS,
         "one_number": one_number,
         "lines": sorted(shown, key=lambda line: line.index),
         "count": len(kept),
         "unlisted": len(lines) - len(shown),
+        "removable": range(len(lines)),
         "faulty": len(faulty),
         "removed": removed,
     }

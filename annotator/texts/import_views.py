@@ -85,6 +85,8 @@ def answer_import(request: HttpRequest, study: Study, task_id: int) -> HttpRespo
             changes[result["option"]] = columns if result["option"] == "column" else choice
         elif "round" not in form:
             raise RefusalError(_("Choose one of the answers."))
+        if "update" in form:  # even if the API began it
+            task.request["preview"] = True
         uploads.read_again(task, changes, confirmed="confirm" in form)
     return redirect("import", study.name, task.pk)
 

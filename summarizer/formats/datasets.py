@@ -93,8 +93,8 @@ def _roles(value: dict[str, Any], chosen: dict[int, str], context: Context) -> d
         others = [at for at, item in enumerate(items) if at in lists or isinstance(item, str)]
         if listed:
             roles["text"] = listed[0]
-        elif others := [keys[at] for at in others if at not in roles.values()]:
-            raise ask_for_text(others)
+        elif unknown := [keys[at] for at in others if at not in roles.values()]:
+            raise ask_for_text(unknown)
     if roles.get("text") in lists:
         roles = {LISTED[fold(k)]: at for at, k in enumerate(keys) if fold(k) in LISTED} | roles
     if (at := roles.get("abstract", -1)) >= 0 and keys[at] != "abstract":

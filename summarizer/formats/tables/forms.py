@@ -53,7 +53,7 @@ def read_ballots(table: Table, file: File, context: Context) -> Iterator[Entry]:
 def _picks(
     table: Table, row: Row, context: Context, quoted: dict[int, Text | None]
 ) -> dict[str, list[int]]:
-    picks = defaultdict(list)
+    picks = defaultdict[str, list[int]](list)
     named = context.texts.named(table.cell(row, "id") or table.cell(row, "title"))
     for at in table.columns("choices"):
         if cell := table.at(row, at):

@@ -14,6 +14,7 @@ from annotator.models import Ballot
 from annotator.texts.importing import import_texts, study_to_fill
 from annotator.texts.uploads import read_for
 from summarizer import CorpusError
+from summarizer.formats import Report
 from summarizer.formats.reading import ReadOptions, Source
 from tests.annotator.helpers import export, export_lines
 from tests.samples import make_text, voted_texts
@@ -52,7 +53,7 @@ def contents(file):
 def import_into(name, files):
     sources = [Source(*file) for file in files.items()]
     with study_to_fill(name) as study:
-        return import_texts(study, read_for(study, sources, ReadOptions(), int, print))
+        return import_texts(study, read_for(study, sources, ReadOptions(), int, Report()))
 
 
 def release_files(study, with_wording):
