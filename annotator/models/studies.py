@@ -141,6 +141,7 @@ class Text(models.Model):
     genre = models.ForeignKey(Genre, models.CASCADE, related_name="texts")
     key = models.CharField(max_length=200)  # its id in corpus files
     title = models.TextField(blank=True)
+    opening = models.TextField(blank=True)  # its first words, if it has no name but a hash
     language = models.CharField(max_length=35)
     abstract = models.TextField(blank=True)
     headings = JSONText(default=list)
@@ -171,7 +172,7 @@ class Text(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.title or self.key
+        return self.title or self.opening or self.key
 
 
 class Sentence(models.Model):

@@ -9,7 +9,7 @@ STUDENT_LIMITS = {
     "api:consent": 250 * KB,  # a wording of 20,000 characters
 }
 STAFF_LIMITS = {
-    **dict.fromkeys(("settings", "change-students", "export"), 1 * MB),
+    **dict.fromkeys(("settings", "change-students", "export", "answer-import"), 1 * MB),
     "roster": 10 * MB,  # a class list of 20,000 rows
     "api:request_summary": 25 * MB,
     # 100 MB of files, and the form around them

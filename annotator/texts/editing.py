@@ -10,7 +10,7 @@ from annotator.db.transactions import batches, writing
 from annotator.models import Sentence, Text
 from annotator.models.corpus import SENTENCE_COLUMNS, load_texts, sentence_rows
 from annotator.models.counts import mark_stale
-from annotator.texts.planning import handed_out
+from annotator.texts.planning import handed_out, opening_of
 from summarizer.language import fingerprint
 
 
@@ -29,6 +29,7 @@ def edit(texts: QuerySet[Text], change: Callable[[summarizer.Text], summarizer.T
 
 def _store(row: Text, text: summarizer.Text) -> None:
     row.title, row.headings, row.length = text.title, text.headings, len(text)
+    row.opening = opening_of(text)
     row.version += 1
     row.save()
     row.rankings.all().delete()

@@ -19,7 +19,8 @@ from annotator.workers.sweep import CLEAN, Sweep
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
-FEATURES = ("experiments", "rankings", "results", "summaries", "texts")  # each has a tasks.py
+# Each has a tasks.py.
+FEATURES = ("experiments", "rankings", "results", "students", "summaries", "texts")
 BROKER_FOLDER = settings.DATA_DIR / "broker"
 FOLDER = {
     "broker_url": "filesystem://localhost",

@@ -11,7 +11,7 @@ from summarizer.formats.markdown import read_markdown
 from summarizer.formats.prose import prose_record, without_ruby
 from summarizer.formats.release.reading import WITHHELD, read_withheld
 from summarizer.formats.tables.delimited import is_tabbed_table, read_delimited
-from summarizer.formats.tables.workbook import read_workbook
+from summarizer.formats.tables.workbook import WORKBOOKS, read_workbook
 from summarizer.formats.word import read_word
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
@@ -36,14 +36,12 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown"], read_markdown),
     ".docx": read_word,
     **dict.fromkeys([".csv", ".tsv", ".tab"], read_delimited),
-    **dict.fromkeys([".xlsx", ".xlsm"], read_workbook),
+    **dict.fromkeys(WORKBOOKS, read_workbook),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
 }
 ADVICE = {
     **dict.fromkeys([".doc", ".rtf", ".odt", ".pages", ".jtd"], gettext_noop("save it as .docx")),
-    **dict.fromkeys(
-        [".xls", ".xlsb", ".ods", ".numbers"], gettext_noop("save it as .xlsx or .csv")
-    ),
+    **dict.fromkeys([".xlsb", ".numbers"], gettext_noop("save it as .xlsx or .csv")),
     **dict.fromkeys([".pdf", ".html", ".htm"], gettext_noop("copy its text into a .txt file")),
     **dict.fromkeys(
         [".7z", ".rar", ".lzh", ".tar", ".gz", ".tgz"], gettext_noop("unpack it first")

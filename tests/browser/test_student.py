@@ -125,6 +125,7 @@ def test_every_screen_of_a_class_with_roster_and_consent_is_accessible(site, tea
     code = site.add_study("one", site.folder / "one.jsonl", "--ballots-per-text", 1)
     teacher.goto(f"{site.url}/studies/one/students/")
     teacher.fill("#roster", "1001\n1002")
+    teacher.get_by_role("button", name="Preview the class list").click()
     teacher.get_by_role("button", name="Add to the class list").click()
     teacher.get_by_role("link", name="Settings").click()
     teacher.get_by_label("Consent text").fill("May we use\nyour picks?")

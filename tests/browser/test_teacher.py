@@ -59,6 +59,7 @@ def test_a_folder_goes_in_is_corrected_and_comes_out(site, teacher):
     teacher.locator("summary", has_text="Add texts").click()
     teacher.set_input_files("#folder", site.folder / "class")
     teacher.get_by_role("button", name="Add texts").click()
+    teacher.get_by_role("button", name="Confirm and add").click()
     teacher.locator("tr", has_text="Rain").get_by_text("Check the split").click()
     place = teacher.locator("#s0 p").evaluate("""(p) => {
         const range = new Range(), at = p.textContent.indexOf("then");
