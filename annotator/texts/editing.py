@@ -11,6 +11,7 @@ from annotator.db.transactions import batches, writing
 from annotator.models import Ballot, Sentence, Text, TextEdit
 from annotator.models.corpus import SENTENCE_COLUMNS, load_texts, sentence_rows
 from annotator.models.counts import mark_stale
+from annotator.texts.planning import opening_of
 from summarizer.language import fingerprint
 
 HAS_BALLOTS = Exists(Ballot.objects.filter(text=OuterRef("pk")))  # which freezes its sentences
@@ -53,6 +54,7 @@ def undo(texts: QuerySet[Text], edit_ids: list[int]) -> int:
 def _store(row: Text, text: summarizer.Text) -> None:
     """The new version tells whoever holds the text that their picks are for other sentences."""
     row.title, row.headings, row.length = text.title, text.headings, len(text)
+    row.opening = opening_of(text)
     row.version += 1
     row.save()
     row.rankings.all().delete()
