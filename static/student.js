@@ -7,37 +7,62 @@ export class Refusal extends Error {
   }
 }
 
+const PICKS = ["draft", "correction", "unsent"];
+
 export class Student {
   memory = new Map(); // for when the browser refuses to store anything
-  stored = true;
+  #generation = 0;
 
-  constructor({ api, home }) {
-    this.api = api;
-    this.prefix = `sumvote:${home}:`;
+  constructor({ api, home, study }, onRetry) {
+    Object.assign(this, { api, study, onRetry, prefix: `sumvote:${home}:` });
+  }
+
+  get token() {
+    return this.recall("token");
   }
 
   recall(name) {
-    if (this.memory.has(name) || !this.stored) return this.memory.get(name);
+    if (this.memory.has(name)) return this.memory.get(name);
     try {
       return JSON.parse(localStorage.getItem(this.prefix + name));
     } catch {
-      return null;
+      return PICKS.includes(name) ? history.state?.[this.#entry(name)] : null;
     }
   }
 
   remember(name, value) {
     try {
-      if (this.stored) return localStorage.setItem(this.prefix + name, JSON.stringify(value));
+      localStorage.setItem(this.prefix + name, JSON.stringify(value));
+      this.memory.delete(name);
     } catch {
-      // kept in memory instead
+      this.memory.set(name, value);
+      // The tab's history still carries picks over a reload. The cookie carries the token.
+      if (PICKS.includes(name)) history.replaceState({ ...history.state, [this.#entry(name)]: value }, "");
     }
-    this.memory.set(name, value);
   }
 
-  become(token) {
-    if (token && token === this.recall("token")) return;
-    for (const name of ["draft", "correction", "unsent", "claim"]) this.remember(name, null);
+  #entry(name) {
+    return `${name}:${this.token?.slice(0, 8)}`;
+  }
+
+  // Local storage and the server's cookie each stand in for the other.
+  async restore() {
+    if (this.token) return this.become(this.token);
+    const { token } = await this.request("GET", `cookie/${this.study}`);
+    if (!token) return;
     this.remember("token", token);
+    await this.become(token);
+  }
+
+  async become(token) {
+    if (token !== this.token) for (const name of [...PICKS, "claim"]) this.remember(name, null);
+    this.remember("token", token);
+    if (token) await this.request("PUT", "cookie");
+  }
+
+  async signOut() {
+    await this.request("POST", "signout");
+    await this.become(null);
   }
 
   // The browser chooses the token, so that joining twice, after a lost answer or from two tabs,
@@ -49,22 +74,32 @@ export class Student {
     return token;
   }
 
-  isKnown(token, onRetry) {
-    return this.request("GET", "next", undefined, onRetry, token).then(Boolean, () => false);
+  // The student of this study who has a token, or null.
+  async identify(token) {
+    const found = token && (await this.request("GET", "student", undefined, token).catch(() => null));
+    return found?.study === this.study ? found : null;
+  }
+
+  // The requests under way are never answered, so nothing that awaits them goes on.
+  abandon() {
+    this.#generation += 1;
   }
 
   // Tries until the server answers. Every request is safe to repeat.
-  async request(method, path, body, onRetry, token = this.recall("token")) {
-    for (let pause = 500; ; pause = Math.min(2 * pause, 8000)) {
+  async request(method, path, body, token = this.token) {
+    const generation = this.#generation;
+    for (let pause = 500; generation === this.#generation; pause = Math.min(2 * pause, 8000)) {
       const answer = await this.#attempt(method, path, body, token).catch(() => null);
+      if (generation !== this.#generation) break;
       if (answer?.status === 200) return answer.content;
       if (answer && answer.status < 500 && answer.status !== 429) throw new Refusal(answer.status, answer.content);
-      onRetry();
+      this.onRetry();
       await new Promise((resume) => {
         setTimeout(resume, pause * (0.5 + Math.random())); // a class must not return all at once
         addEventListener("online", resume, { once: true });
       });
     }
+    return new Promise(() => {});
   }
 
   async #attempt(method, path, body, token) {
@@ -81,18 +116,30 @@ export class Student {
 
 // The teacher's preview: walks through the texts, and sends and stores nothing.
 export class Rehearsal extends Student {
-  stored = false;
-  #shown = -1;
+  memory = new Map([["token", "preview"]]);
+  #done = 0;
+  #answered = false;
 
-  constructor(words) {
-    super(words);
+  constructor(words, onRetry) {
+    super(words, onRetry);
     this.path = words.preview;
   }
 
-  async request(method, path, body, onRetry) {
-    if (path !== "consent") this.#shown += 1;
-    const work = await super.request("GET", this.path + this.#shown, undefined, onRetry);
-    const asking = path === "join" && work.consent;
-    return { ...work, ...(asking && { status: "consent", text: null }), done: 0, stored: body?.positions };
+  recall(name) {
+    return this.memory.get(name);
+  }
+
+  remember(name, value) {
+    this.memory.set(name, value);
+  }
+
+  restore() {}
+
+  async request(method, path, body) {
+    if (path.startsWith("ballots/")) this.#done += 1;
+    this.#answered ||= path === "consent";
+    const work = await super.request("GET", this.path + this.#done, undefined, null);
+    const asking = work.consent && !this.#answered;
+    return { ...work, ...(asking && { status: "consent", text: null }), stored: body?.positions };
   }
 }

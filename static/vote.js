@@ -1,217 +1,240 @@
 // The voting page: joins, shows one text after another and sends each ballot.
+//
+// The page shows `state` and nothing else. Each step below asks the server and returns a whole new
+// state, so the server says which text is on screen, and picks kept here only ever fill that text in.
+//
+//   screen   the section of vote.html on show; as a rule, the status in the server's answer
+//   work     that answer
+//   ballot   { text, positions, version } while there is a text; the version is above 0 in a correction
+//   aside    the student opened this screen, so it stays until they leave it
+//   note     { text, problem }, which goes with the next pick or the next screen
+//   busy     a step that the student asked for is under way
 
-import { Prose, shadedText } from "./prose.js";
+import { canVote, draw, isComplete, isSameScreen, isSettling, prose, section, setSettling, words } from "./screens.js";
 import { Refusal, Rehearsal, Student } from "./student.js";
 import { $, fill } from "./words.js";
 
-const words = $("voting").dataset;
-const student = new (words.preview ? Rehearsal : Student)(words);
-const prose = new Prose($("prose"), () => {
-  student.remember(slot(version), { text, positions: prose.picks, version });
-  say("");
-  count();
+const student = new (words.preview ? Rehearsal : Student)(words, () => {
+  change({ note: { ...problem(student.recall("unsent") ? words.unsent : words.offline), passing: true } });
 });
-let text = null;
-let version = 0; // above 0 while a ballot is being corrected
-let code = words.code; // used once, so that an erased student's open tab does not join again
-let busy = false;
+let state = { screen: "loading", work: {} };
+let wantsToJoin = true; // only until joined, so that an erased student's open tab does not join again
 let timer;
 
-// Where unsent picks are kept: a correction's apart from the current text's.
-const slot = (version) => (version ? "correction" : "draft");
-const WAITS = { waiting: 2000, draft: 2000, locked: 5000, finished: 15000, closed: 15000 }; // until asking again
+const problem = (text) => ({ text, problem: true });
+const slot = (version) => (version ? "correction" : "draft"); // where unsent picks are kept
+const linkedToken = () => /^#([0-9a-f]{40})$/.exec(location.hash)?.[1];
 
-function say(message, problem = false) {
-  $("message").textContent = message;
-  $("message").classList.toggle("problem", problem);
+function show(next) {
+  const before = state;
+  state = { work: {}, ...next };
+  draw(state, before, student.token);
 }
 
-function show(name) {
-  const screen = document.querySelector(`[data-screen="${name}"]`);
-  const fresh = screen.hidden || name === "voting";
-  for (const other of document.querySelectorAll("[data-screen]")) other.hidden = other !== screen;
-  if (name !== "voting") text = null;
-  $("report").hidden = !text || version > 0 || !!words.preview;
-  count();
-  if (WAITS[name] && !words.preview) timer = setTimeout(resume, WAITS[name] * (1 + 1.5 * Math.random()));
-  if (!fresh) return;
-  screen.querySelector("h1").focus({ preventScroll: true });
-  scrollTo(0, 0);
-}
+const change = (changes) => show({ ...state, ...changes });
 
-function count() {
-  $("send").hidden = $("counter").hidden = !text;
-  if (!text) return;
-  const { min_picks: fewest, max_picks: most } = text;
-  const picked = prose.picks.length;
-  const counter = fill(words.count, { picked, quota: fewest === most ? most : `${fewest}–${most}` });
-  $("counter").textContent = picked > most ? `${counter} · ${fill(words.over, { extra: picked - most })}` : counter;
-  $("counter").classList.toggle("problem", picked > most);
-  $("send").setAttribute("aria-disabled", busy || picked < fewest || picked > most);
-}
-
-function showText(next, positions, nextVersion) {
-  [text, version] = [next, nextVersion];
-  $("title").textContent = text.title || words.untitled;
-  $("title").lang = text.title ? text.language : document.documentElement.lang;
-  $("correcting").hidden = !version;
-  $("turn").hidden = version > 0;
-  prose.show(text);
-  prose.picks = positions;
-  show("voting");
-}
-
-async function present(work) {
-  const token = student.recall("token");
-  if (token) {
-    code = "";
-    history.replaceState(null, "", words.home); // this address outlasts the join code
-    document.querySelector('[name="next"]').value = words.home;
-    $("personal").value = `${location.href}#${token}`;
-    $("student").textContent = work.student;
-    student.remember("progress", [work.status, work.text?.id]); // other tabs follow this
-  }
-  $("identity").hidden = !token;
-  const canVote = ["voting", "waiting", "finished"].includes(work.status);
-  $("correct").hidden = !work.done || !canVote;
-  $("instructions").textContent = work.instructions || words.task;
-  $("turn").textContent = work.target ? fill(words.turn, { turn: work.done + 1, target: work.target }) : "";
-  $("wording").textContent = work.consent;
-  $("answer").hidden = $("keep").hidden = true;
-  $("consented").hidden = typeof work.consented !== "boolean";
-  $("answer").textContent = $("consent-state").textContent = work.consented ? words.agreed : words.declined;
-  // Picks outlast their lease, since a late ballot still counts.
-  const kept = canVote && (student.recall("correction") ?? student.recall("draft"));
-  if (kept?.positions?.length) showText(kept.text.id === work.text?.id ? work.text : kept.text, kept.positions, kept.version);
-  else if (work.text) showText(work.text, [], 0);
-  else show(work.status);
-  $("legend").hidden = !work.can_compare;
-  const compared = work.can_compare ? await ask("GET", "comparison") : [];
-  $("comparison").replaceChildren(...compared.map((result) => shadedText(result, words)));
-}
-
-async function ask(method, path, body, whileRetrying = words.offline) {
-  const answer = await student.request(method, path, body, () => say(whileRetrying, true));
-  if ($("message").textContent === whileRetrying) say("");
-  return answer;
-}
-
-// Runs one exchange with the server at a time, with the text locked meanwhile.
-const exclusively = (task) => async (event) => {
-  if (event?.type === "submit") event.preventDefault();
-  if (busy) return;
+// Takes one step. A quiet one, which the student did not ask for, locks nothing and gives way to any other.
+async function run(step, quiet = false) {
+  if (state.busy) return;
+  student.abandon();
   clearTimeout(timer);
-  busy = prose.locked = true;
-  count();
+  if (!quiet) change({ busy: true, note: null });
   try {
-    await task();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    await recover(error);
+    const next = { work: {}, ...(await Promise.resolve().then(step).catch(recover)) };
+    if (quiet && isSameScreen(next, state) && !state.note?.passing) next.note ??= state.note;
+    show(next);
   } finally {
-    busy = prose.locked = false;
-    count();
+    if (state.busy) change({ busy: false });
   }
-};
+  if (state.work.student) wantsToJoin = false;
+  if (!quiet && !state.aside) student.remember("progress", Date.now()); // other tabs follow this
+  const { poll } = section(state.screen).dataset;
+  if (poll) timer = setTimeout(refresh, poll * (1 + 1.5 * Math.random()));
+  if (linkedToken()) run(followLink);
+}
+
+// A hidden tab does not ask, since it might be handed a text that nobody sees.
+const refresh = () => !document.hidden && !state.aside && run(load, true);
 
 async function recover(refusal) {
-  const lost = student.recall("unsent");
-  student.remember("unsent", null);
-  // Picks are kept only where the ballot may yet be taken: after consent, or a reopening.
-  if (lost && ![403, 409].includes(refusal.status)) student.remember(slot(lost.version), null);
-  if (refusal.status === 401) {
-    student.become(null); // the teacher reset the number, or erased the student
-    $("identity").hidden = $("correct").hidden = $("consented").hidden = true;
-  }
-  await load().catch(() => show("outside"));
-  if (lost) say(`${words.lost} ${refusal.status === 401 ? "" : refusal.message}`, true);
-  else if (refusal.status !== 401) say(refusal.message, true);
+  if (!(refusal instanceof Refusal)) throw refusal;
+  const lost = student.recall("unsent") && words.lost;
+  const unknown = refusal.status === 401; // the teacher reset the number, or erased the student
+  student.remember("unsent", null); // its picks are still kept, in case the server offers that text again
+  if (unknown) await student.become(null);
+  const next = await load().catch(() => ({ screen: "outside" }));
+  return { ...next, note: problem([lost, !unknown && refusal.message].filter(Boolean).join(" ")) };
 }
 
-async function join(number = "") {
-  const joined = student.recall("token"); // before the study had a class list
-  if (!joined && !code && !words.preview) return show("outside");
-  try {
-    const work = await (joined ? ask("POST", "number", { number }) : ask("POST", "join", { code, number, token: student.claim() }));
-    student.become(joined ?? work.token);
-    await present(work);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    $("number-error").textContent = number ? error.message : "";
-    show(error.reason ?? "outside");
-  }
+// Steps
+
+async function start() {
+  await student.restore();
+  return linkedToken() ? followLink() : load();
 }
 
 async function load() {
-  const unsent = student.recall("unsent");
-  if (unsent) return deliver(unsent);
-  return student.recall("token") ? present(await ask("GET", "next")) : join();
+  if (!student.token) return wantsToJoin && words.code ? join() : { screen: "outside", canJoin: !!words.code };
+  if (student.recall("unsent")) return deliver();
+  if (student.recall("correction")) return correct();
+  const begun = student.recall("draft")?.text ?? state.ballot?.text;
+  return present(await student.request("GET", begun ? `next?begun=${begun.id}` : "next"));
 }
 
-async function deliver({ id, ...ballot }) {
-  say(words.sending);
-  const work = await ask("PUT", `ballots/${id}`, ballot, words.unsent);
-  for (const name of ["unsent", slot(ballot.version)]) student.remember(name, null);
-  await present(work);
+async function present(work) {
+  const { status, text } = work;
+  const next = { screen: status, work, ballot: text && { text, positions: [], version: 0 } };
+  if (work.can_compare) next.comparison = await student.request("GET", "comparison");
+  if (!canVote(work)) return next; // picks wait for a number, a consent or a reopening
+  const draft = student.recall("draft");
+  const begun = draft?.text ?? state.ballot?.text;
+  const same = text && begun?.id === text.id;
+  if (same && begun.version < text.version) next.note = problem(words.edited);
+  else if (draft && !same) next.note = problem(words.gone);
+  else if (draft) next.ballot.positions = draft.positions;
+  if (next.note) student.remember("draft", null);
+  return next;
+}
+
+// An answer to anything but `next` does not know of the picks kept here.
+const goOn = async (work, note) => ({ note, ...(await (student.recall("draft") ? load() : present(work))) });
+
+async function join(number = "") {
+  const path = student.token ? "number" : "join"; // they joined before the study had a class list
+  try {
+    const work = await student.request("POST", path, { number, code: words.code, token: student.token ?? student.claim() });
+    if (work.token) await student.become(work.token);
+    return goOn(work);
+  } catch (refusal) {
+    if (!(refusal instanceof Refusal) || refusal.status === 401) throw refusal;
+    if (!refusal.reason) return { screen: "outside", note: problem(refusal.message) };
+    const asked = number && refusal.reason === "number";
+    const work = student.token ? state.work : {};
+    return { screen: refusal.reason, work, aside: !!asked, numberError: asked && refusal.message };
+  }
+}
+
+async function deliver() {
+  const { id, ...ballot } = student.recall("unsent");
+  change({ note: { text: words.sending, passing: true } });
+  const work = await student.request("PUT", `ballots/${id}`, ballot);
+  student.remember("unsent", null);
+  if (student.recall(slot(ballot.version))?.text.id === id) student.remember(slot(ballot.version), null);
   const same = String(work.stored) === String(ballot.positions);
-  say(same ? fill(words.saved, work) : words.kept, !same);
+  return goOn(work, same ? { text: fill(words.saved, work) } : problem(words.kept));
 }
 
-const resume = exclusively(load);
-const deliverPicks = exclusively(() => {
-  student.remember("unsent", { id: text.id, positions: prose.picks, version });
+async function correct() {
+  const kept = student.recall("correction");
+  let note = kept && problem(words.outdated);
+  try {
+    const work = await student.request("GET", "ballots/last");
+    const ballot = { text: work.text, positions: kept?.positions ?? work.positions, version: work.version + 1 };
+    const current = !kept || (kept.text.id === work.text.id && kept.version === ballot.version);
+    if (current && canVote(work)) return { screen: "voting", work, ballot, aside: true };
+  } catch (refusal) {
+    note = problem(refusal.message);
+  }
+  student.remember("correction", null);
+  return { ...(await load()), note };
+}
+
+// A personal link takes this device over only if the server knows it, and asks before it displaces anyone.
+async function followLink() {
+  const token = linkedToken();
+  const [linked, here] = await Promise.all([student.identify(token), student.identify(student.token)]);
+  history.replaceState(history.state, "", location.pathname);
+  if (!linked) return { ...(await load()), note: problem(words.deadLink) };
+  if (!here || token === student.token) return switchTo(token);
+  const { note } = student.recall("unsent") ? await deliver().catch(recover) : {};
+  return { screen: "switch", work: here, linked: { ...linked, token }, aside: true, note };
+}
+
+async function switchTo(token) {
+  await student.become(token);
   return load();
-});
-const send = () => text && $("send").getAttribute("aria-disabled") === "false" && deliverPicks();
-const answerConsent = (agree) =>
-  exclusively(async () => present(await ask("POST", "consent", { agree, wording: $("wording").textContent })));
+}
+
+// What the student does
+
+function send() {
+  const { ballot, busy } = state;
+  if (!ballot || busy || isSettling() || !isComplete(ballot)) return;
+  const { text, positions, version } = ballot;
+  student.remember("unsent", { id: text.id, text_version: text.version, positions, version });
+  run(deliver);
+}
+
+prose.onChange = () => {
+  const ballot = { ...state.ballot, positions: prose.picks };
+  const { id, version } = ballot.text;
+  student.remember(slot(ballot.version), ballot.positions.length ? { ...ballot, text: { id, version } } : null);
+  setSettling(false);
+  change({ ballot, note: null });
+};
+
+// A button's step is named by its data-action or its id, and a form's by its id.
+const ACTIONS = {
+  correct,
+  back() {
+    if (state.ballot) student.remember("correction", null);
+    return load();
+  },
+  join() {
+    wantsToJoin = true;
+    return load();
+  },
+  number: () => ({ screen: "number", work: state.work, aside: true }),
+  claim: () => ({ screen: "confirm", work: state.work, aside: true, number: $("number").value.trim() }),
+  confirm: () => join(state.number),
+  async consent() {
+    const agree = $("agree").checked;
+    const work = await student.request("POST", "consent", { agree, wording: state.work.consent });
+    return goOn(work, { text: agree ? words.agreed : words.declined });
+  },
+  async reconsider() {
+    const { wording, agree } = await student.request("GET", "consent");
+    return { screen: "consent", work: { ...state.work, consent: wording, consented: agree }, aside: true };
+  },
+  async skip() {
+    const work = await student.request("PUT", `flags/${state.ballot.text.id}`, { reason: $("reason").value });
+    student.remember("draft", null);
+    return goOn(work, { text: words.skipped });
+  },
+  leave: () => ({ screen: "leave", work: state.work, aside: true }),
+  async forget() {
+    await student.signOut();
+    $("claim").reset();
+    wantsToJoin = state.work.listed; // which only asks the next student for their number
+    return load();
+  },
+  switch: () => student.signOut().then(() => switchTo(state.linked.token)),
+};
+
+for (const element of document.querySelectorAll("button, form")) {
+  const step = ACTIONS[element.dataset.action ?? element.id];
+  if (!step) continue;
+  element.addEventListener(element.matches("form") ? "submit" : "click", (event) => {
+    event.preventDefault();
+    run(step);
+  });
+}
 
 $("send").onclick = send;
-$("cancel").onclick = exclusively(() => {
-  student.remember("correction", null);
-  return load();
-});
-$("agree").onclick = answerConsent(true);
-$("decline").onclick = answerConsent(false);
-$("reconsider").onclick = exclusively(async () => {
-  $("wording").textContent = (await ask("GET", "consent")).wording;
-  $("answer").hidden = $("keep").hidden = false;
-  $("consented").hidden = $("correct").hidden = true;
-  show("consent");
-});
-$("keep").onclick = resume;
-$("claim").onsubmit = exclusively(() => join($("number").value));
+$("number").oninput = () => change({ numberError: null });
 $("personal").onfocus = () => $("personal").select();
-$("correct").onclick = exclusively(async () => {
-  const last = await ask("GET", "ballots/last");
-  $("correct").hidden = true;
-  say("");
-  showText(last.text, last.positions, last.version + 1);
+$("copy").onclick = () => {
+  $("personal").select();
+  // navigator.clipboard is missing on a classroom's plain HTTP.
+  if (document.execCommand("copy")) change({ note: { text: words.copied } });
+};
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, target }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && !repeat && !target.closest("details")) send();
 });
-$("skip").onsubmit = exclusively(async () => {
-  student.remember("draft", null);
-  await present(await ask("PUT", `flags/${text.id}`, { reason: $("reason").value }));
-  $("skip").reset();
-  $("report").open = false;
-  say(words.skipped);
+document.addEventListener("visibilitychange", refresh);
+addEventListener("hashchange", () => linkedToken() && run(followLink));
+addEventListener("storage", ({ key }) => {
+  if (key === `${student.prefix}token`) run(load, true);
+  if (key === `${student.prefix}progress`) refresh();
 });
-$("leave").onclick = exclusively(() => {
-  student.become(null);
-  location.reload();
-});
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) send();
-});
-addEventListener("storage", ({ key }) => key === `${student.prefix}progress` && !version && resume());
-
-document.addEventListener("visibilitychange", () => !document.hidden && !text && student.recall("token") && resume());
-
-// A personal link takes this device over only if the server knows it.
-const start = exclusively(async () => {
-  const linked = /^#([0-9a-f]{40})$/.exec(location.hash)?.[1];
-  if (linked && (await student.isKnown(linked, () => say(words.offline, true)))) student.become(linked);
-  else if (linked) say(words.deadLink, true);
-  await load();
-});
-addEventListener("hashchange", start);
-start();
+run(start);

@@ -26,6 +26,8 @@ class Annotator(models.Model):
     number = models.CharField(max_length=100, blank=True)
     number_key = models.CharField(max_length=100, blank=True)  # as typing is compared with it
     name = models.CharField(max_length=200, blank=True)
+    # They had a device forget them, so their number can be claimed again.
+    signed_out = models.BooleanField(default=False)
 
     consented = models.BooleanField(null=True)
     consent_time = models.DateTimeField(null=True)
@@ -68,6 +70,16 @@ class Annotator(models.Model):
         return self.study.uses_roster and not self.number
 
 
+class ReplacedCode(models.Model):
+    """A former join code. It admits nobody, but still leads those who joined to their study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="replaced_codes")
+    code = models.CharField(max_length=16, db_index=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+
 class Withdrawal(models.Model):
     """All that remains of an erased annotator. It keeps an import from bringing them back."""
 
@@ -89,6 +101,7 @@ class Lease(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="leases", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="leases", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="leases")
+    text_version = models.PositiveIntegerField(default=0)  # the last that they were sent
     held_until = models.DateTimeField(null=True)
     created = models.DateTimeField(default=timezone.now)
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from django.http import HttpRequest
-from ninja import Router, Schema
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
+from ninja import Query, Router, Schema
 from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 from pydantic import Field, StrictBool, StrictInt
@@ -13,7 +14,7 @@ from pydantic import Field, StrictBool, StrictInt
 from annotator.accounts.access import STAFF, study_for
 from annotator.models import Annotator
 from annotator.studies.lookup import study_with_code
-from annotator.voting import ballots, joining, leases, work
+from annotator.voting import ballots, cookie, joining, leases, work
 from annotator.voting.group_commit import commit
 
 
@@ -44,6 +45,7 @@ class ConsentIn(Schema):
 class BallotIn(Schema):
     positions: Annotated[list[StrictInt], Field(fail_fast=True)]
     version: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
+    text_version: StrictInt | None = None
 
 
 class FlagIn(Schema):
@@ -87,9 +89,46 @@ def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
 
 
 @router.get("/next")
-def next_text(request: StudentRequest) -> dict[str, Any]:
-    """Get the text to vote on. Where `text` is null, `status` says why."""
-    return commit(lambda: work.next_work(student(request)))
+def next_text(
+    request: StudentRequest, begun: Query[Annotated[int, Field(ge=0, lt=2**63)]] = 0
+) -> dict[str, Any]:
+    """Get the text to vote on. Where `text` is null, `status` says why.
+
+    `begun` is the id of a text that the student is reading, which they keep if they still can.
+    """
+    return commit(lambda: work.resumed_work(student(request), begun))
+
+
+@router.get("/student")
+def identify(request: StudentRequest) -> dict[str, Any]:
+    """Get whose token this is, and the key of their study, without being handed a text."""
+    annotator = student(request)
+    return {"study": annotator.study.key, **work.describe_student(annotator)}
+
+
+@router.put("/cookie")
+def set_cookie(request: StudentRequest, response: HttpResponse) -> dict[str, Any]:
+    """Have this browser keep the token in a cookie."""
+    annotator = student(request)
+    joining.sign_back_in(annotator)
+    cookie.keep_token(response, annotator.study, request.auth)
+    return {}
+
+
+@router.get("/cookie/{key}", auth=None)
+def read_cookie(request: HttpRequest, response: HttpResponse, key: str) -> dict[str, Any]:
+    """Get the token that this browser keeps for a study, or null."""
+    add_never_cache_headers(response)
+    return {"token": cookie.read_token(request, key)}
+
+
+@router.post("/signout")
+def sign_out(request: StudentRequest, response: HttpResponse) -> dict[str, Any]:
+    """Delete the cookie, give back the held text, and let the student number be claimed again."""
+    annotator = student(request)
+    joining.sign_out(annotator)
+    cookie.forget_token(response, annotator.study)
+    return {}
 
 
 @router.post("/number")
@@ -119,10 +158,7 @@ def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
 @router.put("/ballots/{id:text_id}")
 def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[str, Any]:
     """Vote, with positions from 0, and get the next text. Only a higher `version` replaces it."""
-    return act(
-        request,
-        partial(ballots.cast, text_id=text_id, positions=body.positions, version=body.version),
-    )
+    return act(request, partial(ballots.cast, text_id=text_id, **vars(body)))
 
 
 @router.get("/ballots/last")
@@ -146,12 +182,4 @@ def comparison(request: StudentRequest) -> list[dict[str, Any]]:
 @router.get("/studies/{name}/preview/{id:index}", auth=STAFF)
 def preview(request: HttpRequest, name: str, index: int) -> dict[str, Any]:
     """Answer as `/next` would for a student who has done `index` texts, storing nothing."""
-    study = study_for(request, name)
-    text = study.texts.order_by("turn", "pk")[index : index + 1].first()
-    return {
-        "text": text and work.describe_text(study, text),
-        "status": "voting" if text else "finished",
-        "instructions": study.instructions,
-        "consent": study.consent_text,
-        "target": study.texts_per_student,
-    }
+    return work.preview(study_for(request, name), index)

@@ -11,15 +11,21 @@ from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Lease, Study, Text, Vote
 from annotator.models.counts import change_taken, mark_stale
 from annotator.voting.joining import require_open
-from annotator.voting.leases import not_handed_out
+from annotator.voting.leases import in_use, not_handed_out
 
 
 def cast(
-    annotator: Annotator, *, text_id: int, positions: list[int], version: int = 0
+    annotator: Annotator,
+    *,
+    text_id: int,
+    positions: list[int],
+    version: int = 0,
+    text_version: int | None = None,
 ) -> list[int]:
     """Store a ballot with its votes, and return the positions that are now stored.
 
-    Only a higher version replaces a ballot that is already there.
+    Only a higher version replaces a ballot that is already there. The positions refer to
+    `text_version`, or without one to the version of the text that the student was last sent.
     """
     with writing():
         lease = sql.first(Lease, "WHERE annotator_id = %s AND text_id = %s", annotator.pk, text_id)
@@ -27,10 +33,16 @@ def cast(
         text = sql.first(Text, "WHERE id = %s", text_id)
         if not text or not (lease or stored):
             raise not_handed_out()
+        if text_version is None:
+            text_version = lease.text_version if lease else text.version
+        if text_version != text.version:
+            message = _("Your teacher has corrected this text. Please pick again.")
+            raise RefusalError(message, HTTPStatus.CONFLICT, "edited")
         _check(annotator.study, text, positions)
         if stored and version <= stored.version:  # answered even after the study has closed
             return picks_of(stored)
         require_open(annotator.study)
+        require_in_use(text)
         if annotator.owes_number:  # the teacher added a class list while they were reading
             raise RefusalError(_("Enter your student number."), HTTPStatus.FORBIDDEN, "number")
         if annotator.owes_consent:  # or a consent text
@@ -46,6 +58,12 @@ def cast(
         if state == Ballot.State.COUNTED:
             mark_stale(text.genre_id)
         return sorted(positions)
+
+
+def require_in_use(text: Text) -> None:
+    if not in_use(text):
+        message = _("Your teacher has withdrawn that text.")
+        raise RefusalError(message, HTTPStatus.CONFLICT, "retired")
 
 
 def picks_of(ballot: Ballot) -> list[int]:

@@ -9,7 +9,7 @@ from annotator.db import sql
 from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
-from annotator.models.counts import recount
+from annotator.models.counts import lapse, recount
 from annotator.studies.lookup import as_typed
 from annotator.tokens import digest, new_token
 
@@ -33,14 +33,43 @@ def join(study: Study, *, number: str = "", token: str | None = None) -> tuple[A
             if known.study != study:
                 raise RefusalError(_("This token belongs to another study."), HTTPStatus.CONFLICT)
             return known, token
-        require_open(study)
-        if not study.accepts_joins:
-            message = _("This study is not taking new students. Ask your teacher.")
-            raise RefusalError(message, HTTPStatus.FORBIDDEN, "locked")
-        annotator = _unclaimed(study, number) if study.uses_roster else Annotator(study=study)
-        annotator.is_student, annotator.token_digest = True, digest(token)
+        annotator = _returning(study, number) or _newcomer(study, number)
+        annotator.token_digest, annotator.signed_out = digest(token), False
+        annotator.is_student = True
         annotator.save()
         return annotator, token
+
+
+def _returning(study: Study, number: str) -> Annotator | None:
+    """A student who signed out gets back in even where a newcomer would not."""
+    if not (study.uses_roster and as_typed(number)):
+        return None
+    return study.annotators.filter(number_key=as_typed(number), signed_out=True).first()
+
+
+def _newcomer(study: Study, number: str) -> Annotator:
+    require_open(study)
+    if not study.accepts_joins:
+        message = _("This study is not taking new students. Ask your teacher.")
+        raise RefusalError(message, HTTPStatus.FORBIDDEN, "locked")
+    return _unclaimed(study, number) if study.uses_roster else Annotator(study=study)
+
+
+def sign_out(annotator: Annotator) -> None:
+    """Give back the text that a student holds, and let their number be claimed again.
+
+    Their token goes on working until it is, so their other devices are not shut out.
+    """
+    with writing():
+        lapse(annotator.leases.all())
+        Annotator.objects.filter(pk=annotator.pk).exclude(number="").update(signed_out=True)
+
+
+def sign_back_in(annotator: Annotator) -> None:
+    """A student has come back with their token, so their number is in use again."""
+    if annotator.signed_out:
+        with writing():
+            Annotator.objects.filter(pk=annotator.pk).update(signed_out=False)
 
 
 def claim_number(annotator: Annotator, *, number: str) -> None:
@@ -51,10 +80,13 @@ def claim_number(annotator: Annotator, *, number: str) -> None:
         listed = _unclaimed(annotator.study, number)
         if listed.ballots.exists() or listed.consented is not None:  # it was reset for a new device
             Annotator.objects.filter(pk=annotator.pk).update(token_digest=None)
-            Annotator.objects.filter(pk=listed.pk).update(token_digest=annotator.token_digest)
+            Annotator.objects.filter(pk=listed.pk).update(
+                token_digest=annotator.token_digest, signed_out=False
+            )
             return
         annotator.number, annotator.number_key = listed.number, listed.number_key
         annotator.name, annotator.excluded = listed.name, annotator.excluded or listed.excluded
+        lapse(listed.leases.all())
         listed.delete()
         annotator.save()
         recount([annotator])
@@ -67,7 +99,7 @@ def _unclaimed(study: Study, number: str) -> Annotator:
     if annotator is None:
         message = _("This number is not on the class list. Check it, or ask your teacher.")
         raise RefusalError(message, HTTPStatus.NOT_FOUND, "number")
-    if annotator.token_digest:
+    if annotator.token_digest and not annotator.signed_out:
         message = _(
             "This number is already in use. Open your personal link from the first device, "
             "or ask your teacher to reset the number."

@@ -1,7 +1,7 @@
 """Handing out texts, so that each gets exactly its number of ballots."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http import HTTPStatus
 
 from django.utils import timezone
@@ -21,36 +21,66 @@ UNSEEN = """
 """
 ANY_NUMBER = 2**31 - 1
 EXPIRED = "SELECT 1 FROM annotator_lease WHERE study_id = %s AND held_until <= %s LIMIT 1"
+HELD = "SELECT 1 FROM annotator_lease WHERE annotator_id = %s AND held_until IS NOT NULL"
 
 
-def next_text(annotator: Annotator) -> Text | None:
-    """Return the text that the annotator holds, or lease the one most in need of a ballot."""
+def next_text(annotator: Annotator, begun: int | None = None) -> Text | None:
+    """Return the text that the annotator holds, or lease the one most in need of a ballot.
+
+    The text that they have `begun` comes before both, while a ballot on it would be taken.
+    """
     study, now = annotator.study, timezone.now()
     with writing():
+        if begun:
+            _take_back(annotator, begun, now)
         lease = sql.first(Lease, "WHERE annotator_id = %s ORDER BY id DESC", annotator.pk)
         if lease and lease.held_until:
-            if lease.held_until > now and not lease.text.retired:
+            if lease.held_until > now and in_use(lease.text):
+                if lease.text_version != lease.text.version:
+                    annotator.leases.filter(pk=lease.pk).update(text_version=lease.text.version)
                 return lease.text
             lapse(annotator.leases.all())
         if sql.run(EXPIRED, study.pk, now):
             lapse(study.leases.filter(held_until__lte=now))
-        text = _choose(annotator, lease)
-        if text is None:
-            return None
-        # Someone whose ballots do not count takes no place from those whose ballots do.
-        holds = annotator.ballot_state == Ballot.State.COUNTED
-        if lease:
-            annotator.leases.filter(text=text).delete()
-        sql.insert(
-            Lease,
-            study_id=study.pk,
-            annotator_id=annotator.pk,
-            text_id=text.pk,
-            held_until=now + timedelta(seconds=study.lease_seconds) if holds else None,
-            created=lease.created if lease and lease.text_id == text.pk else now,
-        )
-        change_taken(text.pk, holds)
+        if text := _choose(annotator, lease):
+            _hand_out(annotator, text, lease, now)
         return text
+
+
+def in_use(text: Text) -> bool:
+    return not (text.retired or text.staged)
+
+
+def release(annotator: Annotator) -> None:
+    """Offer others the text that an annotator holds, if there is one."""
+    if sql.run(HELD, annotator.pk):
+        with writing():
+            lapse(annotator.leases.all())
+
+
+def _take_back(annotator: Annotator, text_id: int, now: datetime) -> None:
+    """Renew a lease that has run out, however full its text is: a late ballot still counts."""
+    lease = sql.first(Lease, "WHERE annotator_id = %s AND text_id = %s", annotator.pk, text_id)
+    if lease and not (lease.held_until and lease.held_until > now) and in_use(lease.text):
+        release(annotator)
+        _hand_out(annotator, lease.text, lease, now)
+
+
+def _hand_out(annotator: Annotator, text: Text, lapsed: Lease | None, now: datetime) -> None:
+    # Someone whose ballots do not count takes no place from those whose ballots do.
+    holds = annotator.ballot_state == Ballot.State.COUNTED
+    if lapsed:
+        annotator.leases.filter(text=text).delete()
+    sql.insert(
+        Lease,
+        study_id=annotator.study_id,
+        annotator_id=annotator.pk,
+        text_id=text.pk,
+        text_version=text.version,
+        held_until=now + timedelta(seconds=annotator.study.lease_seconds) if holds else None,
+        created=lapsed.created if lapsed and lapsed.text_id == text.pk else now,
+    )
+    change_taken(text.pk, holds)
 
 
 def _choose(annotator: Annotator, lapsed: Lease | None) -> Text | None:

@@ -5,6 +5,7 @@ from annotator.voting import views
 site = [
     path("join/", views.enter_code, name="join"),
     path("join/<str:code>", views.vote, name="vote"),
+    path("join/<str:code>/", views.vote),
     path("student/<slug:key>", views.resume, name="resume"),
 ]
 study = [

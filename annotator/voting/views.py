@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
 from annotator.models import Study
-from annotator.studies.lookup import study_with_code
+from annotator.studies.lookup import as_typed, study_with_code
 
 
 @require_safe
@@ -21,6 +21,10 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
     try:
         study = study_with_code(code)
     except RefusalError as refusal:
+        # Only the page's script knows whether this browser joined before the code was replaced.
+        if former := Study.objects.filter(replaced_codes__code=as_typed(code)).first():
+            page = {"study": former, "replaced": True}
+            return render(request, "voting/vote.html", page, status=refusal.status)
         context = {"error": refusal, "code": code}
         return render(request, "voting/code.html", context, status=refusal.status)
     if "code" in request.GET:

@@ -19,6 +19,29 @@ def vote(page, *positions, answer="Saved"):
     expect(page.locator("#message")).to_contain_text(answer)
 
 
+def give_number(page, number):
+    page.fill("#number", number)
+    page.keyboard.press("Enter")
+    expect(page.locator("#claimed")).to_have_text(number)
+    page.click("#confirm")
+
+
+def answer_consent(page, answer):
+    page.get_by_label(answer).check()
+    page.click("#answer")
+
+
+def expect_screen(page, heading, *, picks=0, message=None):
+    expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(picks)
+    if message is not None:
+        expect(page.locator("#message")).to_have_text(message)
+
+
+def return_to_tab(page):
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def ballots_on_first_text(site, study="class"):
     first = site.run("export", "--study", study).split("\n")[0]
     return list(json.loads(first)["ballots"].values())

@@ -88,7 +88,7 @@ def test_only_a_higher_version_replaces_a_ballot(study):
 def test_students_are_told_nothing_of_other_votes(make_study):
     study = make_study(voted_texts(2, voters=3, abstract="Hint.", extra={"gold": [2]}))
     shown = {"id", "title", "paragraphs", "min_picks", "max_picks", "language", "headings", "gap"}
-    assert set(Student(study).text) == shown
+    assert set(Student(study).text) == shown | {"version", "direction"}
 
 
 @pytest.mark.parametrize("header", [{}, {"Authorization": "Bearer wrong"}])
