@@ -33,6 +33,10 @@ class JoinIn(Schema):
     token: Annotated[str, Field(pattern="^[0-9a-f]{40}$")] | None = None
 
 
+class NextIn(Schema):
+    begun: Annotated[int, Field(ge=0, lt=2**63)] = 0
+
+
 class NumberIn(Schema):
     number: str
 
@@ -89,14 +93,12 @@ def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
 
 
 @router.get("/next")
-def next_text(
-    request: StudentRequest, begun: Query[Annotated[int, Field(ge=0, lt=2**63)]] = 0
-) -> dict[str, Any]:
+def next_text(request: StudentRequest, query: Query[NextIn]) -> dict[str, Any]:
     """Get the text to vote on. Where `text` is null, `status` says why.
 
     `begun` is the id of a text that the student is reading, which they keep if they still can.
     """
-    return commit(lambda: work.resumed_work(student(request), begun))
+    return commit(lambda: work.resumed_work(student(request), query.begun))
 
 
 @router.get("/student")

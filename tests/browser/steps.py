@@ -38,6 +38,18 @@ def expect_screen(page, heading, *, picks=0, message=None):
         expect(page.locator("#message")).to_have_text(message)
 
 
+def double_tap(page, first, heading, second):
+    """Tap, and as the next screen appears tap where something on it is, with the clock stopped."""
+    page.tap(first, trial=True)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    page.tap(first)
+    expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+    box = page.locator(second).first.bounding_box()
+    page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
+    page.clock.resume()
+
+
 def return_to_tab(page):
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotator.models import Lease
@@ -10,7 +11,7 @@ from annotator.studies.changes import change_settings
 from annotator.texts import sentence_edits
 from annotator.texts.editing import edit, retire
 from tests.annotator.helpers import Student, let_leases_run_out
-from tests.browser.steps import expect_screen, pick, return_to_tab, vote
+from tests.browser.steps import double_tap, expect_screen, pick, return_to_tab, vote
 from tests.samples import make_text
 
 pytestmark = pytest.mark.sqlite
@@ -62,11 +63,8 @@ def test_a_correction_and_the_next_texts_picks_are_kept_apart(make_class, open_p
     page.reload()
     expect_screen(page, "One", picks=1)
     pick(page, 6)
-    box = page.locator("#send").bounding_box()
-    page.tap("#send")
-    page.wait_for_function("() => document.querySelector('#title').textContent === 'Two'")
-    page.touchscreen.tap(box["x"] + 9, box["y"] + 9)  # a double tap's second half
-    page.click("#report summary")
+    double_tap(page, "#send", "Two", "#send")
+    expect(page.locator("#send")).to_be_enabled()
     expect_screen(page, "Two", picks=2)
     assert stored() == [[0, 6]]
 
@@ -105,7 +103,7 @@ def test_picks_outlast_their_lease_but_not_their_texts_retirement(make_class, op
     let_leases_run_out()
     page.reload()
     expect_screen(page, "One", picks=2)
-    assert [lease.text.title for lease in Lease.objects.exclude(held_until=None)] == ["One"]
+    assert Lease.objects.get(held_until__gt=timezone.now()).text.title == "One"
     vote(page)
     assert stored() == [[0, 1], [4, 5]]
 

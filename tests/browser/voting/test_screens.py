@@ -10,6 +10,7 @@ from summarizer import Text
 from tests.browser.steps import (
     answer_consent,
     assert_accessible,
+    double_tap,
     expect_screen,
     pick,
     return_to_tab,
@@ -52,9 +53,7 @@ def test_consent_takes_a_choice_and_a_tap_and_can_be_changed(make_class, open_pa
     page.get_by_label("I decline").tap()
     assert_accessible(page, "Your consent")
     assert study.annotators.get().consented is None
-    page.tap("#answer")
-    first = page.get_by_role("checkbox").first.bounding_box()
-    page.touchscreen.tap(first["x"] + 9, first["y"] + 9)  # a double tap's second half
+    double_tap(page, "#answer", "One", ".sentence")
     expect_screen(page, "One", message="You declined the consent text.")
     vote(page, 0, 1)
     pick(page, 4)
