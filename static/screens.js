@@ -114,6 +114,7 @@ function drawBar({ ballot, busy, note }) {
 function drawExtras({ screen, work, ballot, aside }, token) {
   const known = !!work.student; // not before joining, nor in the preview
   $("who").hidden = $("identity").hidden = !known;
+  $("shared").hidden = screen === "leave";
   $("correct").hidden = !known || aside || !work.done || !canVote(work);
   $("report").hidden = !known || aside || !ballot;
   $("consented").hidden = aside || typeof work.consented !== "boolean";

@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def note_text_versions(apps, schema_editor):
+def note_text_versions(apps: Any, schema_editor: Any) -> None:
     """Until now a text could not be edited once it was handed out."""
     texts = apps.get_model("annotator", "Text")._base_manager.filter(pk=models.OuterRef("text"))
     leases = apps.get_model("annotator", "Lease").objects.using(schema_editor.connection.alias)

@@ -9,7 +9,7 @@ from django.utils.cache import add_never_cache_headers
 from ninja import Query, Router, Schema
 from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
-from pydantic import Field, StrictBool, StrictInt
+from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from annotator.accounts.access import STAFF, study_for
 from annotator.models import Annotator
@@ -33,7 +33,7 @@ class JoinIn(Schema):
     token: Annotated[str, Field(pattern="^[0-9a-f]{40}$")] | None = None
 
 
-class NextIn(Schema):
+class NextIn(BaseModel):
     begun: Annotated[int, Field(ge=0, lt=2**63)] = 0
 
 
@@ -46,7 +46,7 @@ class ConsentIn(Schema):
     wording: str
 
 
-class BallotIn(Schema):
+class BallotIn(BaseModel):  # ninja's Schema would read each field through a slower wrapper
     positions: Annotated[list[StrictInt], Field(fail_fast=True)]
     version: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
     text_version: StrictInt | None = None

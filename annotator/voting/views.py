@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import study_view
@@ -16,6 +17,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
 def vote(request: HttpRequest, code: str) -> HttpResponse:
     """The voting page. Its script joins, so that a link preview takes nobody's place."""
     try:
@@ -33,6 +35,7 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
 def resume(request: HttpRequest, key: str) -> HttpResponse:
     """The voting page of those who have joined. It outlasts the code, and admits nobody new."""
     return render(request, "voting/vote.html", {"study": get_object_or_404(Study, key=key)})
