@@ -6,11 +6,11 @@ const MOVES = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1, j: 1, k
 
 export class Prose {
   locked = false;
+  onChange;
   #sentences = [];
 
-  constructor(element, onChange) {
+  constructor(element) {
     this.element = element;
-    this.onChange = onChange;
     element.addEventListener("click", (event) => this.#toggle(event.target.closest(".sentence")));
     document.addEventListener("keydown", (event) => this.#key(event));
   }
@@ -19,7 +19,7 @@ export class Prose {
     this.#sentences = [];
     const blocks = layOut(text, (content) => this.#sentence(content));
     this.#sentences[0].tabIndex = 0; // one tab stop for the text; the arrow keys move within it
-    this.element.lang = text.language;
+    Object.assign(this.element, { lang: text.language, dir: text.direction });
     this.element.replaceChildren(blocks);
   }
 
@@ -57,6 +57,10 @@ export class Prose {
     sentence.tabIndex = 0;
   }
 
+  #firstOnScreen() {
+    return this.#sentences.find((sentence) => sentence.getBoundingClientRect().top >= 0) ?? this.#sentences.at(-1);
+  }
+
   #key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || !this.element.offsetParent) return;
     if (event.target.closest("input, textarea")) return;
@@ -66,7 +70,8 @@ export class Prose {
     } else if (event.key in MOVES) {
       const mirrored = /Left|Right/.test(event.key) && getComputedStyle(event.target).direction === "rtl";
       const next = this.#sentences[position + MOVES[event.key] * (mirrored ? -1 : 1)];
-      const target = position < 0 ? this.element.querySelector('[tabindex="0"]') : next;
+      const current = this.element.querySelector('[tabindex="0"]');
+      const target = !isOnScreen(current) ? this.#firstOnScreen() : position < 0 ? current : next;
       if (!target) return;
       this.#rove(target);
       target.focus();
@@ -86,12 +91,12 @@ export function shadedText({ text, positions, votes, ballots }, words) {
       span.className = "shaded";
       span.style.setProperty("--share", votes[position] / (ballots || 1));
       const tally = fill(words.votes, { votes: votes[position], ballots });
-      span.append(block("sup", mine ? `${tally} · ${words.yours}` : tally));
+      span.append(block("sup", mine ? `${tally} · ${words.yours}` : tally, "ltr"));
     }
     return span;
   };
   const article = Object.assign(document.createElement("article"), { className: "prose", lang: text.language });
-  article.append(block("h2", text.title || words.untitled), layOut(text, sentence, "h3"));
+  article.append(block("h2", text.title || words.untitled, text.direction), layOut(text, sentence, "h3"));
   return article;
 }
 
@@ -100,12 +105,17 @@ function layOut(text, makeSentence, headingTag = "h2") {
   let position = 0;
   text.paragraphs.forEach((sentences, index) => {
     const heading = text.headings[index];
-    if (heading && heading !== text.headings[index - 1]) blocks.append(block(headingTag, heading));
-    const paragraph = blocks.appendChild(block("p", ""));
+    if (heading && heading !== text.headings[index - 1]) blocks.append(block(headingTag, heading, text.direction));
+    const paragraph = blocks.appendChild(block("p", "", text.direction));
     for (const content of sentences) paragraph.append(makeSentence(content, position++), text.gap);
   });
   return blocks;
 }
 
+function isOnScreen(sentence) {
+  const { top, bottom } = sentence.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 const isPicked = (sentence) => sentence.getAttribute("aria-checked") === "true";
-const block = (tag, textContent) => Object.assign(document.createElement(tag), { textContent, dir: "auto" });
+const block = (tag, textContent, dir) => Object.assign(document.createElement(tag), { textContent, dir });

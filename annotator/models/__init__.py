@@ -1,7 +1,7 @@
 from annotator.models.accounts import Credential
 from annotator.models.rankings import Job, Ranking
 from annotator.models.studies import FOLDS, Genre, Sentence, Study, Text
-from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote, Withdrawal
+from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Lease",
     "Queue",
     "Ranking",
+    "ReplacedCode",
     "Sentence",
     "Study",
     "Task",

@@ -5,9 +5,11 @@ import json
 from django import template
 
 from annotator.workers.queues import place_of
+from summarizer.language import text_direction
 
 register = template.Library()
 register.filter(place_of)
+register.filter("direction", text_direction)
 
 
 @register.filter

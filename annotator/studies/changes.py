@@ -44,6 +44,7 @@ def set_state(study: Study, state: Study.State) -> None:
 def replace_code(study: Study) -> None:
     """Shut out whoever has only the old code. Those who have joined go on as before."""
     with writing():
+        study.replaced_codes.create(code=Study.objects.get(pk=study.pk).join_code)
         Study.objects.filter(pk=study.pk).update(join_code=new_join_code())
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from summarizer.runtime.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from summarizer.language.direction import text_direction
     from summarizer.language.fingerprints import fingerprint
     from summarizer.language.identify import sentence_gap
     from summarizer.language.sentences import suspicious
