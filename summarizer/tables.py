@@ -1,25 +1,17 @@
-"""A table of text, written for a terminal, Markdown or LaTeX with users' text left as text."""
+"""A table of text, written for a terminal, CSV, Markdown or LaTeX with users' text left as text."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from tabulate import tabulate
 
+from summarizer.latex import floats, join_floats
+
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
-LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-}
 # A formula behind apostrophes gets one more too, so that taking one off is always right.
 FORMULA = re.compile(r"[\s']*+[-=+@＝＋－＠]")
 
@@ -31,10 +23,6 @@ def one_line(text: str) -> str:
 
 def for_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&#~$]", r"\\\g<0>", one_line(text))
-
-
-def for_latex(text: str) -> str:
-    return one_line(text).translate(str.maketrans(LATEX))
 
 
 def for_spreadsheet(text: str) -> str:
@@ -65,13 +53,27 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    # A page says these two once for all its tables, but a table in a file must carry them.
+    cautions: Sequence[str] = ()
+    legend: Sequence[str] = ()  # only in LaTeX
+    intervals: Collection[int] = ()  # the columns that hold an interval for the column before
+
+    @property
+    def all_notes(self) -> list[str]:
+        return list(dict.fromkeys([*self.cautions, *self.notes]))
+
+    def with_cautions(self, cautions: Iterable[str]) -> Self:
+        return replace(self, cautions=[*cautions, *self.cautions])
 
     def terminal(self) -> str:
         body = self._grid("simple", one_line)
         return "\n".join([one_line(self.title), body, *map(one_line, self.notes)])
 
     def csv(self) -> str:
-        return as_csv([self.header, *self.rows])
+        """Any notes stand in a last column, on every row, so that no filter loses them."""
+        if not (notes := " ".join(self.all_notes)):
+            return as_csv([self.header, *self.rows])
+        return as_csv([[*self.header, "notes"], *([*row, notes] for row in self.rows)])
 
     def markdown(self) -> str:
         body = self._grid("pipe", for_markdown)
@@ -80,12 +82,18 @@ class Table:
         )
 
     def latex(self) -> str:
-        caption = for_latex(" ".join([f"{self.title}.", *self.notes]))
-        body = self._grid("latex_raw", for_latex)
-        lines = [r"\begin{table}", r"\centering\footnotesize", rf"\caption{{{caption}}}", body]
-        return "\n".join([*lines, r"\end{table}"])
+        return as_latex([self])
 
     def _grid(self, style: str, escape: Callable[[str], str]) -> str:
         header, *rows = ([escape(cell) for cell in row] for row in [self.header, *self.rows])
         align = ["left", *["right"] * (len(header) - 1)]
         return tabulate(rows, header, tablefmt=style, colalign=align, disable_numparse=True)
+
+
+def as_latex(tables: Iterable[Table]) -> str:
+    written: list[str] = []
+    for table in tables:
+        lines = [[*table.all_notes, *table.legend], table.header, *table.rows]
+        notes, header, *rows = (list(map(one_line, line)) for line in lines)
+        written += floats(one_line(table.title), header, rows, notes, table.intervals)
+    return join_floats(written)

@@ -9,18 +9,17 @@ from summarizer.runtime.exports import lazy_exports
 if TYPE_CHECKING:
     from summarizer.evaluation.crossfit import CrossFit, Scorer
     from summarizer.evaluation.experiment import Experiment, evaluate, example_trees
-    from summarizer.evaluation.formats import (
-        FORMATS,
-        corpus_table,
-        format_results,
-        genre_name,
-        genre_tables,
-        legend,
-        provenance,
-    )
+    from summarizer.evaluation.formats import FORMATS, format_results
     from summarizer.evaluation.measures import PRECISION, vote_coverage
     from summarizer.evaluation.plan import estimate_seconds
     from summarizer.evaluation.results import Results
-    from summarizer.evaluation.settings import CURVES, LEAVE_ONE_OUT, Settings, read_lambda
+    from summarizer.evaluation.settings import (
+        CURVES,
+        LEAVE_ONE_OUT,
+        Settings,
+        read_lambda,
+        show_lambda,
+    )
+    from summarizer.evaluation.tables import all_tables, corpus_table, genre_tables, legend, made_by
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

@@ -20,6 +20,7 @@ from summarizer.evaluation.measures import (
     abstract_measures,
     vote_measures,
 )
+from summarizer.evaluation.notes import Note, pool_notes
 from summarizer.evaluation.plan import GenrePlan, fold_seconds, plan_genre
 from summarizer.evaluation.results import Measured, Results, genre_results, pool_genres
 from summarizer.evaluation.settings import CEILING, NO_LIMIT, Run, Settings
@@ -60,7 +61,7 @@ class Experiment:
                 "so there is nothing to judge a summary by."
             )
             raise InputError(fault % {"count": settings.min_sentences})
-        if set(settings.methods) - self._methods.keys():
+        if settings.methods and self._methods.keys().isdisjoint(settings.methods):
             raise InputError(" ".join(f"{g.name}: {n}" for g in self._genres for n in g.notes))
         self._pieces: list[list[Step]] = []
         filled = PIECE_SECONDS
@@ -109,9 +110,17 @@ class Experiment:
         if len(measured) > 1:
             texts = [text for genre in self._genres for text in genre.texts]
             left_out = len(self._texts) - len(texts)
-            results.append(
-                genre_results(None, texts, left_out, pool_genres(measured), [], settings)
+            pooled = pool_genres(measured)
+            notes = pool_notes([note for genre in results for note in genre.coded_notes])
+            dropped = (
+                key[1]
+                for own in measured
+                for key in own
+                if key not in pooled and key[2] == NO_LIMIT
             )
+            if labels_left := ", ".join(dict.fromkeys(dropped)):
+                notes.append(Note("not everywhere", {"methods": labels_left}))
+            results.append(genre_results(None, texts, left_out, pooled, notes, settings))
         lines = (json.dumps(record_from_text(t), ensure_ascii=False) + "\n" for t in self._texts)
         return Results(
             version=__version__,
@@ -145,7 +154,7 @@ class Experiment:
         return measures
 
 
-def _collect(genre: GenrePlan, steps: Iterator[StepResult]) -> tuple[Measured, list[str]]:
+def _collect(genre: GenrePlan, steps: Iterator[StepResult]) -> tuple[Measured, list[Note]]:
     """Take a genre's steps, and return its measures, in the order of its texts, and its notes."""
     measured, notes = Measured(), list(genre.notes)
     for run in genre.runs:
@@ -158,11 +167,8 @@ def _collect(genre: GenrePlan, steps: Iterator[StepResult]) -> tuple[Measured, l
             if rows := [text[measure] for text in texts if measure in text]:
                 measured[measure, run.label, run.limit] = np.array(rows, np.float64)
         if unranked and run.limit == NO_LIMIT:
-            note = _(
-                "%(method)s ranked nothing in %(blank)d of %(folds)d folds "
-                "(a single leaf, or nothing to learn), and counts as a random pick there."
-            )
-            notes.append(note % {"method": run.label, "blank": unranked, "folds": len(genre.folds)})
+            counts = {"blank": unranked, "folds": len(genre.folds)}
+            notes.append(Note("unranked", {"method": run.label, **counts}))
     return measured, notes
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from summarizer.evaluation.crossfit import make_folds
-from summarizer.evaluation.settings import CEILING, LEAVE_ONE_OUT, RANDOM, Run, Settings
+from summarizer.evaluation.notes import SIMULATED, Note
+from summarizer.evaluation.settings import CEILING, LEAVE_ONE_OUT, RANDOM, Limit, Run, Settings
 from summarizer.language.fingerprints import fingerprint
-from summarizer.messages import _
 from summarizer.methods.registry import METHODS
 from summarizer.text import Text
 from summarizer.votes.counts import voted
@@ -24,7 +24,7 @@ class GenrePlan:
     left_out: int
     folds: list[list[int]]  # the indices of each one's texts
     runs: list[Run] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     @cached_property
     def fold_numbers(self) -> list[int]:
@@ -39,38 +39,42 @@ def plan_genre(name: str, members: list[Text], settings: Settings) -> GenrePlan:
     texts = voted(long_enough) or [text for text in long_enough if text.abstract.strip()]
     plan = GenrePlan(name, texts, len(members) - len(texts), make_folds(texts, settings.folds))
     if not texts:
-        plan.notes.append(_("No text is long enough and has ballots or an abstract."))
+        plan.notes.append(Note("no texts"))
         return plan
     plan.notes += _warnings(texts)
     has_votes, methods = bool(texts[0].ballots), settings.compared_methods
     if len(plan.folds) < 2:
         impossible = [method for method in methods if METHODS[method].needs_training]
-        note = _("Not run, since it has a single fold: %(methods)s.")
+        cause = "single fold"
     else:
         impossible = [method for method in methods if METHODS[method].needs_votes and not has_votes]
-        note = _("Not run, since it has no ballots: %(methods)s.")
+        cause = "no ballots"
     if impossible:
-        plan.notes.append(note % {"methods": ", ".join(impossible)})
+        plan.notes.append(Note(cause, {"methods": ", ".join(impossible)}))
     methods = [method for method in methods if method not in impossible]
-    if not has_votes:
-        plan.runs = settings.runs(methods)
-        return plan
-    most_texts = len(texts) - min(map(len, plan.folds))
-    most_ballots = max(len(text.ballots) for text in texts)
-    limits = settings.limits(most_texts, most_ballots)
-    if len(limits) < len({*settings.train_texts}) + len({*settings.train_ballots}):
-        note = _("Curves end at %(texts)d texts and %(ballots)d ballots.")
-        plan.notes.append(note % {"texts": most_texts, "ballots": most_ballots})
-    plan.runs = [*settings.runs(methods, limits), Run(RANDOM), Run(CEILING)]
+    limits = []
+    if has_votes and any(METHODS[method].needs_training for method in methods):
+        limits = _curve_limits(plan, settings)
+    elif settings.train_texts or settings.train_ballots:
+        plan.notes.append(Note("no curves"))
+    plan.runs = settings.runs(methods, limits) + [Run(RANDOM), Run(CEILING)] * has_votes
     return plan
 
 
-def _warnings(texts: Sequence[Text]) -> Iterator[str]:
+def _curve_limits(plan: GenrePlan, settings: Settings) -> list[Limit]:
+    most_texts = len(plan.texts) - min(map(len, plan.folds))
+    most_ballots = max(len(text.ballots) for text in plan.texts)
+    limits = settings.limits(most_texts, most_ballots)
+    if len(limits) < len({*settings.train_texts}) + len({*settings.train_ballots}):
+        plan.notes.append(Note("short curves", {"texts": most_texts, "ballots": most_ballots}))
+    return limits
+
+
+def _warnings(texts: Sequence[Text]) -> Iterator[Note]:
     if any(text.simulated_annotators for text in texts):
-        yield _("Some or all of the ballots are simulated.")
+        yield SIMULATED
     if copies := len(texts) - len({fingerprint(*text.sentences) for text in texts}):
-        note = _("%(count)d of the texts repeat another's wording, which flatters trained methods.")
-        yield note % {"count": copies}
+        yield Note("repeats", {"count": copies})
 
 
 def fold_seconds(run: Run, texts: int, sentences: int, folds: int, draws: int | None) -> float:

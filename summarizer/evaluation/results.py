@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.evaluation.measures import PRECISION
+from summarizer.evaluation.notes import Note
 from summarizer.evaluation.settings import LEAD, NO_LIMIT, Limit, Settings
+from summarizer.messages import _
 from summarizer.text import Text
 from summarizer.votes.counts import labels, voted
 from summarizer.votes.distribution import MIN_TEXTS
@@ -58,7 +60,16 @@ class GenreResults:
     counts: Counts
     measures: dict[str, dict[str, Row]]  # by measure, then by method
     curves: dict[str, dict[str, dict[int, Row]]]  # precision by a Limit's field, method and size
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # as worded when it was run
+    coded_notes: list[Note] = field(default_factory=list)  # the first release stored none
+
+    @property
+    def name(self) -> str:
+        return self.genre or _("all genres")
+
+    @property
+    def translated_notes(self) -> list[str]:
+        return list(map(str, self.coded_notes)) or self.notes
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ def genre_results(
     texts: Sequence[Text],
     left_out: int,
     measured: Measured,
-    notes: list[str],
+    notes: list[Note],
     settings: Settings,
 ) -> GenreResults:
     counts = Counts(
@@ -88,7 +99,7 @@ def genre_results(
         voters=len({voter for text in texts for voter in text.ballots}),
         abstracts=sum(bool(text.abstract.strip()) for text in texts),
     )
-    results = GenreResults(name, counts, {}, {}, notes)
+    results = GenreResults(name, counts, {}, {}, list(map(str, notes)), notes)
     for measure in dict.fromkeys(key[0] for key in measured):
         runs = {key[1:]: table for key, table in measured.items() if key[0] == measure}
         rows = _rows(list(runs.values()), runs[LEAD, NO_LIMIT], settings.seed)
@@ -130,7 +141,7 @@ def estimates(values: Floats, weights: Floats, seed: int) -> list[Estimate]:
     if texts < MIN_TEXTS:
         return [Estimate(mean, None, None) for mean in means]
     rng, resampled = np.random.default_rng(seed), []
-    for _ in range(RESAMPLES // 100):  # a hundred at a time bounds the memory
+    for _batch in range(RESAMPLES // 100):  # a hundred at a time bounds the memory
         drawn = rng.multinomial(texts, np.full(texts, 1 / texts), 100) * weights
         resampled.append(drawn @ values / drawn.sum(axis=1, keepdims=True))
     lows, highs = np.quantile(np.concatenate(resampled), [0.025, 0.975], axis=0).tolist()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from summarizer.errors import InputError
+from summarizer.messages import _
 from summarizer.methods.registry import METHODS, check_method, method_options
 from summarizer.summary import summary_length
 
@@ -25,6 +26,10 @@ def read_lambda(typed: str) -> float | str:
         if 0.001 <= float(typed) <= 1e9:
             return float(typed)
     raise InputError(f"λ must lie from 0.001 to 1e9, not {typed}.")
+
+
+def show_lambda(lam: float | str) -> str:
+    return lam if isinstance(lam, str) else f"{lam:g}"
 
 
 class Limit(NamedTuple):
@@ -83,6 +88,24 @@ class Settings:
         """Name the summary sizes: the tables' columns."""
         return [str(count) for count in self.counts] or [f"{100 * r:g}%" for r in self.rates]
 
+    def describe(self) -> dict[str, str]:
+        """Give the settings in words, by name. The sizes are left to the tables' columns."""
+        methods = self.methods or list(METHODS)
+        draws = (f"{n} {m.draws:,}" for n, m in METHODS.items() if m.draws and n in methods)
+        each = ", ".join(draws)
+        described = {
+            _("Methods"): ", ".join(methods),
+            "λ": ", ".join(map(show_lambda, self.lambdas)),
+            _("Folds"): _("leave one text out") if self.folds == LEAVE_ONE_OUT else self.folds,
+            _("Draws"): f"{self.draws:,}" if each and self.draws else each,
+            _("Seed"): self.seed,
+            _("Learning curves"): _("yes") if self.train_texts or self.train_ballots else "",
+            _("Votes for a positive"): self.min_votes,
+            _("Fewest sentences"): self.min_sentences,
+            **self.options,
+        }
+        return {name: str(value) for name, value in described.items() if value not in ("", None)}
+
     def lengths(self, sentences: int) -> list[int]:
         by_count = [min(count, sentences) for count in self.counts]
         return by_count or [summary_length(sentences, rate) for rate in self.rates]
@@ -103,8 +126,7 @@ class Settings:
         for method in methods:
             if METHODS[method].has_lambda and self.lambdas:
                 for lam in dict.fromkeys(self.lambdas):
-                    label = f"{method} lambda={lam if isinstance(lam, str) else format(lam, 'g')}"
-                    runs.append(Run(label, method, lam))
+                    runs.append(Run(f"{method} lambda={show_lambda(lam)}", method, lam))
             else:
                 runs.append(Run(method, method))
         trained = [run for run in runs if METHODS[run.method].needs_training]

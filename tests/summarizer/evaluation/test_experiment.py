@@ -72,6 +72,20 @@ def test_abstracts_alone_judge_the_methods_that_need_no_votes():
         evaluate(texts, methods=["mc"])
 
 
+def test_what_can_run_is_run_and_the_rest_is_named():
+    papers = [replace(t, genre="papers", ballots={}, abstract=t.sentences[0]) for t in TEXTS]
+    (genre,) = evaluate(papers, methods=["luhn", "bse"], train_texts=[2]).genres
+    assert list(genre.measures["ROUGE-1"]) == ["lead", "luhn"]
+    assert genre.notes == [
+        "Not run, since it has no ballots: bse.",
+        "Learning curves need ballots and a method that learns.",
+    ]
+    lone = replace(TEXTS[0], genre="lone")
+    _, one, both = evaluate([*TEXTS, lone], methods=["luhn", "bse"], folds=2).genres
+    assert one.notes == ["Not run, since it has a single fold: bse."]
+    assert both.notes == ["Left out, since not every genre could run them: bse."]
+
+
 MIXED = [
     *(replace(text, abstract=text.sentences[2] * (n % 2)) for n, text in enumerate(TEXTS)),
     *(replace(t, genre="papers", ballots={}, abstract=t.sentences[0]) for t in voted_texts(5)),

@@ -1,10 +1,11 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
-from summarizer import __version__, evaluate
-from summarizer.evaluation.formats import FORMATS
+from summarizer import __version__, evaluate, format_results
+from summarizer.evaluation import FORMATS, all_tables
 from tests.samples import voted_texts
 
 GENRE = "=A1|<b>_50%\x1b\\"
@@ -18,21 +19,23 @@ def results():
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_says_how_to_reproduce_it(results, name):
-    written = FORMATS[name](results)
+    written = format_results(results, name)
     assert all(fact in written for fact in (__version__, "4321", results.corpus_sha256[:12]))
 
 
 def test_the_settings_in_the_json_reproduce_it(results):
-    written = FORMATS["json"](results)
-    assert FORMATS["json"](evaluate(TEXTS, **json.loads(written)["settings"])) == written
+    written = format_results(results, "json")
+    assert format_results(evaluate(TEXTS, **json.loads(written)["settings"]), "json") == written
 
 
 def test_the_formats_agree(results):
     mean = results.genres[0].measures["precision"]["mc"].mean.value
-    lines = list(csv.DictReader(FORMATS["csv"](results).split("\n")))
+    lines = list(csv.DictReader(format_results(results, "csv").split("\n")))
     wanted = {"measure": "precision", "method": "mc", "training": "all", "size": "mean"}
     assert [float(line["value"]) for line in lines if wanted.items() <= line.items()] == [mean]
-    assert all(f"{mean:.3f}" in FORMATS[name](results) for name in ("table", "markdown", "latex"))
+    assert all(
+        f"{mean:.3f}" in format_results(results, name) for name in ("table", "markdown", "latex")
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,4 +48,26 @@ def test_the_formats_agree(results):
     ],
 )
 def test_a_genres_name_stays_text(results, name, shown):
-    assert shown in FORMATS[name](results)
+    assert shown in format_results(results, name)
+
+
+def test_a_table_on_its_own_carries_the_cautions_of_its_genre():
+    simulated = [
+        replace(t, genre="made up", simulated_annotators=["v0"]) for t in voted_texts(5, seed=1)
+    ]
+    results = evaluate([*TEXTS, *simulated], methods=["lead"], seed=4321)
+    for table in all_tables(results).values():
+        for style in ("latex", "csv"):
+            written = format_results(results, style, tables=[table], cautions=["Out of date."])
+            assert "Out of date." in written
+            assert ("simulated" in written) != table.title.startswith(GENRE)
+        shown = format_results(results, "latex", tables=[table]).partition("\n")[2]  # no comment
+        assert "Seed: 4321" in shown
+        assert ("A star marks" in shown) == (table.title != "Corpus")
+
+
+def test_the_csv_holds_each_figure_once_as_a_plain_number(results):
+    lines = list(csv.DictReader(format_results(results, "csv").split("\n")))
+    keys = [tuple(line.values())[:5] for line in lines]
+    assert len(set(keys)) == len(keys) == 7 + 8 * (2 * 4 - 1 + 1)
+    assert all(float(line["low"] or 0) <= float(line["value"]) for line in lines)
