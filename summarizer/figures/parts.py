@@ -1,6 +1,7 @@
 """What the figures share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from colorsys import hls_to_rgb
 from html import escape
 from typing import Any
 
@@ -26,6 +27,14 @@ COLOURS = (
 )
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 GREY = "#8a8a8a"  # for reference lines
+GOLDEN_ANGLE = 0.381966  # of a turn: steps of it never come back to a hue
+
+
+def colour(index: int) -> str:
+    if index < len(COLOURS):
+        return COLOURS[index]
+    channels = hls_to_rgb(index * GOLDEN_ANGLE % 1, 0.4 + 0.1 * (index % 3), 0.6)
+    return f"#{bytes(round(255 * channel) for channel in channels).hex()}"
 
 
 def label(text: str) -> str:
@@ -38,6 +47,7 @@ def numbers(values: ArrayLike) -> list[Any]:
 
 
 def line(name: str, index: int, x: ArrayLike, y: ArrayLike) -> Trace:
+    dash = "solid" if index < len(COLOURS) else "dashdot"  # further colours are less distinct
     return {
         "type": "scatter",
         "mode": "lines+markers" if np.size(x) < 60 else "lines",
@@ -45,7 +55,7 @@ def line(name: str, index: int, x: ArrayLike, y: ArrayLike) -> Trace:
         "legendgroup": str(index),
         "x": numbers(x),
         "y": numbers(y),
-        "line": {"color": COLOURS[index % len(COLOURS)], "width": 2},
+        "line": {"color": colour(index), "width": 2, "dash": dash},
         "marker": {"symbol": SYMBOLS[index % len(SYMBOLS)], "size": 6},
     }
 
@@ -60,7 +70,7 @@ def band(index: int, x: ArrayLike, low: ArrayLike, high: ArrayLike, opacity: flo
         "x": numbers(x) + numbers(x)[::-1],
         "y": numbers(low) + numbers(high)[::-1],
         "fill": "toself",
-        "fillcolor": COLOURS[index % len(COLOURS)],
+        "fillcolor": colour(index),
         "opacity": opacity,
     }
 
@@ -69,12 +79,29 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
     return {"title": {"text": label(title), "standoff": 8}, "automargin": True, **options}
 
 
-def figure(traces: list[Trace], rows: Iterable[Sequence[object]], **layout: Any) -> Figure:
-    """Put a figure together with its data, of which the first row is the header."""
+def figure(
+    title: str,
+    traces: list[Trace],
+    rows: Iterable[Sequence[object]],
+    about: Mapping[str, object],
+    note: str = "",
+    **layout: Any,
+) -> Figure:
+    """Put a figure together with its data, of which the first row is the header.
+
+    `about` adds the columns that say what the data is of.
+    """
+    header, *body = rows
+    csv = as_csv([[*header, *about], *([*row, *about.values()] for row in body)])
     common = {
-        "margin": {"l": 50, "r": 10, "t": 10, "b": 40},
+        "title": {"text": label(title), "subtitle": {"text": label(note)}},
         "showlegend": False,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "meta": {"csv": as_csv(rows)},
+        "meta": {"title": title, "csv": csv},
     }
     return {"data": traces, "layout": common | layout}
+
+
+def titled(subject: str, title: str) -> str:
+    """Put a genre or a text before a title, cut short so that the rest has room."""
+    short = f"{subject[:29]}…" if len(subject) > 30 else subject
+    return f"{short}: {title}" if short else title

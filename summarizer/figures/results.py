@@ -1,18 +1,21 @@
 """Figures of an experiment's results."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 
 from summarizer.c45.tree import Tree
 from summarizer.evaluation.measures import PRECISION
 from summarizer.evaluation.results import Estimate, GenreResults
 from summarizer.evaluation.settings import CEILING, LEAD, RANDOM, Settings
-from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line
+from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line, titled
 from summarizer.messages import _
+from summarizer.methods.registry import METHODS
 
 Series = Mapping[str, Mapping[float, Estimate]]
 
 DASHES = {RANDOM: "dot", CEILING: "dash"}
+TICK_GAP = 1 / 8  # the least, as a share of the axis
 TREE_ROWS = 80
 
 
@@ -23,8 +26,9 @@ def precision_figure(genre: GenreResults, settings: Settings) -> Figure:
         method: dict(zip(sizes, row.sizes, strict=True))
         for method, row in genre.measures[PRECISION].items()
     }
-    by_rate = axis(_("Rate"), tickformat=".0%")
-    return _curves(genre, series, axis(_("Sentences")) if settings.counts else by_rate)
+    x_axis = axis(_("Sentences")) if settings.counts else axis(_("Rate"), tickformat=".0%")
+    title = _("precision by the summary's size")
+    return _curves(genre, title, series, "sentences" if settings.counts else "rate", x_axis)
 
 
 def learning_figure(genre: GenreResults, limit: str) -> Figure:
@@ -35,16 +39,46 @@ def learning_figure(genre: GenreResults, limit: str) -> Figure:
     }
     points = list(next(iter(series.values())))
     series[LEAD] = dict.fromkeys(points, genre.measures[PRECISION][LEAD].mean)
-    title = _("Training texts") if limit == "texts" else _("Ballots on each text")
-    return _curves(genre, series, axis(title, tickvals=points))
+    title, name = {
+        "texts": (_("mean precision by training texts"), _("Training texts")),
+        "ballots": (
+            _("mean precision by ballots on each training text"),
+            _("Ballots on each text"),
+        ),
+    }[limit]
+    x_axis = axis(name, type="log", tickvals=_spaced(points))
+    return _curves(genre, title, series, f"training {limit}", x_axis)
 
 
-def _curves(genre: GenreResults, series: Series, x_axis: object) -> Figure:
-    order = list(genre.measures[PRECISION])  # a method keeps its colour from figure to figure
+def _spaced(points: Sequence[float]) -> list[float]:
+    """Choose the points whose labels stay apart on a logarithmic axis."""
+    least, ticks = math.log(points[-1] / points[0]) * TICK_GAP, [points[0]]
+    for point in points[1:]:
+        if math.log(point / ticks[-1]) >= least:
+            ticks.append(point)
+    return ticks
+
+
+def _styles(labels: Iterable[str]) -> dict[str, int]:
+    """A method has one colour in every figure. Its further runs, and other rows, get new ones."""
+    order = list(METHODS)
+    styles: dict[str, int] = {}
+    for name in labels:
+        method = name.partition(" ")[0]
+        if method in METHODS and order.index(method) not in styles.values():
+            styles[name] = order.index(method)
+        else:
+            styles[name] = len(order)
+            order.append(name)
+    return styles
+
+
+def _curves(genre: GenreResults, title: str, series: Series, x_name: str, x_axis: object) -> Figure:
+    styles = _styles(genre.measures[PRECISION])
     bands, lines = [], []
     rows: list[Sequence[object]] = [("method", "x", "precision", "low", "high")]
     for method, points in series.items():
-        index, x = order.index(method), list(points)
+        index, x = styles[method], list(points)
         values, lows, highs = zip(*map(astuple, points.values()), strict=True)
         lines.append(line(method, index, x, values))
         if method in DASHES:
@@ -52,11 +86,20 @@ def _curves(genre: GenreResults, series: Series, x_axis: object) -> Figure:
         elif None not in lows:
             bands.append(band(index, x, lows, highs, opacity=0.1))
         rows += zip([method] * len(x), x, values, lows, highs, strict=True)
-    y_axis = axis(_("Precision"), rangemode="tozero")
-    return figure(bands + lines, rows, xaxis=x_axis, yaxis=y_axis, showlegend=True, height=340)
+    return figure(
+        titled(genre.name, title),
+        bands + lines,
+        rows,
+        {"genre": genre.name, "x_is": x_name},
+        _("Bands: intervals (95%) from a bootstrap over texts.") if bands else "",
+        xaxis=x_axis,
+        yaxis=axis(_("Precision"), rangemode="tozero"),
+        showlegend=True,
+        height=470,
+    )
 
 
-def tree_figure(tree: Tree) -> Figure:
+def tree_figure(tree: Tree, genre: str = "", name: str = "C4.5") -> Figure:
     """Draw a tree as an outline. A large one is cut off at some depth; its data is whole."""
     depths = sorted(branch.depth for branch in tree.branches)
     limit = max(depths[TREE_ROWS], 2) if len(depths) > TREE_ROWS else len(depths)
@@ -90,11 +133,13 @@ def tree_figure(tree: Tree) -> Figure:
         },
     }
     return figure(
+        titled(genre, name),
         [elbows, nodes],
         [("depth", "test", "rows", "positives", "share"), *tree.branches],
+        {"genre": genre, "tree": name},
         xaxis={"visible": False, "range": [-0.5, max(26, 2.5 * max(b.depth for b in shown))]},
         yaxis={"visible": False, "range": [len(shown) - 0.5, -0.5]},
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        height=20 * len(shown) + 20,
+        margin={"l": 0, "r": 0, "b": 0},
+        height=20 * len(shown) + 110,
         hovermode=False,
     )

@@ -1,16 +1,33 @@
 """Figures of where the votes fall. Sentences are numbered from 1, as readers count."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer.figures.parts import COLOURS, Figure, axis, band, figure, label, line, numbers
-from summarizer.messages import _
+from summarizer.figures.parts import (
+    COLOURS,
+    Figure,
+    axis,
+    band,
+    figure,
+    label,
+    line,
+    numbers,
+    titled,
+)
+from summarizer.messages import _, gettext_noop
 from summarizer.text import Text
 from summarizer.votes.distribution import View, curve, draw_thetas
 from summarizer.votes.tallies import Tallies
 
+VIEWS: dict[View, str] = {
+    "position": gettext_noop("Share of votes by position"),
+    "relative": gettext_noop("Share of votes by relative position"),
+    "rate": gettext_noop("Chance of a pick, among the texts that reach a position"),
+}
+SPREAD = gettext_noop("This spread is a setting of the model, not the uncertainty of the votes.")
 SAMPLES = 12
 GRID_VOTERS = 100
 
@@ -41,12 +58,16 @@ def dov_figure(
         x_axis = _sentence_axis(max((len(trace["x"]) for trace in lines), default=0))
     title = _("Chance of a pick") if view == "rate" else _("Share of votes")
     y_axis = axis(title, tickformat=".0%", rangemode="tozero")
-    return figure(
-        bands + lines, rows, xaxis=x_axis, yaxis=y_axis, showlegend=len(genres) > 1, hovermode="x"
-    )
+    layout: dict[str, Any] = {"xaxis": x_axis, "yaxis": y_axis, "hovermode": "x"}
+    if len(genres) > 1:  # the pointer then chooses a genre as well
+        layout |= {"showlegend": True, "hovermode": "closest", "hoverdistance": -1}
+    subject = next(iter(genres)) if len(genres) == 1 else ""
+    note = _("Bands: intervals (90%) from a bootstrap over texts.") if bands else ""
+    heading = titled(subject, _(VIEWS[view]))
+    return figure(heading, bands + lines, rows, {"view": view}, note, **layout)
 
 
-def theta_figure(dov: ArrayLike, lam: float) -> Figure:
+def theta_figure(dov: ArrayLike, lam: float, genre: str = "") -> Figure:
     """Plot a few of the θ vectors that `mc` could draw at this λ, around their mean."""
     thetas, mean = draw_thetas(dov, lam, SAMPLES), np.divide(dov, np.sum(dov))
     x = np.arange(1, len(mean) + 1)
@@ -57,10 +78,19 @@ def theta_figure(dov: ArrayLike, lam: float) -> Figure:
     header = ["sentence", "mean", *(f"draw {n}" for n in range(SAMPLES))]
     rows = [header, *numbers(np.column_stack([x, mean, thetas.T]))]
     y_axis = axis("θ", rangemode="tozero")
-    return figure(traces, rows, xaxis=_sentence_axis(len(x)), yaxis=y_axis, hovermode="x")
+    return figure(
+        titled(genre, _("Sample θ vectors") + f", λ = {lam:g}"),
+        traces,
+        rows,
+        {"genre": genre, "lambda": lam},
+        _(SPREAD),
+        xaxis=_sentence_axis(len(x)),
+        yaxis=y_axis,
+        hovermode="x",
+    )
 
 
-def theta_histogram(dov: ArrayLike, lam: float, position: int) -> Figure:
+def theta_histogram(dov: ArrayLike, lam: float, position: int, genre: str = "") -> Figure:
     """Plot one position's θ over many draws. The axis fits λ = 1, so that λ's effect shows."""
     own, total = np.asarray(dov)[position], np.sum(dov)
     widest, drawn = (draw_thetas([own, total - own], value, 5000)[:, 0] for value in (1, lam))
@@ -68,9 +98,18 @@ def theta_histogram(dov: ArrayLike, lam: float, position: int) -> Figure:
     counts, edges = np.histogram(drawn, 60, (max(both.min() - 1e-3, 0), min(both.max() + 1e-3, 1)))
     x = numbers((edges[:-1] + edges[1:]) / 2)
     bars = {"type": "bar", "x": x, "y": counts.tolist(), "marker": {"color": COLOURS[0]}}
-    x_axis = axis(_("θ of sentence %(number)d") % {"number": position + 1})
+    name = _("θ of sentence %(number)d") % {"number": position + 1}
     rows = [("theta", "draws"), *zip(x, counts.tolist(), strict=True)]
-    return figure([bars], rows, xaxis=x_axis, yaxis=axis(_("Draws")), bargap=0.05)
+    return figure(
+        titled(genre, f"{name}, λ = {lam:g}"),
+        [bars],
+        rows,
+        {"genre": genre, "lambda": lam, "sentence": position + 1},
+        _(SPREAD),
+        xaxis=axis(name),
+        yaxis=axis(_("Draws")),
+        bargap=0.05,
+    )
 
 
 def grid_figure(text: Text) -> Figure:
@@ -88,11 +127,13 @@ def grid_figure(text: Text) -> Figure:
     }
     names = {"tickvals": list(range(len(voters))), "ticktext": [label(v[:16]) for v in voters]}
     return figure(
+        titled(text.title or text.id, _("Who picked what")),
         [squares],
         [("annotator", "sentence"), *rows],
+        {"genre": text.genre, "text_id": text.id},
         xaxis=_sentence_axis(len(text)),
         yaxis=axis("", range=[len(voters) - 0.5, -0.5], zeroline=False, **names),
-        height=70 + 22 * len(voters),
+        height=160 + 22 * len(voters),
     )
 
 
