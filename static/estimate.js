@@ -1,4 +1,5 @@
-// The experiment's form: shows how long the chosen settings will take.
+// The experiment's form: shows how long the chosen settings will take, and keeps them in
+// the address.
 
 import { $ } from "./words.js";
 
@@ -10,6 +11,7 @@ async function update() {
   request = new AbortController();
   const query = new URLSearchParams(new FormData(form));
   query.delete("csrfmiddlewaretoken");
+  history.replaceState(null, "", `?${query}`);
   const response = await fetch(`${dataset.url}?${query}`, { signal: request.signal });
   $("estimate").value = response.ok && !response.redirected ? await response.text() : "";
 }

@@ -1,53 +1,26 @@
-// Keeps a dashboard page current: fetches it again each second and swaps in what changed.
-// Regions marked data-live are replaced. Forms marked data-controls, and elements with data-set,
-// change the query string, from which the server renders the page.
+// Keeps a dashboard page current: fetches it again each second, and brings the regions marked
+// data-live up to date. Forms marked data-controls, and elements with data-set, change the query
+// string, from which the server renders the page.
 
-import { draw, figuresIn } from "./figures.js";
+import { watchFigures } from "./figures.js";
+import { morph } from "./morph.js";
 
-const shown = new Map(); // a region's id, to its HTML as the server sent it
+const LONGEST_PRESS = 2000; // ms; a release can go unseen, as when a menu opens
 let etag = null;
 let latest = 0;
+let pressedAt = -Infinity;
 let timer;
 
-function replace(region, fresh) {
-  const old = new Map(figuresIn(region).map((figure) => [figure.id, figure]));
-  const scrolled = [...region.querySelectorAll(".scrolls")].map((box) => [box.scrollLeft, box.scrollTop]);
-  const focusable = () => [...region.querySelectorAll("a, button, [tabindex]")];
-  const focused = focusable().indexOf(document.activeElement);
-  const changed = [];
-  for (const figure of figuresIn(fresh)) {
-    const kept = old.get(figure.id);
-    old.delete(figure.id);
-    if (kept?.dataset.figure !== figure.dataset.figure) changed.push(kept ?? figure);
-    if (kept) {
-      Object.assign(kept.dataset, figure.dataset);
-      figure.replaceWith(kept);
-    }
-  }
-  region.replaceChildren(...fresh.childNodes);
-  region.querySelectorAll(".scrolls").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
-  focusable()[focused]?.focus({ preventScroll: true });
-  old.forEach((figure) => Plotly.purge(figure));
-  changed.forEach(draw);
-  region.querySelector("a[data-start]")?.click(); // a download that has just become ready
-}
-
-// Returns whether every region is now current. One that holds selected text waits its turn.
-function update(html, asked) {
+function update(html) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const selection = getSelection();
-  let complete = true;
+  const [focused, started] = [document.activeElement, document.querySelector("a[data-start]")];
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
-    if (shown.get(fresh.id) === fresh.innerHTML) continue;
-    if (!asked && !selection.isCollapsed && selection.containsNode(region, true)) {
-      complete = false;
-      continue;
-    }
-    shown.set(fresh.id, fresh.innerHTML);
-    replace(region, document.adoptNode(fresh));
+    if (region) morph(region, fresh);
   }
-  return complete;
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // it was moved
+  watchFigures();
+  if (!started) document.querySelector("a[data-start]")?.click(); // a download has become ready
 }
 
 async function poll(asked = false) {
@@ -65,7 +38,11 @@ async function poll(asked = false) {
     const html = await response.text();
     if (turn !== latest) return;
     if (response.redirected || response.status === 404) return location.reload();
-    if (response.ok) etag = update(html, asked) ? response.headers.get("ETag") : null;
+    // Nothing may move from under the pointer between press and release.
+    if (response.ok && (asked || performance.now() - pressedAt > LONGEST_PRESS)) {
+      update(html);
+      etag = response.headers.get("ETag");
+    }
     answered = response.ok || response.status === 304;
   } catch (error) {
     console.warn(error);
@@ -81,47 +58,68 @@ function schedule(took = 0) {
   timer = setTimeout(poll, Math.max(usual, Math.min(4 * took, 10000)));
 }
 
-// A value of null takes its name out of the query string.
-function choose(values) {
-  const url = new URL(location.href);
-  for (const [name, value] of values) {
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, value);
-  }
-  history.replaceState(null, "", url);
+function refresh() {
   etag = null;
   poll(true);
 }
 
-for (const form of document.querySelectorAll("[data-controls]")) {
-  let pause;
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", () => {
-    clearTimeout(pause);
-    const values = [...form.elements].filter((field) => field.name);
-    const chosen = values.map(({ name, type, checked, value }) => [name, type === "checkbox" && !checked ? null : value]);
-    pause = setTimeout(choose, 80, [...chosen, ["page", null]]);
-  });
+// An empty value takes its name out of the query string.
+function choose(values) {
+  const url = new URL(location.href);
+  for (const [name, value] of values) {
+    if (value === "") url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
+  url.hash = "";
+  history.replaceState(null, "", url);
+  refresh();
+}
+
+const pauses = new WeakMap(); // a form, to the timer that lets its typing settle
+document.addEventListener("input", ({ target: { form } }) => {
+  if (!form?.matches("[data-controls]")) return;
+  clearTimeout(pauses.get(form));
+  const fields = [...form.elements].filter((field) => field.name);
+  const chosen = fields.map(({ name, type, checked, value }) => [name, type === "checkbox" && !checked ? "" : value]);
+  pauses.set(form, setTimeout(choose, 80, [...chosen, ["page", ""]]));
+});
+document.addEventListener("submit", (event) => event.target.matches("[data-controls]") && event.preventDefault());
+
+// The clipboard's own interface needs HTTPS, which a classroom's server lacks.
+function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  const write = (event) => {
+    event.clipboardData.setData("text/plain", [...source.children].map((line) => line.textContent).join("\n"));
+    event.preventDefault();
+  };
+  getSelection().selectAllChildren(source);
+  document.addEventListener("copy", write, { once: true });
+  if (document.execCommand("copy")) button.previousElementSibling.value = button.dataset.copied;
 }
 
 document.addEventListener("click", ({ target }) => {
   const chosen = target.closest("[data-set]");
-  if (chosen && getSelection().isCollapsed) choose(new URLSearchParams(chosen.dataset.set));
+  const isSelecting = chosen?.matches("span") && !getSelection().isCollapsed;
+  if (chosen && !isSelecting) choose(new URLSearchParams(chosen.dataset.set));
+  if (target.dataset.copy) copy(target);
   if (target.id === "full-screen") document.querySelector("main").requestFullscreen();
 });
 
-// A click on a position in a plot lists its sentences.
-document.addEventListener("pick", ({ target, detail: position }) => {
-  const genre = target.dataset.picks;
-  if (!genre || !Number.isInteger(position)) return;
-  const values = Object.entries({ position, ...(genre !== "any" && { genre }) });
+// A click on a point of a plot lists its sentences. data-picks has the genre of each line.
+document.addEventListener("pick", ({ target, detail: { x, line } }) => {
+  const genres = target.dataset.picks.split(" ");
+  const place = Number.isInteger(x) ? { position: x } : { tenth: Math.ceil(10 * x) };
+  const values = Object.entries({ genre: genres[line] ?? genres[0], ...place });
   const elsewhere = target.closest("[data-explore]")?.dataset.explore;
   if (elsewhere) return location.assign(`${elsewhere}?${new URLSearchParams(values)}#close-up`);
-  for (const [name, value] of values) document.querySelector(`[name="${name}"]`).value = value;
+  document.activeElement.blur(); // a field in focus would keep its value
   choose(values);
   if (target.id !== "thetas") document.getElementById("close-up").scrollIntoView({ behavior: "smooth" });
 });
 
-for (const region of document.querySelectorAll("[data-live]")) shown.set(region.id, region.innerHTML);
+addEventListener("pointerdown", () => (pressedAt = performance.now()), true);
+for (const release of ["pointerup", "pointercancel"]) addEventListener(release, () => (pressedAt = -Infinity), true);
+addEventListener("popstate", refresh);
 document.addEventListener("visibilitychange", () => poll());
+if (!location.hash) document.querySelector(".chosen")?.scrollIntoView();
 schedule();

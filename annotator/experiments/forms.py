@@ -1,10 +1,11 @@
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from summarizer.evaluation import CURVES, LEAVE_ONE_OUT, read_lambda
+from summarizer.evaluation import CURVES, LEAVE_ONE_OUT, Settings, read_lambda, show_lambda
 from summarizer.methods import METHODS
 
 MAX_LAMBDAS = 12
@@ -18,7 +19,10 @@ class ExperimentForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
     )
     lambdas = forms.CharField(
-        label=_("λ values for mc"), initial="5", help_text=_("For example: 1 5 25 auto")
+        label=_("λ values for mc"),
+        initial="5",
+        required=False,
+        help_text=_("For example: 1 5 25 auto"),
     )
     draws = forms.IntegerField(
         label=_("Draws"),
@@ -40,6 +44,8 @@ class ExperimentForm(forms.Form):
     curves = forms.BooleanField(label=_("Add learning curves, which take longer"), required=False)
 
     def clean_lambdas(self) -> list[float | str]:
+        if not any(METHODS[method].has_lambda for method in self.cleaned_data.get("methods", ())):
+            return []
         typed = re.split(r"[\s,、，]+", self.cleaned_data["lambdas"])
         try:
             if 0 < len(values := [read_lambda(value) for value in typed if value]) <= MAX_LAMBDAS:
@@ -52,6 +58,16 @@ class ExperimentForm(forms.Form):
         """Return the options for `evaluate`."""
         chosen = dict(self.cleaned_data)
         chosen["folds"] = chosen["folds"] or LEAVE_ONE_OUT
-        if not any(METHODS[method].has_lambda for method in chosen["methods"]):
-            del chosen["lambdas"]
         return {**(CURVES if chosen.pop("curves") else {}), **chosen}
+
+
+def form_query(settings: Settings) -> str:
+    """Return the query string that fills the form in with an experiment's settings."""
+    fields = {
+        "methods": settings.methods or list(METHODS),
+        "lambdas": " ".join(map(show_lambda, settings.lambdas)) or "5",
+        "draws": settings.draws or "",
+        "folds": "" if settings.folds == LEAVE_ONE_OUT else settings.folds,
+        "seed": settings.seed,
+    }
+    return urlencode(fields | ({"curves": "on"} if settings.train_texts else {}), doseq=True)

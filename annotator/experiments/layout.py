@@ -2,38 +2,53 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
 from annotator.models import Task
 from summarizer import evaluation, figures
-from summarizer.evaluation import PRECISION, Results, provenance
+from summarizer.evaluation import PRECISION, Results, Settings
 from summarizer.methods import Tree
 
-STORED = TypeAdapter(tuple[Results, dict[str, list[Tree]]])
+RESULTS, TREES = TypeAdapter(Results), TypeAdapter(dict[str, list[Tree]])
+
+
+def stored_results(experiment: Task) -> Results:
+    return RESULTS.validate_python((experiment.result or {})["results"])
+
+
+def experiment_cautions(experiment: Task) -> list[str]:
+    is_outdated = experiment.result and experiment.revision != experiment.study.revision
+    return (
+        [_("The votes or texts have changed since this experiment was run.")] if is_outdated else []
+    )
 
 
 def lay_out(experiment: Task) -> dict[str, Any]:
-    """Return a finished experiment's figures, and its tables by their names for download."""
-    stored = experiment.result or {}
-    results, trees = STORED.validate_python((stored["results"], stored["trees"]))
+    """Return an experiment's settings, and once it has finished, its tables and figures."""
+    settings = Settings(**experiment.request).describe()
+    if not experiment.result:
+        return {"settings": settings}
+    results, trees = stored_results(experiment), TREES.validate_python(experiment.result["trees"])
+    tree_names = _("The plain tree (bse)"), _("One resampled tree (mc)")
     sections = []
-    for number, genre in enumerate(results.genres):
+    for genre in results.genres:
         plots = [figures.learning_figure(genre, budget) for budget in genre.curves]
         if PRECISION in genre.measures:
             plots.insert(0, figures.precision_figure(genre, results.settings))
-        own = enumerate(evaluation.genre_tables(results, genre))
+        own = zip(tree_names, trees.get(genre.genre or "", []), strict=False)
         sections.append(
             {
-                "name": evaluation.genre_name(genre),
+                "name": genre.name,
                 "figures": plots,
-                "tables": {f"table-{number}-{index}": table for index, table in own},
-                "trees": [(t, figures.tree_figure(t)) for t in trees.get(genre.genre or "", [])],
+                "tables": evaluation.genre_tables(results, genre),
+                "trees": [(name, t, figures.tree_figure(t, genre.name, name)) for name, t in own],
             }
         )
     return {
+        "settings": settings,
         "corpus": evaluation.corpus_table(results),
-        "sections": sections,
+        "sections": [section for section in sections if section["tables"]],
         "legend": evaluation.legend(),
-        "provenance": provenance(results),
-        "outdated": experiment.revision != experiment.study.revision,
+        "made_by": evaluation.made_by(results),
     }

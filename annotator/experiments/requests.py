@@ -1,5 +1,6 @@
 """Asking the workers for an experiment, and saying beforehand how long it will take."""
 
+import json
 from datetime import timedelta
 from typing import Any
 
@@ -8,13 +9,25 @@ from django.utils import timezone
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
+from annotator.db.transactions import writing
 from annotator.models import Heartbeat, Queue, Study, Task
 from annotator.workers.submitting import submit
 from summarizer import evaluation
 
+DOUBLE_CLICK = timedelta(seconds=10)
+
 
 def request_experiment(study: Study, options: dict[str, Any]) -> Task:
-    return submit(study, Task.Kind.EXPERIMENT, options, seconds=_cpu_seconds(study, options))
+    """Return a new experiment, or the same one if it is unfinished or was asked for just now."""
+    seconds = _cpu_seconds(study, options)
+    just_done = Q(state=Task.State.DONE, created__gt=timezone.now() - DOUBLE_CLICK)
+    recent = study.tasks.filter(just_done | Q(state__in=Task.UNFINISHED), kind=Task.Kind.EXPERIMENT)
+    with writing():
+        for task in recent.defer("result"):
+            same_votes = task.revision in (0, study.revision)  # 0 until it has read them
+            if same_votes and task.request == json.loads(json.dumps(options)):
+                return task
+        return submit(study, Task.Kind.EXPERIMENT, options, seconds=seconds)
 
 
 def describe_duration(study: Study, options: dict[str, Any]) -> str:

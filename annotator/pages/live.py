@@ -1,6 +1,6 @@
 """Pages that follow a study as it changes.
 
-The browser asks for such a page again each second and swaps in the parts that differ. While the
+The browser asks for such a page again each second and changes the nodes that differ. While the
 study is unchanged, the answer is an empty 304.
 """
 
@@ -13,6 +13,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -54,16 +55,24 @@ def respond(
     """Render a page, or the one of its tables that ?download=NAME.csv or NAME.tex asks for.
 
     A table that the page itself does not need may be given as a function that makes it.
+    The context's `cautions` head the page, and go into whatever is downloaded from it.
     """
+    cautions = [*study_cautions(context["study"]), *context.get("cautions", ())]
     if wanted := request.GET.get("download"):
-        name, _, extension = wanted.rpartition(".")
+        name, _dot, extension = wanted.rpartition(".")
         if not tables or name not in tables or extension not in ("csv", "tex"):
             raise Http404
         given = tables[name]
         table = given if isinstance(given, Table) else given()
+        table = table.with_cautions(cautions)
         content = table.csv() if extension == "csv" else table.latex()
         return download(f"{context['study'].name}-{wanted}", content)
-    return render(request, template, {"trouble": worker_trouble(), **context})
+    return render(request, template, {"trouble": worker_trouble(), **context, "cautions": cautions})
+
+
+def study_cautions(study: Study) -> list[str]:
+    simulated = _("This study holds simulated ballots. Do not report its results.")
+    return [simulated] if study.simulated else []
 
 
 def number_in(request: HttpRequest, name: str, default: int, low: int, high: int) -> int:

@@ -1,25 +1,37 @@
 """A text laid out for `pages/prose.html`."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
+
+from django.conf import settings
 
 import summarizer
 from summarizer.language import sentence_gap
 
 
-def shaded(
-    text: summarizer.Text, scores: list[float], votes: list[int] | None = None
-) -> dict[str, Any]:
-    """Lay a text out in paragraphs, each sentence with its score as a share of the best."""
-    best, counts = max(scores) or 1, votes or [0] * len(scores)
+def shaded(text: summarizer.Text, scores: list[float], **columns: Sequence[Any]) -> dict[str, Any]:
+    """Lay a text out in paragraphs, each sentence with its score as a share of the best.
+
+    A further column holds a value for each sentence.
+    """
+    best = max(scores) or 1
     sentences = (
-        {"number": n, "content": content, "strength": f"{score / best:.2f}", "votes": count}
-        for n, (content, score, count) in enumerate(
-            zip(text.sentences, scores, counts, strict=True), 1
-        )
+        {"number": at + 1, "content": content, "strength": f"{scores[at] / best:.2f}"}
+        | {name: column[at] for name, column in columns.items()}
+        for at, content in enumerate(text.sentences)
     )
+    headings = text.headings or [None] * len(text.paragraphs)
     return {
         "language": text.language,
+        "direction": "rtl"
+        if text.language.partition("-")[0] in settings.LANGUAGES_BIDI
+        else "auto",
         "gap": sentence_gap(text.language),
-        "paragraphs": [list(islice(sentences, len(paragraph))) for paragraph in text.paragraphs],
+        "paragraphs": [
+            (heading != before and heading, list(islice(sentences, len(paragraph))))
+            for paragraph, heading, before in zip(
+                text.paragraphs, headings, [None, *headings], strict=False
+            )
+        ],
     }

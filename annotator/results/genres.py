@@ -91,6 +91,12 @@ def dov_panels(
     return [(genre, dov_figure({genre.name: genre.tallies}, view)) for genre in genres]
 
 
+def text_counts(study: Study, genres: list[GenreResult]) -> dict[str, int]:
+    """For `results/counts.html`."""
+    retired = study.all_texts.filter(retired=True).count()
+    return {"texts_in_use": sum(genre.texts for genre in genres), "retired": retired}
+
+
 def progress(study: Study, genres: list[GenreResult]) -> dict[str, Any]:
     """Count toward the goal only the ballots that a text still wanted."""
     wanted = study.ballots_per_text

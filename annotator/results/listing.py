@@ -18,6 +18,10 @@ ORDERS = {
     "agreement": gettext_lazy("Least agreement first"),
     "coverage": gettext_lazy("Furthest from the model first"),
 }
+MODEL_NOTE = gettext_lazy(
+    "Model is the votes that crowd's predicted summary holds, over the most that a summary of its "
+    "size could hold. At 1, the model picked as the class did."
+)
 
 
 @dataclass
@@ -65,7 +69,8 @@ def texts_table(listed: list[Listed]) -> Table:
         [t.title, t.genre.name, str(t.ballots), *map(figure_or_blank, (t.agreement, t.coverage))]
         for t in listed
     ]
-    return Table(_("Texts"), [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")], rows)
+    header = [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")]
+    return Table(_("Texts"), header, rows, legend=[str(MODEL_NOTE)])
 
 
 def genres_table(genres: list[GenreResult]) -> Table:

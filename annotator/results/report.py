@@ -9,11 +9,12 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from annotator.db.transactions import snapshot
-from annotator.experiments.layout import lay_out
+from annotator.experiments.layout import experiment_cautions, lay_out
 from annotator.models import Study, Task
+from annotator.pages.live import study_cautions
 from annotator.rankings.jobs import current_revisions
 from annotator.rankings.scores import scored_texts
-from annotator.results.genres import dov_panels, genre_results
+from annotator.results.genres import dov_panels, genre_results, text_counts
 from annotator.results.listing import genres_table
 from annotator.workers.submitting import submit
 from summarizer import DEFAULT_RATE, __version__, counted
@@ -36,7 +37,8 @@ def render_report(study: Study, revisions: Mapping[str, int]) -> str:
         genres = genre_results(study)
         finished = study.tasks.filter(kind=Task.Kind.EXPERIMENT, state=Task.State.DONE)
         latest = finished.order_by("pk").last()
-        experiment = latest and lay_out(latest)
+        experiment = latest and lay_out(latest) | {"cautions": experiment_cautions(latest)}
+        counts = text_counts(study, genres)
         scored = counted(scored_texts(study.texts.all(), revisions), "texts", study.texts.count())
         texts = [(text.row, text.summaries(DEFAULT_RATE)) for text in scored]
     context = {
@@ -44,6 +46,8 @@ def render_report(study: Study, revisions: Mapping[str, int]) -> str:
         "language": get_language(),
         "made": timezone.localtime(timezone=study.zone).strftime("%Y-%m-%d %H:%M %Z"),
         "version": __version__,
+        "cautions": study_cautions(study),
+        **counts,
         "panels": dov_panels(genres),
         "agreement": genres_table(genres),
         "experiment": experiment,

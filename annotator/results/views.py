@@ -11,7 +11,7 @@ from annotator.pages.downloads import task_download
 from annotator.pages.live import live_page, respond
 from annotator.rankings.scores import SOURCES, title_of
 from annotator.results import listing
-from annotator.results.genres import dov_panels, genre_results, progress
+from annotator.results.genres import dov_panels, genre_results, progress, text_counts
 from annotator.results.report import request_report
 
 
@@ -23,10 +23,12 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     listed = listing.list_texts(study, genres, request.GET.get("search", ""), order)
     context = {
         **progress(study, genres),
+        **text_counts(study, genres),
         "voting": list(study.voting_now),
         "panels": dov_panels(genres),
         "agreement": listing.genres_table(genres),
         "orders": listing.ORDERS,
+        "model_note": listing.MODEL_NOTE,
         "page": Paginator(listed, 100).get_page(request.GET.get("page")),
         "sources": {source: title_of(source) for source in SOURCES},
     }

@@ -23,7 +23,8 @@ from summarizer.methods import METHODS
 @require_http_methods(["GET", "POST"])
 def summarize_page(request: HttpRequest, study: Study) -> HttpResponse:
     genres = study.genres.filter(pk__in=study.texts.values("genre")).order_by("pk")
-    context = {"study": study, "genres": genres, "methods": [*METHODS][::-1], "typed": request.POST}
+    typed = request.POST or request.GET
+    context = {"study": study, "genres": genres, "methods": [*METHODS][::-1], "typed": typed}
     if request.method == "POST":
         options = {name: request.POST.get(name, "") for name in ("genre", "method")}
         try:
@@ -57,7 +58,9 @@ def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespon
     text = text_from_record(task.request["text"])
     sentences, scores = found["sentences"], found["scores"]
     rows = [[sentences[p], str(p + 1), f"{scores[p]:.3f}"] for p in rank(scores)]
-    table = Table(_("Ranking"), [_("Sentence"), _("No."), _("Score")], rows)
+    header = [_("Sentence"), _("No."), _("Score")]
+    made_by = _("Scored by %(method)s, for the genre %(genre)s.") % task.request
+    table = Table(_("Ranking"), header, rows, cautions=[made_by])
     context |= {
         "text": text,
         "summary": [(position + 1, sentences[position]) for position in found["summary"]],

@@ -1,4 +1,8 @@
+import csv
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 from django.utils import translation
 
 import summarizer
@@ -25,14 +29,23 @@ def test_an_experiment_equals_evaluate_and_is_marked_when_votes_change(study, si
     url = signed_in.post("/studies/class/experiments/", FORM).url
     assert "number 1 in the queue" in signed_in.get(url).text
     work()
-    expected = summarizer.evaluate(TEXTS, **FORM | {"lambdas": [1, "auto"]}).genres[0]
-    mean = expected.measures["precision"]["mc lambda=auto"].mean.value
-    table = signed_in.get(url, {"download": "table-0-0.csv"}).text
-    assert f"{mean:.3f}" == next(line for line in table.split("\n") if "auto" in line).split(",")[7]
+    expected = summarizer.evaluate(TEXTS, **FORM | {"lambdas": [1.0, "auto"]})
+
+    def saved(name):
+        return signed_in.get(url, {"download": name}).content.decode("utf-8-sig")
+
+    assert saved("all.tex") == summarizer.format_results(expected, "latex") + "\n"
+    assert saved("all.csv") == summarizer.format_results(expected, "csv") + "\n"
+    assert set(saved("table-0-1.csv").split("\n")) < set(saved("all.csv").split("\n"))
+    assert {row["measure"] for row in csv.DictReader(saved("table-0-1.csv").split("\n"))} == {
+        "vote coverage"
+    }
+    assert signed_in.get(url, {"download": "table-9-0.csv"}).status_code == 404
     assert "have changed" not in signed_in.get(url).text
     Student(study).vote()
     for page in (url, "/studies/class/experiments/"):
         assert "have changed" in signed_in.get(page).text
+    assert all("have changed" in saved(name) for name in ("corpus.tex", "all.csv", "all.json"))
     assert b"have changed" in download(signed_in.get("/studies/class/report.html"))
 
 
@@ -44,6 +57,41 @@ def test_a_wrong_experiment_is_not_started(study, signed_in, wrong):
     assert not Task.objects.exists()
 
 
+def test_lambda_is_asked_for_only_with_a_method_that_has_one(study, signed_in):
+    for typed in ("", "nonsense"):
+        signed_in.post("/studies/class/experiments/", FORM | {"lambdas": typed})
+        assert not Task.objects.exists()
+    signed_in.post("/studies/class/experiments/", FORM | {"methods": ["luhn"], "lambdas": ""})
+    work()
+    assert Task.objects.get(parent=None).state == "done"
+
+
+def test_the_same_request_starts_a_second_experiment_only_when_it_is_meant(study, signed_in):
+    def start():
+        return signed_in.post("/studies/class/experiments/", FORM | {"methods": ["luhn"]}).url
+
+    first = start()
+    assert start() == first
+    work()
+    assert start() == first
+    Task.objects.update(created=F("created") - timedelta(minutes=1))
+    second = start()
+    assert second != first
+    signed_in.post(second.replace("experiments", "tasks") + "cancel/")
+    assert start() not in (first, second)
+
+
+def test_notes_stored_as_plain_words_are_still_shown(study, signed_in):
+    task = request_experiment(study, {"methods": ["luhn"]})
+    work()
+    task.refresh_from_db()
+    (genre,) = task.result["results"]["genres"]
+    del genre["coded_notes"]
+    genre["notes"] = ["As it was worded."]
+    task.save()
+    assert "As it was worded." in signed_in.get(f"/studies/class/experiments/{task.pk}/").text
+
+
 def split(study, **options):
     task = request_experiment(study, {"methods": ["mc", "crowd"], "draws": 3000, **options})
     app.tasks["experiment"](task.pk)
@@ -52,7 +100,7 @@ def split(study, **options):
 
 
 def test_pieces_give_the_same_result_in_any_order_whatever_is_voted_meanwhile(study):
-    first, second = split(study), split(study)
+    first, second = split(study), split(study, seed=0)
     for piece in first.pieces.order_by("-pk"):
         app.tasks["piece"](piece.pk)
     Student(study).vote([8, 9])

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotator.models import Heartbeat
+from annotator.models import Heartbeat, Study
 from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
 
@@ -144,6 +144,30 @@ def test_texts_are_searched_and_sorted(make_study, signed_in):
     )
     assert r"\begin{tabular}" in signed_in.get("/studies/class/?download=agreement.tex").text
     assert signed_in.get("/studies/class/?download=other.csv").status_code == 404
+
+
+def test_every_download_of_a_simulated_study_says_so(make_study, signed_in):
+    study = make_study([*voted_texts(2), *voted_texts(2, seed=1, genre="other")])
+    Study.objects.update(simulated=True)
+    tables = {
+        "texts": "/studies/class/",
+        "agreement": "/studies/class/",
+        "differences": "/studies/class/distribution/",
+        "ranking": text_page(study),
+    }
+    for name, page in tables.items():
+        for extension in ("csv", "tex"):
+            assert "simulated" in signed_in.get(page, {"download": f"{name}.{extension}"}).text
+
+
+@pytest.mark.parametrize(
+    ("tenth", "numbers"), [(1, [1, 1, 2]), (3, [1, 2, 5, 6]), (10, [4, 19, 20])]
+)
+def test_a_tenth_lists_the_sentences_that_reach_into_it(make_study, signed_in, tenth, numbers):
+    voted = [make_text(length, seed=length, ballots={"a": [0]}) for length in (4, 20)]
+    make_study([*voted, make_text()])
+    page = signed_in.get("/studies/class/distribution/", {"view": "relative", "tenth": tenth})
+    assert sorted(sentence.position + 1 for sentence, _ in page.context["sentences"]) == numbers
 
 
 def test_the_projector_holds_no_votes_until_the_teacher_reveals_them(make_study, signed_in):
