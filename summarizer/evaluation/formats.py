@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from summarizer.errors import InputError
 from summarizer.evaluation.results import Results
-from summarizer.evaluation.settings import Settings
+from summarizer.evaluation.settings import PAPER_RATES, Settings
 from summarizer.evaluation.tables import Record, ResultTable, all_tables, legend, made_by
 from summarizer.tables import as_csv, as_latex, for_markdown, one_line
 
@@ -15,10 +15,11 @@ Tables = Sequence[ResultTable]
 
 def provenance(results: Results) -> str:
     """Name the version, the corpus, and the settings that matter or are not the default."""
-    default = asdict(Settings())
+    default = asdict(Settings(rates=list(PAPER_RATES)))
+    given = asdict(results.settings) | {"rates": list(results.settings.rates)}  # as if from JSON
     shown = {
         key: value
-        for key, value in asdict(results.settings).items()
+        for key, value in given.items()
         if key in ("seed", "folds") or (value and value != default[key])
     }
     settings = json.dumps(shown | {"draws": results.draws}, ensure_ascii=False, default=repr)
