@@ -46,7 +46,7 @@ WIDTHS = {
     for character in characters
 }
 WIDEST = 1.1
-PAGE_WIDTH, PAGE_LINES = 41, 52
+PAGE_WIDTH, PAGE_LINES = 41, 40  # of `article`, at 10 to 12 pt
 NARROW_COLUMN, WIDE_COLUMN = 6, 12
 MIN_GAP, MAX_GAP = 0.5, 1.5
 ROW_CHARACTERS = 300  # a longer first cell goes on in another row, as a row cannot be broken
@@ -122,7 +122,7 @@ def _tabulars(
             rf"\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}",
             rf"\begin{{tabular}}{{@{{}}l{'r' * gaps}@{{}}}}",
             *(r"\hline", written(head), r"\hline"),
-            *(written(line) for row in rows for line in row),
+            *("\n".join(map(written, row)) + "[.4ex]" * (len(row) > 1) for row in rows),
             *(r"\hline", r"\end{tabular}"),
         ]
         yield "\n".join(lines), frame + sum(map(height, rows))

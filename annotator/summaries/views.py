@@ -23,8 +23,7 @@ from summarizer.methods import METHODS
 @require_http_methods(["GET", "POST"])
 def summarize_page(request: HttpRequest, study: Study) -> HttpResponse:
     genres = study.genres.filter(pk__in=study.texts.values("genre")).order_by("pk")
-    typed = request.POST or request.GET
-    context = {"study": study, "genres": genres, "methods": [*METHODS][::-1], "typed": typed}
+    context = {"study": study, "genres": genres, "methods": [*METHODS][::-1], "typed": request.POST}
     if request.method == "POST":
         options = {name: request.POST.get(name, "") for name in ("genre", "method")}
         try:

@@ -11,6 +11,7 @@ from summarizer.methods.registry import METHODS, check_method, method_options
 from summarizer.summary import summary_length
 
 PAPER_RATES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30)
+MIN_SENTENCES = 5
 LEAVE_ONE_OUT = "loo"
 LEAD, RANDOM, CEILING = "lead", "random", "ceiling"  # the baselines of every table
 CURVES = {  # the usual points of the learning curves
@@ -61,7 +62,7 @@ class Settings:
     draws: int | None = None  # by default, each method's own
     seed: int = 0
     min_votes: int | None = None
-    min_sentences: int = 5  # shorter texts are left out
+    min_sentences: int = MIN_SENTENCES  # shorter texts are left out
     train_texts: Sequence[int] = ()  # the points of the two learning curves
     train_ballots: Sequence[int] = ()
     options: Mapping[str, Any] = field(default_factory=dict)  # for the methods that have them
@@ -101,7 +102,9 @@ class Settings:
             _("Seed"): self.seed,
             _("Learning curves"): _("yes") if self.train_texts or self.train_ballots else "",
             _("Votes for a positive"): self.min_votes,
-            _("Fewest sentences"): self.min_sentences,
+            _("Fewest sentences"): None
+            if self.min_sentences == MIN_SENTENCES
+            else self.min_sentences,
             **self.options,
         }
         return {name: str(value) for name, value in described.items() if value not in ("", None)}

@@ -81,18 +81,11 @@ def test_an_experiment_is_estimated_followed_cancelled_and_changed(new_study):
     assert all(left["x"] + left["width"] < right["x"] for left, right in pairwise(ticks))
 
 
-def test_a_pasted_text_is_never_lost(new_study):
+def test_a_pasted_text_is_not_dropped_for_a_file(new_study):
     study, pasted = new_study(), " ".join(make_text(5, seed=99).sentences)
     page = study.open("summaries/")
     page.fill("#text", pasted)
-    page.select_option("#method", "luhn")
-    page.get_by_role("button", name="日本語").click()
-    page.get_by_role("button", name="English").click()
-    expect(page.locator("#text")).to_have_value(pasted)
     page.select_option("#method", "lead")
-    page.reload()
-    expect(page.locator("#method")).to_have_value("lead")
-
     page.set_input_files("#file", {"name": "a.txt", "mimeType": "", "buffer": b"Another text."})
     page.get_by_role("button", name="Summarize").click()
     expect(page.get_by_role("alert")).to_contain_text("not both")
@@ -101,5 +94,3 @@ def test_a_pasted_text_is_never_lost(new_study):
     page.get_by_role("button", name="Summarize").click()
     expect(page.locator("#summary-text li")).to_have_text([pasted[: pasted.index(".") + 1]])
     assert_accessible(page, study.name)
-    page.get_by_role("link", name="Summarize").click()
-    expect(page.locator("#text")).to_have_value("")

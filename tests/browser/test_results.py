@@ -148,10 +148,10 @@ def test_a_text_leads_its_page_with_marks_summaries_and_features(new_study):
     assert_accessible(page, study.name)
 
 
-def test_a_retired_text_can_be_read_but_is_neither_counted_nor_offered(new_study, researcher):
+def test_a_retired_text_can_be_read_but_is_neither_counted_nor_offered(new_study):
     study = new_study([*TEXTS, replace(EARLY[0], id="gone")])
     gone = study.site.results(study.name, "texts")[-1]["id"]
-    researcher.submit(f"/studies/{study.name}/texts/{gone}/retire/", {"change": "retire"})
+    study.site.run("shell", "--command", f"Text.objects.filter(pk={gone}).update(retired=True)")
     page = study.open()
     expect(page.locator("#counts")).to_have_text("7 texts · 1 retired text is left out")
     page.goto(f"{study.url}texts/{gone}/")

@@ -72,11 +72,14 @@ def test_a_table_of_any_shape_fits_the_page(compile_latex, language, words):
         return " ".join(rng.choices(words, k=rng.randint(0, most)))
 
     def table(rows, columns, longest):
-        body = [[text(longest), text(3), *["-0.123"] * columns] for _ in range(rows)]
-        return Table(text(6), [text(2) for _ in range(columns + 2)], body, [text(40)])
+        figures = ["-0.123*", "[-0.234, +0.012]"] * columns
+        body = [[text(longest), text(3), *figures] for _ in range(rows)]
+        header = [text(2) for _ in range(2 * columns + 2)]
+        return Table(text(6), header, body, [text(40)], intervals=range(3, len(header), 2))
 
-    shapes = [(0, 0, 1), (150, 5, 12), (3, 30, 2), (2, 6, 400), *[(1, 1, 1)] * 60]
-    assert compile_latex(as_latex(table(*shape) for shape in shapes), language) == []
+    shapes = [(0, 0, 1), (90, 1, 1), (90, 3, 12), (3, 30, 2), (2, 3, 400), *[(1, 1, 1)] * 60]
+    written = as_latex(table(*shape) for shape in shapes)
+    assert compile_latex(written, language) == compile_latex(written, language, "12pt") == []
 
 
 @pytest.mark.slow
