@@ -58,11 +58,6 @@ function schedule(took = 0) {
   timer = setTimeout(poll, Math.max(usual, Math.min(4 * took, 10000)));
 }
 
-function refresh() {
-  etag = null;
-  poll(true);
-}
-
 // An empty value takes its name out of the query string.
 function choose(values) {
   const url = new URL(location.href);
@@ -72,7 +67,8 @@ function choose(values) {
   }
   url.hash = "";
   history.replaceState(null, "", url);
-  refresh();
+  etag = null;
+  poll(true);
 }
 
 const pauses = new WeakMap(); // a form, to the timer that lets its typing settle
@@ -97,10 +93,16 @@ function copy(button) {
   if (document.execCommand("copy")) button.previousElementSibling.value = button.dataset.copied;
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   const chosen = target.closest("[data-set]");
   const isSelecting = chosen?.matches("span") && !getSelection().isCollapsed;
   if (chosen && !isSelecting) choose(new URLSearchParams(chosen.dataset.set));
+  if (chosen?.hash) {
+    event.preventDefault(); // Back would restore an address, but not the controls
+    document.querySelector(chosen.hash).scrollIntoView();
+    document.querySelector(`${chosen.hash} button`).focus({ preventScroll: true });
+  }
   if (target.dataset.copy) copy(target);
   if (target.id === "full-screen") document.querySelector("main").requestFullscreen();
 });
@@ -119,7 +121,6 @@ document.addEventListener("pick", ({ target, detail: { x, line } }) => {
 
 addEventListener("pointerdown", () => (pressedAt = performance.now()), true);
 for (const release of ["pointerup", "pointercancel"]) addEventListener(release, () => (pressedAt = -Infinity), true);
-addEventListener("popstate", refresh);
 document.addEventListener("visibilitychange", () => poll());
-if (!location.hash) document.querySelector(".chosen")?.scrollIntoView();
+document.querySelector(".chosen")?.scrollIntoView();
 schedule();

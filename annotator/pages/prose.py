@@ -13,11 +13,12 @@ from summarizer.language import sentence_gap
 def shaded(text: summarizer.Text, scores: list[float], **columns: Sequence[Any]) -> dict[str, Any]:
     """Lay a text out in paragraphs, each sentence with its score as a share of the best.
 
-    A further column holds a value for each sentence.
+    A further column holds a value for each sentence. Numbers are given as strings, which a
+    template writes several times faster.
     """
     best = max(scores) or 1
     sentences = (
-        {"number": at + 1, "content": content, "strength": f"{scores[at] / best:.2f}"}
+        {"number": str(at + 1), "content": content, "strength": f"{scores[at] / best:.2f}"}
         | {name: column[at] for name, column in columns.items()}
         for at, content in enumerate(text.sentences)
     )

@@ -43,7 +43,7 @@ FEATURES = {
 
 
 class RankedSentence(NamedTuple):
-    number: int  # from 1
+    number: str  # from 1
     content: str
     votes: int
     scores: list[float | None]  # by each live method
@@ -84,7 +84,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "prose": shaded(
             text,
             scored.scores(shade) or [0] * len(text),
-            votes=scored.votes,
+            votes=[str(votes or "") for votes in scored.votes],
             marks=_marks(summaries, len(text)),
         ),
         "grid": figures.grid_figure(text) if text.ballots else None,
@@ -92,7 +92,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "estimate_note": _(ESTIMATE_NOTE),
     }
     if number := number_in(request, "sentence", 0, 1, len(text)):
-        context |= {"chosen": number, "features": _features(scored, number - 1)}
+        context |= {"chosen": str(number), "features": _features(scored, number - 1)}
     tables = {"ranking": lambda: _table(scored, ranked)}
     return respond(request, "results/text.html", context, tables)
 
@@ -118,7 +118,7 @@ def _ranked(scored: ScoredText) -> list[RankedSentence]:
     posterior = [(scored.posterior or {}).get(name, blank) for name in ("mean", "low", "high")]
     return [
         RankedSentence(
-            at + 1,
+            str(at + 1),
             sentences[at],
             scored.votes[at],
             [column[at] for column in columns],
@@ -142,7 +142,7 @@ def _table(scored: ScoredText, ranked: list[RankedSentence]) -> Table:
     header = [_("Sentence"), _("No."), _("Votes"), *live_methods(), _("Estimate"), "low", "high"]
     rows = [
         [
-            *(s.content, str(s.number), str(s.votes)),
+            *(s.content, s.number, str(s.votes)),
             *map(figure_or_blank, (*s.scores, s.mean, s.low, s.high)),
         ]
         for s in ranked

@@ -53,6 +53,7 @@ def test_abstracts_alone_are_enough_with_the_methods_as_ticked(new_study):
     expect(first).to_have_text(["lead", "luhn", "kupiec"])
 
 
+@pytest.mark.slow
 def test_an_experiment_is_estimated_followed_cancelled_and_changed(new_study):
     study = new_study(voted_texts(34, voters=2))
     page = study.open("experiments/", phone=True)

@@ -109,6 +109,7 @@ def test_a_saved_figure_names_its_genre_view_lambda_and_cautions(new_study):
     }
 
 
+@pytest.mark.slow
 def test_of_many_genres_only_those_near_the_screen_are_drawn(new_study):
     texts = [make_text(3, seed=n, genre=f"g{n}", ballots={"a": [n % 3]}) for n in range(24)]
     page = new_study(texts).open()
