@@ -119,7 +119,7 @@ def _tabulars(
     gap = min((PAGE_WIDTH - sum(widths.values())) / max(gaps, 1), MAX_GAP)
     for rows in _batches(body, height, room - frame):
         lines = [
-            rf"\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}",
+            rf"\setlength{{\tabcolsep}}{{{_length(gap / 2)}}}",
             rf"\begin{{tabular}}{{@{{}}l{'r' * gaps}@{{}}}}",
             *(r"\hline", written(head), r"\hline"),
             *("\n".join(map(written, row)) + "[.4ex]" * (len(row) > 1) for row in rows),
@@ -131,7 +131,12 @@ def _tabulars(
 def _cell(text: str, width: float) -> str:
     if _width(text) <= width:
         return text.translate(ESCAPES)
-    return rf"\parbox[t]{{{width:g}em}}{{\raggedright {_escape(text, width)}\strut}}"
+    return rf"\parbox[t]{{{_length(width)}}}{{\raggedright {_escape(text, width)}\strut}}"
+
+
+def _length(width: float) -> str:
+    """At 12 pt a line holds fewer ems, but the letters are narrower by as much."""
+    return rf"{math.floor(1e4 * width / PAGE_WIDTH) / 1e4:.4f}\linewidth"
 
 
 def _escape(text: str, width: float) -> str:
