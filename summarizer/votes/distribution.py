@@ -30,7 +30,9 @@ class Curve(NamedTuple):
 
 
 class Difference(NamedTuple):
-    distance: float  # total variation: the share of votes that would have to move
+    # The share of votes that would have to move (total variation), or for the view "rate" the
+    # mean gap between the two chances of a pick.
+    distance: float
     p: float
 
 
@@ -44,11 +46,7 @@ def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
     weights = np.bincount(drawn.ravel(), minlength=count * texts).reshape(count, texts)
     weights = np.vstack([np.ones(texts), weights])  # the first row is the sample itself
     votes = weights @ matrix
-    if view == "rate":
-        ends = _sparse(tallies.ballots, np.arange(texts), tallies.lengths - 1, (texts, width))
-        totals = np.cumsum((weights @ ends)[:, ::-1], axis=1)[:, ::-1]
-    else:
-        totals = votes.sum(axis=1, keepdims=True)
+    totals = _reaching(tallies, weights) if view == "rate" else votes.sum(axis=1, keepdims=True)
     # A resample with no text that reaches a position says nothing of it, so it repeats the sample.
     values = np.where(totals > 0, votes / np.maximum(totals, 1e-9), votes[0] / totals[0])
     x = (np.arange(PARTS) + 0.5) / PARTS if view == "relative" else np.arange(1.0, width + 1)
@@ -61,7 +59,7 @@ def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
 def difference(
     one: Tallies, other: Tallies, view: View = "position", *, seed: int = 0
 ) -> Difference:
-    """Compare two genres' shares of votes by a permutation test over their texts."""
+    """Compare two genres' curves by a permutation test over their texts."""
     one, other = one.voted(), other.voted()
     parts = zip(*((t.lengths, t.ballots, t.votes) for t in (one, other)), strict=True)
     both = Tallies(*map(np.concatenate, parts))
@@ -70,17 +68,28 @@ def difference(
     permutations = np.tile(first, (_resamples(max(matrix.shape)), 1))
     permutations[1:] = np.random.default_rng(seed).permuted(permutations[1:], axis=1)
     left = permutations.astype(np.float64) @ matrix
-    left, right = (
-        side / np.maximum(side.sum(axis=1, keepdims=True), 1e-9)
-        for side in (left, matrix.sum(axis=0) - left)
-    )
-    distances = np.abs(left - right).sum(axis=1) / 2
+    right = matrix.sum(axis=0) - left
+    if view == "rate":
+        # A position weighs as in Mantel and Haenszel's test: nothing, unless both sides reach it.
+        m, n = (_reaching(both, side.astype(np.float64)) for side in (permutations, ~permutations))
+        gaps, weights = np.abs(left * n - right * m) / (m + n), m * n / (m + n)
+        distances = gaps.sum(axis=1) / weights.sum(axis=1)
+    else:
+        left, right = (s / np.maximum(s.sum(axis=1, keepdims=True), 1e-9) for s in (left, right))
+        distances = np.abs(left - right).sum(axis=1) / 2
     return Difference(float(distances[0]), float(np.mean(distances >= distances[0] - 1e-12)))
 
 
 def draw_thetas(dov: ArrayLike, lam: float, count: int, *, seed: int = 0) -> Floats:
     """Draw θ ~ Dirichlet(λv) as `mc` does: a row for each draw, and 0 where there are no votes."""
     return np.random.default_rng(seed).dirichlet(lam * np.asarray(dov, np.float64), count)
+
+
+def _reaching(tallies: Tallies, weights: NDArray[Any]) -> Floats:
+    """Count the ballots on the texts that reach each position, for each row of texts' weights."""
+    shape = len(tallies.lengths), int(tallies.lengths.max())
+    ends = _sparse(tallies.ballots, np.arange(shape[0]), tallies.lengths - 1, shape)
+    return np.cumsum((weights @ ends)[:, ::-1], axis=1)[:, ::-1]
 
 
 def _resamples(size: int) -> int:

@@ -34,5 +34,6 @@ def test_a_ballot_changes_the_researchers_open_pages(site, link, teacher, open_p
     assert study.evaluate(f"{plotted}.y") == pytest.approx(votes / votes.sum(), abs=1e-6)
     expect(text.locator("#ranking")).not_to_have_text(ranking, use_inner_text=True)
     expect(text.locator("#state")).to_contain_text("Rankings are current")
+    text.get_by_role("button", name="Nomoto's model").click()
     text.locator("#rate").fill("100")
     expect(text.locator(".summary-mc li")).to_have_text(TEXTS[1].sentences)

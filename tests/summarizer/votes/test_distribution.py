@@ -58,6 +58,18 @@ def test_alike_genres_seldom_differ_and_unlike_ones_do():
     assert difference(TWO, TWO) == (0, 1)
 
 
+def test_chances_of_a_pick_are_compared_where_both_genres_reach():
+    def genre(length, ballots):
+        return Tallies.of([make_text(length, ballots=ballots)] * 6)
+
+    short = genre(4, {"a": [0], "b": [1]})
+    assert difference(short, genre(8, {"a": [0, 7], "b": [1]}), "rate") == (0, 1)
+    eager = genre(4, {"a": [0, 1], "b": [0, 1]})  # the same shares, at twice the chance
+    assert difference(short, eager, "position").distance == 0
+    distance, p = difference(short, eager, "rate")
+    assert (distance, p < 0.01) == (0.25, True)
+
+
 def test_thetas_have_the_papers_mean_and_variance():
     votes = np.array([6, 0, 4])
     thetas = draw_thetas(votes, 5, 20_000)
