@@ -18,6 +18,10 @@ ORDERS = {
     "agreement": gettext_lazy("Least agreement first"),
     "coverage": gettext_lazy("Furthest from the model first"),
 }
+MODEL_NOTE = gettext_lazy(
+    "Model is the votes that crowd's predicted summary holds, over the most that a summary of its "
+    "size could hold. At 1, the model picked as the class did."
+)
 
 
 @dataclass
@@ -47,9 +51,10 @@ def list_texts(study: Study, genres: list[GenreResult], search: str, order: str)
     places = {pk: (genre, index) for genre in genres for index, pk in enumerate(genre.text_ids)}
     rankings = Ranking.objects.filter(text__study=study, method=ESTIMATOR)
     coverage = dict(rankings.values_list("text_id", "coverage"))
+    rows = texts.values_list("pk", "title", "opening", "key", "language")
     listed = [
-        Listed(pk, title or key, language, *places[pk], coverage.get(pk))
-        for pk, title, key, language in texts.values_list("pk", "title", "key", "language")
+        Listed(pk, title or opening or key, language, *places[pk], coverage.get(pk))
+        for pk, title, opening, key, language in rows
     ]
     if order and order in ORDERS:
         listed.sort(key=lambda text: (getattr(text, order) is None, getattr(text, order) or 0))
@@ -65,7 +70,8 @@ def texts_table(listed: list[Listed]) -> Table:
         [t.title, t.genre.name, str(t.ballots), *map(figure_or_blank, (t.agreement, t.coverage))]
         for t in listed
     ]
-    return Table(_("Texts"), [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")], rows)
+    header = [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")]
+    return Table(_("Texts"), header, rows, legend=[str(MODEL_NOTE)])
 
 
 def genres_table(genres: list[GenreResult]) -> Table:

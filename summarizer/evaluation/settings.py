@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from summarizer.errors import InputError
+from summarizer.messages import _
 from summarizer.methods.registry import METHODS, check_method, method_options
 from summarizer.summary import summary_length
 
 PAPER_RATES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30)
+MIN_SENTENCES = 5
 LEAVE_ONE_OUT = "loo"
 LEAD, RANDOM, CEILING = "lead", "random", "ceiling"  # the baselines of every table
 CURVES = {  # the usual points of the learning curves
@@ -25,6 +27,10 @@ def read_lambda(typed: str) -> float | str:
         if 0.001 <= float(typed) <= 1e9:
             return float(typed)
     raise InputError(f"λ must lie from 0.001 to 1e9, not {typed}.")
+
+
+def show_lambda(lam: float | str) -> str:
+    return lam if isinstance(lam, str) else f"{lam:g}"
 
 
 class Limit(NamedTuple):
@@ -56,7 +62,7 @@ class Settings:
     draws: int | None = None  # by default, each method's own
     seed: int = 0
     min_votes: int | None = None
-    min_sentences: int = 5  # shorter texts are left out
+    min_sentences: int = MIN_SENTENCES  # shorter texts are left out
     train_texts: Sequence[int] = ()  # the points of the two learning curves
     train_ballots: Sequence[int] = ()
     options: Mapping[str, Any] = field(default_factory=dict)  # for the methods that have them
@@ -83,6 +89,26 @@ class Settings:
         """Name the summary sizes: the tables' columns."""
         return [str(count) for count in self.counts] or [f"{100 * r:g}%" for r in self.rates]
 
+    def describe(self) -> dict[str, str]:
+        """Give the settings in words, by name. The sizes are left to the tables' columns."""
+        methods = self.methods or list(METHODS)
+        draws = (f"{n} {m.draws:,}" for n, m in METHODS.items() if m.draws and n in methods)
+        each = ", ".join(draws)
+        described = {
+            _("Methods"): ", ".join(methods),
+            "λ": ", ".join(map(show_lambda, self.lambdas)),
+            _("Folds"): _("leave one text out") if self.folds == LEAVE_ONE_OUT else self.folds,
+            _("Draws"): f"{self.draws:,}" if each and self.draws else each,
+            _("Seed"): self.seed,
+            _("Learning curves"): _("yes") if self.train_texts or self.train_ballots else "",
+            _("Votes for a positive"): self.min_votes,
+            _("Fewest sentences"): None
+            if self.min_sentences == MIN_SENTENCES
+            else self.min_sentences,
+            **self.options,
+        }
+        return {name: str(value) for name, value in described.items() if value not in ("", None)}
+
     def lengths(self, sentences: int) -> list[int]:
         by_count = [min(count, sentences) for count in self.counts]
         return by_count or [summary_length(sentences, rate) for rate in self.rates]
@@ -103,8 +129,7 @@ class Settings:
         for method in methods:
             if METHODS[method].has_lambda and self.lambdas:
                 for lam in dict.fromkeys(self.lambdas):
-                    label = f"{method} lambda={lam if isinstance(lam, str) else format(lam, 'g')}"
-                    runs.append(Run(label, method, lam))
+                    runs.append(Run(f"{method} lambda={show_lambda(lam)}", method, lam))
             else:
                 runs.append(Run(method, method))
         trained = [run for run in runs if METHODS[run.method].needs_training]

@@ -15,7 +15,7 @@ def fill_openings(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0004_queues_and_versions"),
+        ("annotator", "0006_sign_outs_and_replaced_codes"),
     ]
 
     operations = [

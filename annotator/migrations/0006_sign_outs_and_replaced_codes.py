@@ -13,7 +13,7 @@ def note_text_versions(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0004_queues_and_versions"),
+        ("annotator", "0005_edits_and_deleted_texts"),
     ]
 
     operations = [
