@@ -17,6 +17,8 @@ CITATION_KEYS = frozenset(
     "copyright colophon 出典 著者 筆者 媒体 掲載紙 掲載日 日付 発行日".split()
 )
 EXCLUDED, SIMULATED = "excluded_ballots", "simulated_annotators"  # keys in a corpus file
+ATTRIBUTES, SYSTEMS = "annotator_attributes", "system_scores"
+REFERENCE, NOTES = "reference_positions", "reference_notes"
 
 
 class CorpusError(InputError):
@@ -37,6 +39,12 @@ class Text:
     ballots: dict[str, list[int]] = field(default_factory=dict)  # annotator to positions
     excluded_ballots: dict[str, list[int]] = field(default_factory=dict)  # never in `ballots`
     simulated_annotators: list[str] = field(default_factory=list)
+    # What is known of each annotator, such as {"group": "Monday"}
+    annotator_attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    # These are never votes.
+    reference: list[int] = field(default_factory=list)  # the positions that a teacher picked
+    reference_notes: dict[str, str] = field(default_factory=dict)  # by position, as in JSON
+    system_scores: dict[str, list[float]] = field(default_factory=dict)  # by outside system
     extra: dict[str, Any] = field(default_factory=dict)  # a corpus file's other keys
 
     @classmethod
@@ -86,6 +94,13 @@ def record_from_text(text: Text) -> dict[str, Any]:
         "headings": text.headings,
     }
     filled = {key: value for key, value in described.items() if value}
-    marks = {EXCLUDED: text.excluded_ballots, SIMULATED: text.simulated_annotators}
+    marks = {
+        EXCLUDED: text.excluded_ballots,
+        SIMULATED: text.simulated_annotators,
+        ATTRIBUTES: text.annotator_attributes,
+        REFERENCE: text.reference,
+        NOTES: text.reference_notes,
+        SYSTEMS: text.system_scores,
+    }
     extra = text.extra | {key: value for key, value in marks.items() if value}
     return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}

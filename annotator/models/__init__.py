@@ -1,5 +1,7 @@
 from annotator.models.accounts import Credential
+from annotator.models.groups import Group
 from annotator.models.rankings import Job, Ranking
+from annotator.models.references import Reference, SystemScores
 from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
@@ -14,14 +16,17 @@ __all__ = [
     "FileChunk",
     "Flag",
     "Genre",
+    "Group",
     "Heartbeat",
     "Job",
     "Lease",
     "Queue",
     "Ranking",
+    "Reference",
     "ReplacedCode",
     "Sentence",
     "Study",
+    "SystemScores",
     "Task",
     "Text",
     "TextEdit",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from django.db.models import QuerySet
@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 import summarizer
 from annotator.db import sql
 from annotator.db.transactions import batches
-from annotator.models import Ballot, Text
+from annotator.models import Annotator, Ballot, Reference, SystemScores, Text
 
 SENTENCE_COLUMNS = ["text_id", "position", "paragraph", "content"]
 
@@ -65,6 +65,40 @@ def load_texts(
                 extra=dict(row.extra),
             )
             yield row, text
+
+
+def load_whole_texts(
+    texts: QuerySet[Text], *, excluded: bool = False
+) -> Iterator[tuple[Text, summarizer.Text]]:
+    """Like `load_texts`, with what training never needs: references, systems and attributes."""
+    people: dict[int, dict[str, dict[str, str]]] = {}  # by study
+    for batch in batches(load_texts(texts, excluded=excluded), 500):
+        ids = [row.pk for row, _text in batch]
+        references = {row.text_id: row for row in Reference.objects.filter(text__in=ids)}
+        systems: dict[int, dict[str, list[float]]] = defaultdict(dict)
+        for stored in SystemScores.objects.filter(text__in=ids).order_by("pk"):
+            systems[stored.text_id][stored.system] = stored.scores
+        for row, text in batch:
+            if row.study_id not in people:
+                people[row.study_id] = _load_attributes(row.study_id)
+            known, reference = people[row.study_id], references.get(row.pk, Reference())
+            whole = replace(
+                text,
+                annotator_attributes={key: known[key] for key in text.all_ballots if key in known},
+                reference=reference.positions,
+                reference_notes=reference.notes,
+                system_scores=systems[row.pk],
+            )
+            yield row, whole
+
+
+def _load_attributes(study_id: int) -> dict[str, dict[str, str]]:
+    rows = Annotator.objects.filter(study=study_id).values_list("key", "attributes", "group__name")
+    return {
+        key: attributes | ({"group": group} if group else {})
+        for key, attributes, group in rows
+        if attributes or group
+    }
 
 
 @dataclass

@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotator.models.fields import JSONText
+from annotator.models.groups import Group
 from annotator.models.studies import Study, Text
 
 
@@ -21,6 +23,8 @@ class Annotator(models.Model):
     simulated = models.BooleanField(default=False)
     is_student = models.BooleanField(default=False)  # as opposed to imported
     excluded = models.BooleanField(default=False)
+    group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="annotators")
+    attributes = JSONText(default=dict)  # such as a first language; names and values are strings
 
     # From the roster. Only the teacher's pages and the credit list show these.
     number = models.CharField(max_length=100, blank=True)

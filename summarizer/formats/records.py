@@ -21,7 +21,17 @@ from summarizer.language.fingerprints import digest
 from summarizer.language.identify import NAMES, identify_language
 from summarizer.language.sentences import split_lazily
 from summarizer.messages import _
-from summarizer.text import DEFAULT_GENRE, EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.text import (
+    ATTRIBUTES,
+    DEFAULT_GENRE,
+    EXCLUDED,
+    NOTES,
+    REFERENCE,
+    SIMULATED,
+    SYSTEMS,
+    CorpusError,
+    Text,
+)
 
 DEFAULTS = ReadOptions()
 KEYS = frozenset(
@@ -65,6 +75,10 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         ballots=ballots,
         excluded_ballots=excluded,
         simulated_annotators=simulated,
+        annotator_attributes=extra.pop(ATTRIBUTES, {}),
+        reference=extra.pop(REFERENCE, []),
+        reference_notes=extra.pop(NOTES, {}),
+        system_scores=extra.pop(SYSTEMS, {}),
         extra=extra,
     )
 
