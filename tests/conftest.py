@@ -19,8 +19,8 @@ def pytest_addoption(parser):
 
 def pytest_itemcollected(item):
     """Real servers, browsers and whole corpora are slow: `make test` runs only smoke tests."""
-    is_heavy = item.path.parent.name in ("browser", "system") or "corpora" in item.fixturenames
-    if is_heavy and not item.get_closest_marker("smoke"):
+    uses_servers = item.nodeid.startswith(("tests/browser/", "tests/system/"))
+    if (uses_servers or "corpora" in item.fixturenames) and not item.get_closest_marker("smoke"):
         item.add_marker(pytest.mark.slow)
 
 

@@ -1,7 +1,9 @@
 from annotator.models.accounts import Credential
+from annotator.models.groups import Group
 from annotator.models.rankings import Job, Ranking
+from annotator.models.references import Reference, SystemScores
 from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
-from annotator.models.voting import Annotator, Ballot, Flag, Lease, Vote, Withdrawal
+from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
 
 __all__ = [
@@ -14,13 +16,17 @@ __all__ = [
     "FileChunk",
     "Flag",
     "Genre",
+    "Group",
     "Heartbeat",
     "Job",
     "Lease",
     "Queue",
     "Ranking",
+    "Reference",
+    "ReplacedCode",
     "Sentence",
     "Study",
+    "SystemScores",
     "Task",
     "Text",
     "TextEdit",

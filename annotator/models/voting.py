@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotator.models.fields import JSONText
+from annotator.models.groups import Group
 from annotator.models.studies import Study, Text
 
 
@@ -21,11 +23,15 @@ class Annotator(models.Model):
     simulated = models.BooleanField(default=False)
     is_student = models.BooleanField(default=False)  # as opposed to imported
     excluded = models.BooleanField(default=False)
+    group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="annotators")
+    attributes = JSONText(default=dict)  # such as a first language; names and values are strings
 
     # From the roster. Only the teacher's pages and the credit list show these.
     number = models.CharField(max_length=100, blank=True)
     number_key = models.CharField(max_length=100, blank=True)  # as typing is compared with it
     name = models.CharField(max_length=200, blank=True)
+    # They had a device forget them, so their number can be claimed again.
+    signed_out = models.BooleanField(default=False)
 
     consented = models.BooleanField(null=True)
     consent_time = models.DateTimeField(null=True)
@@ -68,6 +74,16 @@ class Annotator(models.Model):
         return self.study.uses_roster and not self.number
 
 
+class ReplacedCode(models.Model):
+    """A former join code. It admits nobody, but still leads those who joined to their study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="replaced_codes")
+    code = models.CharField(max_length=16, db_index=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+
 class Withdrawal(models.Model):
     """All that remains of an erased annotator. It keeps an import from bringing them back."""
 
@@ -89,6 +105,7 @@ class Lease(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="leases", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="leases", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="leases")
+    text_version = models.PositiveIntegerField(default=0)  # the last that they were sent
     held_until = models.DateTimeField(null=True)
     created = models.DateTimeField(default=timezone.now)
 

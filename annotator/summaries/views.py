@@ -57,7 +57,9 @@ def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespon
     text = text_from_record(task.request["text"])
     sentences, scores = found["sentences"], found["scores"]
     rows = [[sentences[p], str(p + 1), f"{scores[p]:.3f}"] for p in rank(scores)]
-    table = Table(_("Ranking"), [_("Sentence"), _("No."), _("Score")], rows)
+    header = [_("Sentence"), _("No."), _("Score")]
+    made_by = _("Scored by %(method)s, for the genre %(genre)s.") % task.request
+    table = Table(_("Ranking"), header, rows, cautions=[made_by])
     context |= {
         "text": text,
         "summary": [(position + 1, sentences[position]) for position in found["summary"]],

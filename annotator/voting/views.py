@@ -1,11 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
 from annotator.models import Study
-from annotator.studies.lookup import study_with_code
+from annotator.studies.lookup import as_typed, study_with_code
 
 
 @require_safe
@@ -16,11 +17,16 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
 def vote(request: HttpRequest, code: str) -> HttpResponse:
     """The voting page. Its script joins, so that a link preview takes nobody's place."""
     try:
         study = study_with_code(code)
     except RefusalError as refusal:
+        # Only the page's script knows whether this browser joined before the code was replaced.
+        if former := Study.objects.filter(replaced_codes__code=as_typed(code)).first():
+            page = {"study": former, "replaced": True}
+            return render(request, "voting/vote.html", page, status=refusal.status)
         context = {"error": refusal, "code": code}
         return render(request, "voting/code.html", context, status=refusal.status)
     if "code" in request.GET:
@@ -29,6 +35,7 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
 def resume(request: HttpRequest, key: str) -> HttpResponse:
     """The voting page of those who have joined. It outlasts the code, and admits nobody new."""
     return render(request, "voting/vote.html", {"study": get_object_or_404(Study, key=key)})
