@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Self
 
 from summarizer.errors import InputError
 from summarizer.language.identify import sentence_gap
@@ -20,6 +21,12 @@ class Summary:
     scores: list[float] = field(repr=False)  # one for each sentence of the text
     method: str
     text: Text = field(repr=False)
+
+    @classmethod
+    def of(cls, text: Text, scores: list[float], size: Size, method: str) -> Self:
+        sentences = text.sentences
+        positions = size.select(scores, sentences, text.language)
+        return cls([sentences[position] for position in positions], positions, scores, method, text)
 
     def __str__(self) -> str:
         return sentence_gap(self.text.language).join(self.sentences)
@@ -50,8 +57,6 @@ def summarize(
     if not isinstance(model, Model):
         raise InputError(f"model must come from train() or load_model(), and {model!r} does not.")
     text = as_text(text, language)
-    if not (sentences := text.sentences):
+    if not len(text):
         raise InputError("There is nothing to summarize: the text has no sentences.")
-    scores = model.score(text).tolist()
-    positions = size.select(scores, sentences, text.language)
-    return Summary([sentences[p] for p in positions], positions, scores, model.method, text)
+    return Summary.of(text, model.score(text).tolist(), size, model.method)

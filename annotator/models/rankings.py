@@ -1,4 +1,4 @@
-"""Stored scores, and the jobs that keep them current."""
+"""Stored scores and models, and the jobs that keep them current."""
 
 from datetime import timedelta
 from typing import Self
@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from annotator.models.fields import JSONText
-from annotator.models.studies import Genre, Text
+from annotator.models.studies import FOLDS, Genre, Text
 from annotator.models.work import Changes, Work
 from summarizer.methods import METHODS, live_methods
 
@@ -32,12 +32,39 @@ class Ranking(models.Model):
         return f"{self.method} on text {self.text_id}"
 
 
+class SavedModel(models.Model):
+    """A model of a whole genre. Its chunks make up the file that `model.save` writes."""
+
+    genre = models.ForeignKey(Genre, models.CASCADE, related_name="saved_models")
+    method = models.CharField(max_length=20)
+    version = models.PositiveIntegerField()  # of the method
+    revision = models.PositiveBigIntegerField()  # the genre's, when its data was read
+    wordings = JSONText()  # the fingerprints of the texts whose votes it saw
+    complete = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.method} of genre {self.genre_id}"
+
+    @property
+    def is_current(self) -> bool:
+        return (self.version, self.revision) == (METHODS[self.method].version, self.genre.revision)
+
+
+class ModelChunk(models.Model):
+    model = models.ForeignKey(SavedModel, models.CASCADE, related_name="chunks")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"a part of model {self.model_id}"
+
+
 class Job(Work):
-    """The retraining of one method for one fold of a genre.
+    """The retraining of one method for one fold of a genre, or for all of it.
 
     It is pending whenever the genre's revision or the method's version is ahead of its own.
     """
 
+    WHOLE = FOLDS  # as a fold, it holds no text: its job keeps the genre's SavedModel
     MAX_ATTEMPTS = 5  # after which it waits for its genre to change, or for `serve` to start
 
     genre = models.ForeignKey(Genre, models.CASCADE, related_name="jobs", db_index=False)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotator.db.transactions import batches, writing
 from annotator.models import FOLDS, Changes, Genre, Job, Study, Task, Text
+from annotator.rankings.scores import ESTIMATOR
 from summarizer.methods import METHODS, live_methods
 
 DRAWS = 1000
@@ -36,6 +37,18 @@ def plan() -> None:
             due = unqueued.filter(genre__in=batch, method=method)
             with writing():
                 due.update(due_since=now, seconds=seconds)
+                if method == ESTIMATOR and seconds > Job.QUICK_SECONDS:
+                    _keep_whole_model(batch, seconds)
+
+
+def _keep_whole_model(genres: list[int], seconds: float) -> None:
+    """Give these genres, which take too long to train on request, a job for all their texts.
+
+    The first time it goes before the folds. Later an older model can serve, so it goes last.
+    """
+    first = timezone.now() - timedelta(seconds=1)
+    job = {"method": ESTIMATOR, "fold": Job.WHOLE, "due_since": first, "seconds": seconds}
+    Job.objects.bulk_create([Job(genre_id=pk, **job) for pk in genres], ignore_conflicts=True)
 
 
 def reset_attempts() -> None:
@@ -56,7 +69,7 @@ def await_rankings(task: Task) -> Changes:
     plan()
     revisions = task.request["revisions"]
     stale = Job.pending().filter(genre__study=task.study_id, genre__name__in=revisions, error="")
-    rows = stale.values_list("genre__name", "method", "version", "revision")
+    rows = stale.exclude(fold=Job.WHOLE).values_list("genre__name", "method", "version", "revision")
     behind = sum(
         version < METHODS[method].version or revision < revisions[genre]
         for genre, method, version, revision in rows

@@ -46,7 +46,7 @@ def catch_up(study: Study) -> dict[str, int]:
     """Retrain in this process, as a command cannot count on a worker. Return the revisions met."""
     revisions = current_revisions(study)
     plan()
-    stale = list(Job.pending().filter(genre__study=study))
+    stale = list(Job.pending().filter(genre__study=study).exclude(fold=Job.WHOLE))
     for job in tqdm(stale, "Ranking", unit=" folds", delay=1, leave=False):
         changes = retrain(job)  # a worker may be at it too; the later revision wins
         with writing():

@@ -14,13 +14,13 @@ from annotator.db.transactions import batches
 from annotator.models import Ranking, Text
 from annotator.models.corpus import load_texts
 from summarizer import Rate, select
-from summarizer.methods import METHODS, live_methods
+from summarizer.methods import METHODS, UNTRAINED, live_methods
 from summarizer.votes import vote_counts
 
 VOTES, ESTIMATE = "votes", "estimate"
 # Whatever can rank a stored text without a worker.
 SOURCES = (VOTES, ESTIMATE, *(n for n, m in METHODS.items() if m.live or not m.needs_training))
-# The live method whose prediction the best estimate starts from.
+# The live method whose prediction the best estimate starts from, and the default for new texts.
 ESTIMATOR = next(name for name in live_methods() if METHODS[name].has_posterior)
 
 
@@ -69,16 +69,34 @@ class ScoredText:
 
     def summary(self, source: str, rate: Rate) -> Summary:
         scores, sentences = self.scores(source), self.text.sentences
-        picked = select(scores or [0] * len(sentences), rate=rate)  # ties go to the lead
+        note, stands_in = self._note(source, scores), self._needs_stand_in(source)
+        picked = select(self._pretrained if stands_in else scores or [], rate=rate)
         if source == VOTES:
             picked = [position for position in picked if self.votes[position]]
-        elif scores is None and not self.is_current(source):
-            picked = []
         listed = [(position + 1, sentences[position]) for position in picked]
-        return Summary(source, title_of(source), self._note(source, scores), listed)
+        return Summary(source, title_of(UNTRAINED if stands_in else source), note, listed)
 
     def summaries(self, rate: Rate) -> list[Summary]:
-        return [self.summary(source, rate) for source in (VOTES, *live_methods(), ESTIMATE)]
+        """`pretrained` is shown once, in the last place that it could take."""
+        sources = (VOTES, *live_methods(), ESTIMATE)
+        empty = [source for source in sources if self._needs_stand_in(source)][:-1]
+        note = _("Too few votes to learn from yet.")
+        return [
+            Summary(source, title_of(source), note, [])
+            if source in empty
+            else self.summary(source, rate)
+            for source in sources
+        ]
+
+    @cached_property
+    def _pretrained(self) -> list[float]:
+        return self.scores(UNTRAINED) or []
+
+    def _needs_stand_in(self, source: str) -> bool:
+        """Whether there is nothing to go by, so that `pretrained` takes this source's place."""
+        if source == ESTIMATE:
+            return not (self.posterior or any(self.votes))
+        return source in live_methods() and self.is_current(source) and not self.scores(source)
 
     def _note(self, source: str, scores: list[float] | None) -> str:
         if source == ESTIMATE and self.posterior:
@@ -87,17 +105,13 @@ class ScoredText:
             return _("The sentences with the most votes.")
         if source == VOTES:
             return _("Nobody has voted on this text yet.")
-        if source == ESTIMATE:
-            return _("No votes and no model yet, so this is the lead: the opening sentences.")
+        if self._needs_stand_in(source):
+            return _("From the text alone, until there are enough votes to learn from.")
         if not METHODS[source].needs_training:
             return _("From the text alone, without any votes.")
         if scores is not None:
             return _("Predicted from the other texts of this genre, without this text's votes.")
-        if not self.is_current(source):
-            return _("Not trained yet on the latest votes.")
-        return _(
-            "Too few votes to learn from yet, so this is the lead: the text's opening sentences."
-        )
+        return _("Not trained yet on the latest votes.")
 
 
 def scored_texts(texts: QuerySet[Text], revisions: Mapping[str, int] = {}) -> Iterator[ScoredText]:

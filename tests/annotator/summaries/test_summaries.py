@@ -1,12 +1,16 @@
+from io import BytesIO
 from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import summarizer
+from annotator.models import Job, ModelChunk, SavedModel, Task
+from annotator.rankings import saved_models
+from annotator.summaries import requests
 from summarizer.evaluation import crossfit
 from summarizer.formats import reading
-from tests.annotator.helpers import Student, work
+from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(6, voters=5)
@@ -69,3 +73,78 @@ def test_an_uploaded_file_is_read_by_the_worker(study, signed_in, monkeypatch):
     work()
     shown = signed_in.get(page).context
     assert (shown["text"].title, len(shown["summary"])) == ("Story", 3)
+
+
+NEW = make_text(seed=99)
+
+
+def test_without_votes_the_api_and_the_pages_use_and_name_pretrained(make_study, staff, signed_in):
+    study = make_study([NEW])
+    answer = summarize(staff, NEW, method="")
+    assert (answer["method"], answer["scores"]) == ("pretrained", summarizer.summarize(NEW).scores)
+    assert summarize(staff, NEW, method="crowd")["state"] == "failed"
+    shown = signed_in.get(f"/studies/class/texts/{study.texts.get().pk}/").context["summaries"]
+    (filled,) = (summary for summary in shown if summary.sentences)
+    assert "pretrained" in filled.title
+    assert [content for _, content in filled.sentences] == summarizer.summarize(NEW).sentences
+    assert staff.get("/api/studies/class/model?method=crowd").status_code == 422
+
+
+def test_a_text_whose_own_votes_are_the_only_ones_gets_pretrained(make_study, staff):
+    make_study(TEXTS[:1])
+    assert summarize(staff, TEXTS[0], method="")["method"] == "pretrained"
+
+
+@pytest.mark.parametrize("size", [{"rate": 0.5}, {"count": 2}, {"words": 25}, {"characters": 200}])
+def test_one_request_gives_the_librarys_summary_at_any_size(make_study, staff, monkeypatch, size):
+    make_study([NEW])
+    monkeypatch.setattr(requests, "worker_trouble", lambda: "")
+    monkeypatch.setattr(requests, "time", Mock(monotonic=lambda: 0, sleep=lambda _: work()))
+    prose = " ".join(NEW.sentences)
+    body = {"text": prose, "language": "en", "wait": True, **size}
+    answer = staff.post("/api/studies/class/summaries", body, "application/json")
+    expected = summarizer.summarize(prose, language="en", **size)
+    assert (answer.status_code, answer.json()["text"]) == (200, str(expected))
+    again = f"/api/studies/class/summaries/{answer.json()['id']}"
+    assert staff.get(again).json()["summary"] == expected.positions
+    assert "No sentence fits" in staff.get(f"{again}?words=1").json()["detail"]
+    assert staff.get(f"{again}?words=9&count=1").status_code == 422
+
+
+def test_the_page_keeps_a_budget_and_says_when_nothing_fits(study, signed_in):
+    form = {"text": " ".join(NEW.sentences), "amount": "200", "unit": "characters"}
+    page = signed_in.post("/studies/class/summaries/", form).url
+    work()
+    shown = signed_in.get(page)
+    assert 100 < shown.context["characters"] <= 200
+    assert "Scored by crowd" in shown.text
+    assert "No sentence fits in 2 characters" in signed_in.get(page.replace("=200", "=2")).text
+
+
+def test_a_downloaded_model_scores_as_the_site_does(study, staff, signed_in):
+    file = download(signed_in.post("/studies/class/summaries/", {"model": "", "genre": "general"}))
+    assert file == download(staff.get("/api/studies/class/model"))
+    scores = summarizer.load_model(BytesIO(file)).score(NEW).tolist()
+    assert scores == summarize(staff, NEW, method="")["scores"]
+
+
+def test_a_large_genre_answers_from_its_saved_model_while_it_retrains(study, staff, monkeypatch):
+    monkeypatch.setattr(Job, "QUICK_SECONDS", 0.1)
+    monkeypatch.setattr(saved_models, "CHUNK_BYTES", 10_000)
+    work()
+    expected = summarizer.train(TEXTS, "crowd").score(NEW).tolist()
+    Student(study).vote([8, 9])
+    with monkeypatch.context() as busy:
+        busy.setattr(Job, "due", Job.objects.none)
+        answer = summarize(staff, NEW, method="")
+    assert (answer["scores"], answer["current"]) == (expected, False)
+    assert Task.objects.get(pk=answer["id"]).seconds < 0.1
+    work()
+    answer = summarize(staff, NEW, method="")
+    assert answer["current"]
+    assert answer["scores"] != expected
+    assert not ModelChunk.objects.exclude(model=SavedModel.objects.get()).exists()
+    assert staff.get("/api/studies/class/dov").json()["general"]["current"]
+    own = summarizer.load_model(BytesIO(download(staff.get("/api/studies/class/model"))))
+    assert own.score(NEW).tolist() == answer["scores"]
+    assert summarize(staff, TEXTS[1], method="")["scores"] != own.score(TEXTS[1]).tolist()

@@ -1,0 +1,72 @@
+"""A large genre's whole model, kept in the saved form so that no summary waits for training."""
+
+from io import BytesIO
+
+from django.db.models import Q, QuerySet
+
+import summarizer
+from annotator.db.transactions import delete_gradually, snapshot, writing
+from annotator.models import Changes, Genre, Job, ModelChunk, SavedModel
+from annotator.models.corpus import load_texts
+from annotator.rankings.jobs import DRAWS, SEED
+from summarizer import NothingToLearnError
+from summarizer.language import fingerprint
+from summarizer.methods import METHODS
+
+CHUNK_BYTES = 2**20  # as much is written in one transaction
+
+
+def latest(genre: Genre, method: str) -> SavedModel | None:
+    """Return the newest, which may lack the latest votes."""
+    complete = genre.saved_models.filter(method=method, complete=True)
+    return complete.order_by("version", "revision").last()
+
+
+def content_of(saved: SavedModel) -> bytes:
+    """Call it in the snapshot that found the model, since a newer one deletes it."""
+    return b"".join(saved.chunks.order_by("pk").values_list("content", flat=True))
+
+
+def train_as_file(texts: list[summarizer.Text], method: str) -> bytes:
+    summarizer.train(texts, method, seed=SEED, draws=DRAWS).save(file := BytesIO())
+    return file.getvalue()
+
+
+def rebuild(job: Job) -> Changes:
+    """Train on the whole genre, and replace the older models once the new one is stored."""
+    with snapshot():
+        genre = Genre.objects.get(pk=job.genre_id)
+        texts = [text for _row, text in load_texts(genre.texts.all())]
+    version, revision = METHODS[job.method].version, genre.revision
+    try:
+        content = train_as_file(texts, job.method)
+    except NothingToLearnError:
+        content = b""
+    outdated = Q(version__lt=version) | Q(version=version, revision__lte=revision)
+    older = genre.saved_models.filter(outdated, method=job.method)
+    if content:
+        wordings = sorted({fingerprint(*text.sentences) for text in texts if text.ballots})
+        new = SavedModel(
+            genre=genre, method=job.method, version=version, revision=revision, wordings=wordings
+        )
+        _store(new, content)
+        older = older.filter(pk__lt=new.pk)
+    _delete(older)
+    return {"version": version, "revision": revision, "due_since": None}
+
+
+def _store(saved: SavedModel, content: bytes) -> None:
+    with writing():
+        saved.save()
+    for start in range(0, len(content), CHUNK_BYTES):
+        with writing():
+            saved.chunks.create(content=content[start : start + CHUNK_BYTES])
+    with writing():
+        SavedModel.objects.filter(pk=saved.pk).update(complete=True)
+
+
+def _delete(models: QuerySet[SavedModel]) -> None:
+    with writing():
+        models.update(complete=False)
+    delete_gradually(ModelChunk.objects.filter(model__in=models), size=4)
+    delete_gradually(models)
