@@ -2,7 +2,7 @@
 
 Times are CPU seconds from prose to a summary of 20%, splitting included, and a ratio is sumy's time
 over ours. sumy is always told the language. Its English runs with an untrained Punkt, since NLTK's
-model is a download, and its venv has no NumPy, which NLTK would load. A cold start is the best of 5.
+model is a download, and its venv lacks NumPy, which NLTK would load. A cold start is the best of 5.
 """
 
 import json

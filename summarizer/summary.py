@@ -16,6 +16,7 @@ from summarizer.messages import _
 Rate = float | Fraction
 
 DEFAULT_RATE = 0.2
+FILLERS = 10  # so many of the best sentences, or the better half, may replace one that is too long
 
 
 class NothingFitsError(InputError):
@@ -92,10 +93,12 @@ class Size:
             message = _("No sentence fits in %(budget)s characters; the shortest has %(shortest)s.")
         else:
             return select(scores, **(self.given or {"rate": DEFAULT_RATE}))
-        # What little room is left at the end would otherwise go to a greeting or a byline.
+        # The room that is left at the end must not go to a scrap, only because it is short.
         wanted = [p for p in rank(scores) if scores[p] >= 0] or rank(scores)
         picked, room = [], budget + gap
-        for position in wanted:
+        for place, position in enumerate(wanted):
+            if 0 < len(picked) < place and place >= max(FILLERS, len(wanted) / 2):
+                break
             if lengths[position] + gap <= room:
                 picked.append(position)
                 room -= lengths[position] + gap

@@ -40,7 +40,8 @@ def summarize_page(request: HttpRequest, study: Study) -> HttpResponseBase:
                 return task_download(requests.request_model(study, genre=genre, method=method))
             text = _posted_text(request, study)
             task = requests.request_summary(study, text, genre=genre, method=method)
-            return redirect(reverse("summary", args=[study.name, task.pk], query=size))
+            query = None if size == _size_in(QueryDict()) else size
+            return redirect(reverse("summary", args=[study.name, task.pk], query=query))
         except (RefusalError, InputError) as refusal:
             context["refusal"] = refusal
     genres = requests.genres_in_use(study)

@@ -32,6 +32,13 @@ def test_a_sentence_too_long_for_the_budget_gives_way_to_the_next_best():
     assert Size(words=5).select([0.9, 0.8, 0.7, 0.6], sentences, "en") == [0, 2]
 
 
+def test_the_room_that_is_left_does_not_go_to_one_of_the_worst_sentences():
+    sentences, scores = ["a b c"] * 29 + ["a"], list(range(30, 0, -1))
+    assert Size(words=4).select(scores, sentences, "en") == [0]
+    assert Size(words=1).select(scores, sentences, "en") == [29]
+    assert len(Size(words=88).select(scores, sentences, "en")) == 30
+
+
 def test_a_budget_that_no_sentence_fits_is_refused_with_the_least_that_would_do():
     with pytest.raises(NothingFitsError, match="fits in 2 words; the shortest has 4"):
         summarize("The bridge is closed. The ferry does not run either.", words=2, language="en")

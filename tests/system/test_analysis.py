@@ -1,15 +1,20 @@
 """The commands that run summarizers."""
 
 import json
+import re
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from summarizer import read_corpus, train, write_corpus
+from summarizer import read_corpus, summarize, train, write_corpus
 from tests.samples import make_text, voted_texts
 
 pytestmark = pytest.mark.sqlite  # they use no database
 
+ROOT = Path(__file__).parents[2]
 ENGLISH = "It rained. The river flooded the river road. We stayed home. Tea was served. Night fell."
 JAPANESE = (
     "朝は晴れていた。図書館の本を図書館の机で読んだ。昼に雨が降った。傘を借りた。夜は早く寝た。"
@@ -24,9 +29,10 @@ def votes(site):
 
 
 def test_summarize_needs_nothing_but_text(site):
-    assert site.run("summarize", stdin=ENGLISH) == "The river flooded the river road.\n"
+    done = site.attempt("summarize", stdin=ENGLISH)
+    assert (done.stdout, done.stderr) == (f"{summarize(ENGLISH)}\n", "Method: pretrained.\n")
     (site.folder / "ja.TXT").write_bytes(JAPANESE.encode("cp932"))
-    summary = site.run("summarize", site.folder / "ja.TXT", "--count", 1)
+    summary = site.run("summarize", site.folder / "ja.TXT", "--count", 1, "--gap", 4)
     assert summary == "図書館の本を図書館の机で読んだ。\n"
     assert not (site.folder / "data").exists()
 
@@ -46,6 +52,21 @@ def test_summarize_trains_with_the_options_that_it_is_given(site, votes):
     )
     model = train(read_corpus(votes), lam=2, draws=5, seed=3, min_votes=1)
     assert found["scores"] == model.score(text).tolist()
+
+
+@pytest.mark.parametrize("method", ["crowd", "bse"])
+def test_a_saved_model_summarizes_without_django_numba_or_scikit_learn(site, votes, method):
+    file, text = site.folder / "saved.model", make_text(10, seed=99)
+    site.run("train", "--corpus", votes, "--method", method, "--output", file)
+    write_corpus([text], new := site.folder / "new.jsonl")
+    command = ["manage.py", "summarize", new, "--model", file, "--characters", "200", "--json"]
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *command], cwd=ROOT, capture_output=True, text=True
+    )
+    (found,) = json.loads(done.stdout)
+    expected = summarize(text, characters=200, model=train(read_corpus(votes), method))
+    assert (found["scores"], found["summary"]) == (expected.scores, expected.positions)
+    assert not re.search(r"\| +(django|numba|sklearn)$", done.stderr, re.MULTILINE)
 
 
 def test_evaluate_sweeps_lambda_and_keeps_progress_off_the_results(site, votes):
@@ -68,10 +89,14 @@ def test_tree_and_match_print_their_counts(site, votes):
     [
         ("summarize absent.txt", "absent.txt: No such file"),
         ("summarize", "is empty"),
+        ("summarize --model {}", "not a sumvote model"),
+        ("summarize --model {0} --corpus {0}", "already trained"),
+        ("summarize {} --words 1", "No sentence fits in 1 words"),
+        ("train --corpus {0} --output {0}", "is the corpus"),
         ("summarize --rate 10", "0.1 or 10%"),
         ("summarize --method mc", "give --study or --corpus"),
         ("summarize --method lunh", "Did you mean luhn"),
-        ("summarize --lambda 3 --train-on votes", "luhn has no option --lambda, --train-on"),
+        ("summarize --lambda 3 --train-on votes", "pretrained has no option --lambda, --train-on"),
         ("evaluate --corpus {} --genre poems", "the genres are: general"),
         ("evaluate --corpus {} --folds journal", 'no field "journal"'),
     ],

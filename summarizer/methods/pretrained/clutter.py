@@ -41,12 +41,19 @@ def find_clutter(text: Text) -> list[bool]:
         if punctuated and not finished[position]:
             limit = HEADLINE if opens[position] and not _runs_on(sentences, position) else LINE
             marks[position] = width < limit and not (width >= LINE and sentence[-1] in ":：،,、")
+        elif position and marks[position - 1] and not opens[position] and width < LINE:
+            marks[position] = _is_names(sentence)  # "Example Corp." in a signature
         marks[position] = marks[position] or width < scrap or _is_credit(sentence)
     return marks
 
 
 def _runs_on(sentences: Sequence[str], position: int) -> bool:
     return position + 1 < len(sentences) and sentences[position + 1][:1].islower()
+
+
+def _is_names(sentence: str) -> bool:
+    words = WORD.findall(sentence)
+    return 3 * sum(word[0].isupper() for word in words) > 2 * len(words)
 
 
 def _is_credit(sentence: str) -> bool:

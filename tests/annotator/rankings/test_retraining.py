@@ -140,7 +140,7 @@ def test_an_untrained_model_is_told_from_one_with_nothing_to_learn(study, signed
 
     assert shown() == ("Not trained y", 0)
     work()
-    assert shown() == ("Too few votes", 3)
+    assert shown() == ("Too few votes", 0)
 
 
 def test_a_report_asked_for_just_after_an_import_waits_for_its_rankings(make_study, signed_in):

@@ -25,7 +25,7 @@ MAIL = f"""Hi all,
 
 Best regards,
 A. Sender
-Head of Facilities, Example Corp
+Head of Facilities, Example Corp.
 Tel: +1 555 010 0100 | sender@example.com
 """
 QUOTED = """
