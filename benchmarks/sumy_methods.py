@@ -1,7 +1,7 @@
 """sumy's summarizers on texts that are already split. This is run in sumy's venv.
 
-It reads a list of texts as JSON, and writes each summarizer's scores. KL is left out, being too
-slow for papers, and so is Edmundson, which needs word lists.
+It reads a list of texts as JSON, and writes each summarizer's scores. Left out are KL, which is too
+slow for papers, Edmundson, which needs word lists, and SumBasic, which raises KeyError on bc3.
 """
 
 import json
@@ -14,7 +14,7 @@ from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
 from sumy.nlp.stemmers import Stemmer
 from sumy.utils import get_stop_words
 
-SUMMARIZERS = ("luhn", "lex_rank", "text_rank", "lsa", "sum_basic", "reduction")
+SUMMARIZERS = ("luhn", "lex_rank", "text_rank", "lsa", "reduction")
 LANGUAGES = {"en": "english", "ar": "arabic"}
 
 

@@ -73,7 +73,9 @@ class Size:
         for name, value in self.given.items():
             if isinstance(value, bool) or not isinstance(value, Real):
                 raise InputError(f"{name} must be a number, not {value!r}.")
-            if name not in ("rate", "cutoff") and not (isinstance(value, Integral) and value > 0):
+            if name not in ("rate", "cutoff") and not (
+                isinstance(value, Integral) and int(value) > 0
+            ):
                 raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
         if self.rate is not None:
             summary_length(1, self.rate)
@@ -95,7 +97,7 @@ class Size:
             return select(scores, **(self.given or {"rate": DEFAULT_RATE}))
         # The room that is left at the end must not go to a scrap, only because it is short.
         wanted = [p for p in rank(scores) if scores[p] >= 0] or rank(scores)
-        picked, room = [], budget + gap
+        picked, room = list[int](), budget + gap
         for place, position in enumerate(wanted):
             if 0 < len(picked) < place and place >= max(FILLERS, len(wanted) / 2):
                 break

@@ -84,7 +84,7 @@ def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespon
         return respond(request, "summaries/summary.html", context)
     text, scores = text_from_record(task.request["text"]), task.result["scores"]
     sentences, unit, amount = text.sentences, context["unit"], context["amount"]
-    size = Size(**{unit: Fraction(amount, 100) if unit == "rate" else amount})
+    size = Size(rate=Fraction(amount, 100)) if unit == "rate" else Size(**{unit: amount})
     try:
         summary = Summary.of(text, scores, size, task.request["method"])
         context |= {

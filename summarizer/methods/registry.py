@@ -17,7 +17,7 @@ from summarizer.votes.counts import has_votes
 VOTES, ABSTRACTS = ("votes",), ("abstracts",)
 COMMON_OPTIONS = {"seed", "draws", "threads", "min_votes"}  # ignored by a method that lacks them
 MC, CROWD = gettext_noop("Nomoto's model (mc)"), gettext_noop("Our model (crowd)")
-PRETRAINED = gettext_noop("Pretrained model (pretrained)")
+PRETRAINED = gettext_noop("Built-in model (pretrained)")
 UNTRAINED = "pretrained"  # the method to use where there is nothing to learn from
 DRAW_SECONDS = 0.4e-6  # to grow one C4.5 tree, for each training sentence
 

@@ -44,7 +44,7 @@ class CrowdModel(Model):
         """Mix in `pretrained`, scaled to the share of a text that these voters pick."""
         if not len(text):
             return learnt
-        start = self.start.score(text).clip(1e-6)
+        start: Scores = self.start.score(text).clip(1e-6)
         start *= min(learnt.sum() / start.sum(), 1 / start.max())
         return (1 - self.start_share) * learnt + self.start_share * start
 

@@ -31,7 +31,7 @@ class Pretrained(Model):
         if not len(text):
             return np.empty(0)
         prose, rows, repeats = measure(text)
-        scores = LOWEST / (2 + np.log1p(list(map(len, text.sentences))))
+        scores: Scores = LOWEST / (2 + np.log1p(list(map(len, text.sentences))))
         # The logistic curve that passes through SHARE with a slope of 1.
         odds = (rows * self.coefficients).sum(axis=1) / (SHARE * (1 - SHARE))
         scores[prose] = SHARE / (SHARE + (1 - SHARE) * np.exp(-odds))
