@@ -99,5 +99,5 @@ def test_a_pasted_text_without_a_title_is_listed_by_its_opening_words(study, sig
     assert "title" not in json.loads(export_lines(study)[-1])
     stored = list(Text.objects.values_list("opening"))
     Text.objects.update(opening="")
-    import_module("annotator.migrations.0005_tables").fill_openings(apps, None)
+    import_module("annotator.migrations.0007_openings").fill_openings(apps, None)
     assert list(Text.objects.values_list("opening")) == stored
