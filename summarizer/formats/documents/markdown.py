@@ -1,4 +1,4 @@
-"""Markdown: its prose and headings, without markup, code, pictures or front matter."""
+"""Markdown: its prose and headings, without markup, code, pictures, front matter or struck text."""
 
 import html
 import re
@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING
 import regex
 
 from summarizer.formats.decoding import decode
+from summarizer.formats.documents.aozora import without_ruby
+from summarizer.formats.documents.notation import lowered, raised
+from summarizer.formats.documents.prose import Block, blocks_record
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
 from summarizer.formats.limits import (
@@ -19,7 +22,6 @@ from summarizer.formats.limits import (
     Unit,
     check_count,
 )
-from summarizer.formats.prose import Block, blocks_record, without_ruby
 from summarizer.language.lines import INDENT, UNSPACED
 from summarizer.language.wrapping import join_lines
 from summarizer.messages import gettext_noop
@@ -37,8 +39,13 @@ FOOTNOTE = re.compile(
 FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
 # CommonMark sees no emphasis between punctuation and a letter, where Japanese puts no space.
 # A noncharacter passes for a letter, and is taken out after parsing.
-STARS = regex.compile(r"(?<=([^\s*\\]))\*++(?=([^\s*]))")
+STARS = regex.compile(r"(?<=([^\s*\\]))(?:\*++|~~)(?=([^\s*]))")
 FILLER = "\ufdd0"
+# GitHub's marks: the box of a task, and the label of an alert.
+TASK = re.compile(r"\A\[[ xX]\]\s+")
+ALERT = re.compile(r"\A\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*", re.IGNORECASE)
+INLINE_TAG = re.compile(r"<(/?)(s|del|strike|sup|sub)\b[^<>]*>", re.IGNORECASE)
+SHIFTS = {"sup": raised, "sub": lowered}
 
 
 def read_markdown(file: File, context: Context) -> Iterator[Record]:
@@ -73,8 +80,9 @@ def _padded(stars: regex.Match[str]) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
+    extras = ["table", "strikethrough"]
     # An indented paragraph in an essay is prose, not code.
-    return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("code")
+    return MarkdownIt("commonmark", {"maxNesting": 100}).enable(extras).disable("code")
 
 
 def _blocks(tokens: list["Token"], by_line: bool) -> Iterator[Block]:
@@ -83,13 +91,13 @@ def _blocks(tokens: list["Token"], by_line: bool) -> Iterator[Block]:
             yield Block(html.unescape(TAG.sub("", token.content)).replace(FILLER, ""))
         elif token and token.type == "inline":
             is_heading = following is not None and following.type == "heading_close"
-            yield Block(_text(token, by_line), is_heading)
+            yield Block(ALERT.sub("", TASK.sub("", _text(token, by_line))), is_heading)
             yield Block("")
 
 
 def _text(inline: "Token", by_line: bool) -> str:
     lines = [[""]]  # each as its wrapped parts
-    for token in inline.children or []:
+    for token in _shown(inline.children or []):
         is_break = token.type == "html_inline" and re.match(r"<br\b", token.content, re.IGNORECASE)
         if is_break or token.type == "hardbreak" or (by_line and token.type == "softbreak"):
             lines.append([""])
@@ -98,3 +106,29 @@ def _text(inline: "Token", by_line: bool) -> str:
         elif token.type in ("text", "code_inline"):
             lines[-1][-1] += token.content.replace(FILLER, "")
     return "\n".join(map(join_lines, lines))
+
+
+def _shown(tokens: list["Token"]) -> list["Token"]:
+    """Leave out what is struck through, and spell what is raised or lowered."""
+    shown: list[Token] = []
+    opened: dict[str, int] = {}
+    cut = 0  # where words were last taken out, which would leave two spaces
+    for token in tokens:
+        if token.type in ("s_open", "s_close"):
+            closes, tag = token.nesting < 0, "s"
+        elif token.type == "html_inline" and (found := INLINE_TAG.fullmatch(token.content)):
+            closes, tag = bool(found[1]), found[2].lower()
+        else:
+            if shown and cut == len(shown) and shown[-1].content.endswith(" "):
+                token.content = token.content.lstrip(" ")
+            shown.append(token)
+            continue
+        if not closes:
+            opened.setdefault(tag, len(shown))
+        elif (start := opened.pop(tag, None)) is not None and tag in SHIFTS:
+            for inner in shown[start:]:
+                inner.content = SHIFTS[tag](inner.content)
+        elif start is not None:
+            del shown[start:]
+            cut = start
+    return shown

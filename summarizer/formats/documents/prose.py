@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import regex
-
 from summarizer.formats.entries import Record
 from summarizer.formats.files import File
 from summarizer.formats.limits import MAX_NAME
@@ -13,20 +11,10 @@ from summarizer.formats.records import language_of, within_limit
 from summarizer.language.fingerprints import digest
 from summarizer.language.sentences import split_lazily
 
-# Aozora Bunko's notation, which plain text uses for ruby: 漢字《かんじ》, or ｜漢字《かんじ》.
-# Titles of works stand in the same brackets, as in 代表作《ゲルニカ》, so katakana needs the bar.
-READING = r"《[\p{Hiragana}\p{Katakana}ー・゛゜ ]{1,60}》"
-HIRAGANA = r"《\p{Hiragana}[\p{Hiragana}ー・゛゜ ]{0,59}》"
-RUBY = regex.compile(rf"[｜|]([^｜|《\n]{{1,40}}){READING}|(?<=[\p{{Han}}々〆ヶ]){HIRAGANA}")
-
 
 class Block(NamedTuple):
     text: str
     is_heading: bool = False
-
-
-def without_ruby(prose: str) -> str:
-    return RUBY.sub(r"\1", prose) if "《" in prose else prose
 
 
 def prose_record(file: File, **fields: Any) -> Record:
@@ -60,3 +48,11 @@ def blocks_record(file: File, blocks: Iterable[Block], options: ReadOptions) -> 
             headings += [heading] * len(split)
     headings = headings if any(headings) else []
     return prose_record(file, language=language, paragraphs=paragraphs, headings=headings)
+
+
+def examples(passages: Iterable[str]) -> str:
+    """Quote the beginnings of the three longest, to show what was left out."""
+    lines = dict.fromkeys(" ".join(passage.split()) for passage in passages)
+    longest = sorted(lines, key=len, reverse=True)
+    quoted = [f'"{text[:40]}{"…" * (len(text) > 40)}"' for text in longest[:3]]
+    return ", ".join(quoted + ["…"] * (len(longest) > 3))

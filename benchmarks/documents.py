@@ -1,0 +1,75 @@
+"""Texts printed to PDF by Chromium, with its heads and feet, and read back: the share of their
+sentences that return letter for letter, and the share of those read that are the text's own."""
+
+import html
+import os
+import random
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+from tabulate import tabulate
+
+from summarizer import Text, read_corpus
+from summarizer.formats import Source, read_sources
+from summarizer.language import sentence_gap
+
+LAYOUTS = {
+    "one column": "",
+    "two columns": "body { columns: 2; font: 10pt/1.4 serif; text-align: justify }"
+    "p { margin: 0; text-indent: 1em } h1 { column-span: all }",
+    "vertical": "html { writing-mode: vertical-rl; line-height: 1.8 }",
+}
+CORPORA = {"aspectnews": "en", "scisumm": "en", "ja-livedoor": "ja", "ja-aozora": "ja"}
+TEXTS = 10  # of each corpus
+
+
+@contextmanager
+def printer() -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+        yield playwright.chromium.launch(executable_path=path).new_page()
+
+
+def printed(page: Page, body: str, style: str = "", language: str = "en", title: str = "") -> bytes:
+    head = f"<title>{html.escape(title)}</title><style>{style}</style>"
+    page.set_content(f'<!doctype html><html lang="{language}">{head}{body}')
+    margin = "15mm"
+    return page.pdf(
+        format="A4",
+        display_header_footer=True,
+        margin={"top": margin, "right": margin, "bottom": margin, "left": margin},
+    )
+
+
+def compare(page: Page, text: Text, style: str) -> tuple[list[str], list[str]]:
+    """Return the sentences of the text read as plain text, and those of the text printed."""
+    paragraphs = [sentence_gap(text.language).join(sentences) for sentences in text.paragraphs]
+    body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
+    pdf = printed(page, f"<h1>{html.escape(text.title)}</h1>{body}", style, text.language, text.id)
+    sources = [Source("a.txt", "\n\n".join(paragraphs).encode()), Source("b.pdf", pdf)]
+    plain, read = ([" ".join(s.split()) for s in read_sources([f])[0].sentences] for f in sources)
+    return plain, read
+
+
+def sample(corpora: Path, name: str, seed: int, size: int) -> list[Text]:
+    return random.Random(seed).sample(read_corpus(corpora / f"{name}.jsonl"), size)
+
+
+def run(corpora: Path) -> None:
+    rows = []
+    with printer() as page:
+        for name, language in CORPORA.items():
+            texts = sample(corpora, name, 1, TEXTS)
+            for layout in list(LAYOUTS)[: 3 if language == "ja" else 2]:
+                pairs = [compare(page, text, LAYOUTS[layout]) for text in texts]
+                same = [(Counter(plain) & Counter(read)).total() for plain, read in pairs]
+                wanted, found = (sum(map(len, side)) for side in zip(*pairs, strict=True))
+                worst = min(n / len(plain) for n, (plain, _) in zip(same, pairs, strict=True))
+                shares = (sum(same) / wanted, sum(same) / found, worst)
+                rows.append([name, layout, wanted, *(f"{share:.1%}" for share in shares)])
+    headers = ["Corpus", "Layout", "Sentences", "Returned", "Right", "Worst text"]
+    print(tabulate(rows, headers, tablefmt="github"))

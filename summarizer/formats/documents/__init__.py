@@ -1,0 +1,1 @@
+"""Files that hold one text: plain text, Markdown, Word, PDF and saved web pages."""

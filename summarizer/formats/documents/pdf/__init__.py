@@ -1,0 +1,1 @@
+"""PDF: glyphs become lines, lines lose their running heads, and the rest become paragraphs."""

@@ -1,0 +1,129 @@
+"""A page's glyphs from PDFium, turned so that every line runs across and the next lies below."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from ctypes import addressof, c_double, create_string_buffer
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from summarizer.language.lines import UNSPACED
+
+BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|-W[6-9]", re.IGNORECASE)
+LINE_END_HYPHEN = 2  # PDFium's code for one
+
+
+class Glyph(NamedTuple):
+    text: str  # empty for a space that PDFium infers from a gap
+    left: float
+    right: float
+    base: float  # grows down the page
+    size: float
+    bold: bool
+
+
+class Sheet(NamedTuple):
+    glyphs: list[Glyph]  # in the order in which they are drawn
+    box: "Box"
+    vertical: bool
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def turned(self, quarters: int) -> "Box":
+        """Turn the page anticlockwise."""
+        box = self
+        for _ in range(quarters % 4):
+            box = Box(box.top, -box.right, box.bottom, -box.left)
+        return box
+
+
+class _Style(NamedTuple):
+    size: float
+    bold: bool
+    angle: int  # clockwise, in degrees
+
+
+class _Drawn(NamedTuple):
+    text: str
+    box: Box
+    origin: Box  # a point
+    style: _Style
+
+
+def read_sheet(page: Any) -> Sheet:
+    left, bottom, right, top = page.get_bbox()
+    box = Box(left, -top, right, -bottom)
+    drawn = [item for item in _drawn(page.get_textpage()) if _touches(item.box, box)]
+    angles = Counter(item.style.angle for item in drawn if item.text)
+    quarters = round(max(angles, key=angles.__getitem__, default=0) / 90)
+    if _is_vertical(drawn):
+        return Sheet(list(map(_in_column, drawn)), box.turned(1), True)
+    glyphs = []
+    for text, extent, origin, style in drawn:
+        # Watermarks, stamps in the margin and the labels of axes stand at another angle.
+        if abs((style.angle - 90 * quarters + 180) % 360 - 180) < 10:
+            extent, base = extent.turned(quarters), origin.turned(quarters).top
+            glyphs.append(Glyph(text, extent.left, extent.right, base, style.size, style.bold))
+    return Sheet(glyphs, box.turned(quarters), False)
+
+
+def _touches(box: Box, page: Box) -> bool:
+    across = box.right >= page.left and box.left <= page.right
+    return across and box.bottom >= page.top and box.top <= page.bottom
+
+
+def _is_vertical(drawn: list[_Drawn]) -> bool:
+    upright = (item.box for item in drawn if item.style.angle == 0 and UNSPACED.match(item.text))
+    down = sum(b.top - a.top > abs(b.left - a.left) for a, b in pairwise(upright))
+    return 2 * down > sum(bool(item.text.strip()) and not item.text.isascii() for item in drawn) > 9
+
+
+def _in_column(item: _Drawn) -> Glyph:
+    left, top, right, bottom = item.box.turned(1)
+    size, bold, angle = item.style
+    if angle == 0:  # the box is a line's height, and the glyph a square
+        left, right = (left + right - size) / 2, (left + right + size) / 2
+    return Glyph(item.text, left, right, (top + bottom) / 2, size, bold)
+
+
+def _drawn(textpage: Any) -> Iterator[_Drawn]:
+    handle, rectangle, x, y = textpage.raw, pdfium.FS_RECTF(), c_double(), c_double()
+    styles: dict[int, _Style] = {}
+    last = None
+    for index in range(textpage.count_chars()):
+        code = pdfium.FPDFText_GetUnicode(handle, index)
+        if code in (0x0A, 0x0D, 0x20) and pdfium.FPDFText_IsGenerated(handle, index):
+            if last and code == 0x20:
+                yield last._replace(text="")
+            continue
+        run = pdfium.FPDFText_GetTextObject(handle, index)
+        key = addressof(run.contents) if run else 0
+        if key not in styles:
+            styles[key] = _style(handle, index)
+        if code == LINE_END_HYPHEN and pdfium.FPDFText_IsHyphen(handle, index):
+            code = ord("-")
+        pdfium.FPDFText_GetLooseCharBox(handle, index, rectangle)
+        pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
+        box = Box(rectangle.left, -rectangle.top, rectangle.right, -rectangle.bottom)
+        origin = Box(x.value, -y.value, x.value, -y.value)
+        yield (last := _Drawn(chr(min(code, 0x10FFFF)), box, origin, styles[key]))
+
+
+def _style(handle: Any, index: int) -> _Style:
+    matrix, name = pdfium.FS_MATRIX(), create_string_buffer(256)
+    pdfium.FPDFText_GetMatrix(handle, index, matrix)
+    pdfium.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    width = math.hypot(matrix.a, matrix.b) or 1
+    height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / width  # whatever the slant
+    size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * height
+    angle = round(-math.degrees(math.atan2(matrix.b, matrix.a))) % 360
+    # TeX's bitmap fonts state a pixel as their size.
+    return _Style(round(size, 1) if size > 1 else 10, bool(BOLD.search(name.value)), angle)

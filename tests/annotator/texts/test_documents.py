@@ -1,0 +1,54 @@
+"""A PDF and a saved web page go through every interface that takes a document."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+
+from annotator.models import Study
+from tests.annotator.helpers import export_lines, work
+from tests.samples import voted_texts
+from tests.summarizer.formats.documents.pdfs import lines, pdf, wrapped
+from tests.summarizer.formats.documents.samples import ENGLISH, in_html
+from tests.summarizer.formats.files import zipped
+
+FIRST, SECOND = ENGLISH
+FILES = {
+    "printed.pdf": pdf(lines(wrapped(" ".join(FIRST), 60))),
+    "saved.html": f"<nav><a href=/>Home</a></nav>{in_html([SECOND])}".encode(),
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "news").mkdir()
+    for name, content in FILES.items():
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def stored():
+    return [json.loads(line)["paragraphs"] for line in export_lines(Study.objects.get())]
+
+
+def test_the_api_imports_them_from_a_zip(staff):
+    staff.post("/api/studies/new/imports", {"files": SimpleUploadedFile("a.zip", zipped(FILES))})
+    work()
+    assert stored() == [[FIRST], [SECOND]]
+
+
+def test_the_commands_import_and_summarize_their_folder(staff, folder, capsys):
+    call_command("summarize", str(folder), "--json")
+    assert [text["sentences"] for text in json.loads(capsys.readouterr().out)] == ENGLISH
+    call_command("import", str(folder), "--study", "new")
+    assert stored() == [[FIRST], [SECOND]]
+
+
+def test_the_page_summarizes_them(make_study, signed_in):
+    make_study(voted_texts(2, voters=2))
+    for (name, content), sentences in zip(FILES.items(), ENGLISH, strict=True):
+        form = {"file": SimpleUploadedFile(name, content), "method": "lead"}
+        address = signed_in.post("/studies/class/summarize/", form).url
+        work()
+        assert sentences[0] in signed_in.get(address).text
