@@ -56,7 +56,8 @@ def compare(page: Page, text: Text, style: str) -> tuple[list[str], list[str]]:
 
 
 def sample(corpora: Path, name: str, seed: int, size: int) -> list[Text]:
-    return random.Random(seed).sample(read_corpus(corpora / f"{name}.jsonl"), size)
+    """Draw from every second text. The reader's thresholds were set on the others."""
+    return random.Random(seed).sample(read_corpus(corpora / f"{name}.jsonl")[1::2], size)
 
 
 def run(corpora: Path) -> None:

@@ -5,8 +5,6 @@ from contextlib import suppress
 
 import regex
 
-from summarizer.formats.documents.prose import Block
-
 # Other plain text uses this notation for ruby too: 漢字《かんじ》, or ｜漢字《かんじ》.
 # Titles of works stand in the same brackets, as in 代表作《ゲルニカ》, so katakana needs the bar.
 READING = r"《[\p{Hiragana}\p{Katakana}ー・゛゜ ]{1,60}》"
@@ -34,8 +32,8 @@ def without_ruby(prose: str) -> str:
     return RUBY.sub(r"\1", prose) if "《" in prose else prose
 
 
-def aozora_blocks(content: str) -> list[Block] | None:
-    """Return the work's lines, or None if nothing marks the text as one of the library's."""
+def aozora_blocks(content: str) -> list[tuple[str, bool]] | None:
+    """Return each line and whether it is a heading, or None if the text is not the library's."""
     if not any(mark in content for mark in ("［＃", "底本", "記号について")):
         return None
     content = "\n".join(content.splitlines())
@@ -48,7 +46,7 @@ def aozora_blocks(content: str) -> list[Block] | None:
     if credited and not legend and blank and front.count("\n") < 5 and "。" not in front:
         work = rest  # after the title and the author, as with a legend
     ruby = ANY_RUBY if legend or credited else None
-    return [Block(_plain(line, ruby), bool(HEADING.search(line))) for line in work.split("\n")]
+    return [(_plain(line, ruby), bool(HEADING.search(line))) for line in work.split("\n")]
 
 
 def _plain(line: str, ruby: regex.Pattern[str] | None) -> str:

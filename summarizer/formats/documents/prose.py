@@ -26,7 +26,7 @@ def prose_record(file: File, **fields: Any) -> Record:
     return Record(file.place, {"id": name, "title": title, **fields}, loose_id=bool(name))
 
 
-def blocks_record(file: File, blocks: Iterable[Block], options: ReadOptions) -> Record:
+def blocks_record(file: File, blocks: Iterable[tuple[str, bool]], options: ReadOptions) -> Record:
     """Split a document's blocks, giving each paragraph the heading of its section."""
     sections: list[tuple[str | None, list[str]]] = [(None, [])]
     for text, is_heading in blocks:

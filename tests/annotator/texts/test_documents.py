@@ -49,6 +49,6 @@ def test_the_page_summarizes_them(make_study, signed_in):
     make_study(voted_texts(2, voters=2))
     for (name, content), sentences in zip(FILES.items(), ENGLISH, strict=True):
         form = {"file": SimpleUploadedFile(name, content), "method": "lead"}
-        address = signed_in.post("/studies/class/summarize/", form).url
+        address = signed_in.post("/studies/class/summaries/", form).url
         work()
         assert sentences[0] in signed_in.get(address).text

@@ -1,33 +1,32 @@
-"""The process that reads one PDF from its standard input, and prints what it found as JSON.
+"""The process that reads one PDF."""
 
-PDFium is native code, is not thread-safe and sets no bound on what a small file unpacks to.
-"""
-
-import json
-import os
-import sys
-import threading
-import time
 from contextlib import closing
 
-import psutil
 import pypdfium2
 
+from summarizer.formats.documents.isolation import serve
 from summarizer.formats.documents.pdf.glyphs import read_sheet
 from summarizer.formats.documents.pdf.lines import lines_of
 from summarizer.formats.documents.pdf.margins import Page, marginal_lines
-from summarizer.formats.documents.pdf.outcome import Extracted, Limits, Refusal
-from summarizer.formats.documents.pdf.paragraphs import blocks_of, body_style
+from summarizer.formats.documents.pdf.order import in_reading_order
+from summarizer.formats.documents.pdf.outcome import MAX_PAGES, Extracted
+from summarizer.formats.documents.pdf.paragraphs import blocks_of
+from summarizer.formats.limits import MAX_CHARACTERS
 
 LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 SCANNED = 0.5  # the share of a page that a picture covers
 STAMP = 100  # characters, which a scanner or a library may add to a scanned page
 
 
-def extract(content: bytes, limits: Limits) -> Extracted:
-    document = pypdfium2.PdfDocument(content)
-    if len(document) > limits.pages:
-        sys.exit(Refusal.PAGES)
+def extract(content: bytes) -> Extracted:
+    try:
+        document = pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in LOCKED:
+            return Extracted(locked=True)
+        raise
+    if len(document) > MAX_PAGES:
+        return Extracted(len(document))
     pages, scanned, characters = [], [], 0
     for number in range(len(document)):
         with closing(document[number]) as page:
@@ -37,13 +36,13 @@ def extract(content: bytes, limits: Limits) -> Extracted:
             if length < STAMP and _is_picture(page):
                 scanned.append(number + 1)
         pages.append(Page(lines, sheet.box, sheet.vertical))
-        if (characters := characters + length) > limits.characters:
-            sys.exit(Refusal.CHARACTERS)
-    size, leading = body_style(page.lines for page in pages)
-    margins = list(zip(pages, marginal_lines(pages, size, leading), strict=True))
-    bodies = [[line for line in page.lines if line not in found] for page, found in margins]
-    heads = [line.text for page, found in margins for line in page.lines if line in found]
-    return Extracted(blocks_of(bodies, *body_style(bodies)), heads, scanned, len(pages))
+        if (characters := characters + length) > MAX_CHARACTERS:
+            return Extracted(len(document), characters)
+    bodies, margins = [], []
+    for (lines, _box, _vertical), marginal in zip(pages, marginal_lines(pages), strict=True):
+        bodies.append(in_reading_order([line for line in lines if line not in marginal]))
+        margins += [line.text for line in lines if line in marginal]
+    return Extracted(len(pages), characters, False, blocks_of(bodies), margins, scanned)
 
 
 def _is_picture(page: pypdfium2.PdfPage) -> bool:
@@ -52,22 +51,5 @@ def _is_picture(page: pypdfium2.PdfPage) -> bool:
     return bool(area > SCANNED * page.get_width() * page.get_height())
 
 
-def _enforce(limits: Limits) -> None:
-    """A thread does this because macOS ignores a limit on memory."""
-    process = psutil.Process()
-    while process.memory_info().rss < limits.memory and time.process_time() < limits.seconds:
-        time.sleep(0.02)
-    os._exit(Refusal.COST)
-
-
-def main() -> None:
-    limits = Limits(*map(int, sys.argv[1:]))
-    threading.Thread(target=_enforce, args=[limits], daemon=True).start()
-    try:
-        json.dump(extract(sys.stdin.buffer.read(), limits), sys.stdout)
-    except pypdfium2.PdfiumError as error:
-        sys.exit(Refusal.LOCKED if error.err_code in LOCKED else Refusal.DAMAGED)
-
-
 if __name__ == "__main__":
-    main()
+    serve(extract, pypdfium2.PdfiumError)

@@ -13,7 +13,8 @@ import pypdfium2.raw as pdfium
 from summarizer.language.lines import UNSPACED
 
 BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|-W[6-9]", re.IGNORECASE)
-LINE_END_HYPHEN = 2  # PDFium's code for one
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+LINE_END_HYPHEN = "\x02"  # PDFium's code for one
 
 
 class Glyph(NamedTuple):
@@ -28,7 +29,8 @@ class Glyph(NamedTuple):
 class Sheet(NamedTuple):
     glyphs: list[Glyph]  # in the order in which they are drawn
     box: "Box"
-    vertical: bool
+    vertical: bool = False
+    mirrored: bool = False  # as for Arabic and Hebrew
 
 
 class Box(NamedTuple):
@@ -43,6 +45,10 @@ class Box(NamedTuple):
         for _ in range(quarters % 4):
             box = Box(box.top, -box.right, box.bottom, -box.left)
         return box
+
+    def gap(self, other: "Box") -> float:
+        across = max(other.left - self.right, self.left - other.right)
+        return max(across, other.top - self.bottom, self.top - other.bottom)
 
 
 class _Style(NamedTuple):
@@ -61,23 +67,21 @@ class _Drawn(NamedTuple):
 def read_sheet(page: Any) -> Sheet:
     left, bottom, right, top = page.get_bbox()
     box = Box(left, -top, right, -bottom)
-    drawn = [item for item in _drawn(page.get_textpage()) if _touches(item.box, box)]
+    drawn = [item for item in _drawn(page) if item.box.gap(box) <= 0]
     angles = Counter(item.style.angle for item in drawn if item.text)
     quarters = round(max(angles, key=angles.__getitem__, default=0) / 90)
     if _is_vertical(drawn):
-        return Sheet(list(map(_in_column, drawn)), box.turned(1), True)
+        return Sheet(list(map(_in_column, drawn)), box.turned(1), vertical=True)
     glyphs = []
     for text, extent, origin, style in drawn:
         # Watermarks, stamps in the margin and the labels of axes stand at another angle.
         if abs((style.angle - 90 * quarters + 180) % 360 - 180) < 10:
             extent, base = extent.turned(quarters), origin.turned(quarters).top
             glyphs.append(Glyph(text, extent.left, extent.right, base, style.size, style.bold))
-    return Sheet(glyphs, box.turned(quarters), False)
-
-
-def _touches(box: Box, page: Box) -> bool:
-    across = box.right >= page.left and box.left <= page.right
-    return across and box.bottom >= page.top and box.top <= page.bottom
+    letters = "".join(glyph.text for glyph in glyphs if glyph.text.isalpha())
+    if mirrored := 2 * len(RIGHT_TO_LEFT.findall(letters)) > len(letters):
+        glyphs = [glyph._replace(left=-glyph.right, right=-glyph.left) for glyph in glyphs]
+    return Sheet(glyphs, box.turned(quarters), mirrored=mirrored)
 
 
 def _is_vertical(drawn: list[_Drawn]) -> bool:
@@ -94,27 +98,43 @@ def _in_column(item: _Drawn) -> Glyph:
     return Glyph(item.text, left, right, (top + bottom) / 2, size, bold)
 
 
-def _drawn(textpage: Any) -> Iterator[_Drawn]:
+def _drawn(page: Any) -> Iterator[_Drawn]:
+    textpage, after_space = page.get_textpage(), _after_spaces(page)
     handle, rectangle, x, y = textpage.raw, pdfium.FS_RECTF(), c_double(), c_double()
     styles: dict[int, _Style] = {}
-    last = None
+    last, inferred = None, ""
     for index in range(textpage.count_chars()):
-        code = pdfium.FPDFText_GetUnicode(handle, index)
-        if code in (0x0A, 0x0D, 0x20) and pdfium.FPDFText_IsGenerated(handle, index):
-            if last and code == 0x20:
-                yield last._replace(text="")
+        text = chr(min(pdfium.FPDFText_GetUnicode(handle, index), 0x10FFFF))
+        if text in " \r\n" and pdfium.FPDFText_IsGenerated(handle, index):
+            inferred += text
             continue
+        if text == LINE_END_HYPHEN and pdfium.FPDFText_IsHyphen(handle, index):
+            text = "-"
         run = pdfium.FPDFText_GetTextObject(handle, index)
         key = addressof(run.contents) if run else 0
-        if key not in styles:
-            styles[key] = _style(handle, index)
-        if code == LINE_END_HYPHEN and pdfium.FPDFText_IsHyphen(handle, index):
-            code = ord("-")
+        spaced = key in after_space and key not in styles
+        style = styles[key] = styles.get(key) or _style(handle, index)
         pdfium.FPDFText_GetLooseCharBox(handle, index, rectangle)
         pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
         box = Box(rectangle.left, -rectangle.top, rectangle.right, -rectangle.bottom)
-        origin = Box(x.value, -y.value, x.value, -y.value)
-        yield (last := _Drawn(chr(min(code, 0x10FFFF)), box, origin, styles[key]))
+        glyph = _Drawn(text, box, Box(x.value, -y.value, x.value, -y.value), style)
+        # PDFium sees a line's end after a raised number too.
+        apart = last and inferred and box.gap(last.box) > style.size / 7
+        if spaced or apart or " " in inferred:
+            yield glyph._replace(text=" " * spaced)
+        yield (last := glyph)
+        inferred = ""
+
+
+def _after_spaces(page: Any) -> set[int]:
+    """Find the runs that follow a space drawn by itself, which PDFium's text leaves out."""
+    found, blank = set(), False
+    for run in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
+        if blank:
+            found.add(addressof(run.raw.contents))
+        left, _bottom, right, _top = run.get_bounds()
+        blank = right - left < 0.01
+    return found
 
 
 def _style(handle: Any, index: int) -> _Style:

@@ -1,4 +1,4 @@
-"""Gathering a page's glyphs into lines, in the order in which they are read."""
+"""Gathering a page's glyphs into lines."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,9 +19,10 @@ TOUCHING = 0.45  # more than a space, and less than the gap between columns
 WORD_GAP = 1.6  # the widest in a justified line that draws no spaces
 SPACE_GAP = 8  # the widest that a space is stretched to
 PROSE_WIDTH = 10  # a narrower line may be a table's cell
-MAX_ORDERED = 600  # lines on a page; more are a table or a map, and stay as they are drawn
+CROWDED = 600  # lines on a page; more are a table or a map, and stay as they are drawn
 
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー・﹅﹆•\s]+")
+LEFT_TO_RIGHT = regex.compile(r"\p{Latin}[\p{Latin}\d .,:/-]*[\p{Latin}\d]|\d+(?:[.,:/]\d+)*")
 MARKER = regex.compile(r"[•◦▪■●○‣・*–\p{Co}-]|[(（\[]?(?:[\d.]{1,8}|[a-zA-Z]|[ivx]{1,4})[.)）\]]?")
 
 
@@ -34,9 +35,9 @@ class Line(NamedTuple):
     bold: bool
     first_word: float  # the room that it would have needed on the line before
 
-    def overlaps(self, other: "Line") -> bool:
-        """Whether one stands above the other, however far."""
-        return min(self.right, other.right) - max(self.left, other.left) > 0.2 * self.size
+    @property
+    def ems(self) -> float:
+        return (self.right - self.left) / self.size
 
 
 @dataclass
@@ -73,27 +74,28 @@ def lines_of(sheet: Sheet) -> list[Line]:
     usual = median_high(glyph.size for run in runs for glyph in run.glyphs)
     unread = (run for run in runs if run.size > 0.62 * usual or not KANA.fullmatch(run.text))
     runs = _runs(glyph for run in unread for glyph in run.glyphs)  # again, without the ruby
-    if len(runs) > MAX_ORDERED:
-        return [_line(run, sheet.vertical) for run in runs]
-    lines = [_line(run, sheet.vertical) for run in _merged(runs)]
-    return _with_drop_caps(_in_reading_order(lines))
+    if len(runs) > CROWDED:
+        return [_line(run, sheet) for run in runs]
+    return _with_drop_caps([_line(run, sheet) for run in _merged(runs)])
 
 
 def _runs(glyphs: Iterable[Glyph]) -> list[_Run]:
     runs: list[_Run] = []
     for glyph in glyphs:
-        if runs and (not glyph.text or runs[-1].is_beside(glyph, _widest_gap(runs[-1]))):
-            if glyph.text.strip():
-                runs[-1].add(glyph)
-            else:
+        if not glyph.text.strip():
+            if runs:
                 runs[-1].glyphs.append(glyph)
-        elif glyph.text.strip():
+        elif runs and runs[-1].is_beside(glyph, _widest_gap(runs[-1])):
+            runs[-1].add(glyph)
+        else:
+            while runs and not runs[-1].glyphs[-1].text.strip():
+                runs[-1].glyphs.pop()
             runs.append(_Run([glyph], glyph.left, glyph.right, glyph.base, glyph.size))
     return runs
 
 
 def _widest_gap(run: _Run) -> float:
-    if any(glyph.text.isspace() for glyph in run.glyphs[-2:]):
+    if next(glyph.text for glyph in reversed(run.glyphs) if glyph.text).isspace():
         return SPACE_GAP
     return 2 * WORD_GAP if len(run.glyphs) < 9 and MARKER.fullmatch(run.text) else WORD_GAP
 
@@ -109,27 +111,39 @@ def _merged(runs: list[_Run]) -> list[_Run]:
         first, *others = touching
         for other in [*others, run]:
             first.add(other)
-        first.glyphs = [glyph for glyph in first.glyphs if glyph.text]
-        first.glyphs = list(_spaced(sorted(first.glyphs, key=attrgetter("left"))))
+        first.glyphs = list(_by_place(first.glyphs))
         merged = [other for other in merged if all(other is not gone for gone in others)]
     return merged
 
 
-def _spaced(glyphs: list[Glyph]) -> Iterator[Glyph]:
-    for before, glyph in zip([glyphs[0], *glyphs], glyphs, strict=False):
-        if glyph.left - before.right > 0.15 * glyph.size:
-            yield before._replace(text="")
+def _by_place(drawn: list[Glyph], space: float = 0.15) -> Iterator[Glyph]:
+    glyphs = sorted((glyph for glyph in drawn if glyph.text), key=attrgetter("left"))
+    reached = glyphs[0].left
+    for glyph in glyphs:
+        if glyph.left - reached > space * glyph.size:
+            yield glyph._replace(text="")
+        reached = max(reached, glyph.right)
         yield glyph
 
 
-def _line(run: _Run, vertical: bool) -> Line:
+def _right_to_left(drawn: list[Glyph]) -> list[Glyph]:
+    """Order a mirrored line by place, since PDFium's own order varies with the PDF's maker."""
+    glyphs = list(_by_place([glyph for glyph in drawn if glyph.text.strip()], 0.24))
+    for found in LEFT_TO_RIGHT.finditer("".join(glyph.text or " " for glyph in glyphs)):
+        glyphs[found.start() : found.end()] = reversed(glyphs[found.start() : found.end()])
+    return glyphs
+
+
+def _line(run: _Run, sheet: Sheet) -> Line:
+    if sheet.mirrored:
+        run.glyphs = _right_to_left(run.glyphs)
     inked = [glyph for glyph in run.glyphs if glyph.text.strip()]
     size = mode(glyph.size for glyph in inked)
     size = run.size if size > 0.6 * run.size and len(inked) < 5 else size
     base = median_high(glyph.base for glyph in inked if glyph.size == size)
 
     def shift(glyph: Glyph) -> int:
-        rise = 0 if vertical or glyph.size > 0.9 * size else (base - glyph.base) / size
+        rise = 0 if sheet.vertical or glyph.size > 0.9 * size else (base - glyph.base) / size
         return (rise > 0.2) - (rise < -0.1)
 
     parts = (
@@ -152,37 +166,6 @@ def _first_word(run: _Run) -> float:
             break
         width += glyph.right - glyph.left
     return width
-
-
-def _in_reading_order(lines: list[Line]) -> list[Line]:
-    """Keep the order of drawing, except that a column is read from its top and to its end.
-
-    The first is rule 1 of Breuel, "High Performance Document Layout Analysis", 2003.
-    """
-    below = [
-        [n for n, other in enumerate(lines) if other.base > line.base and line.overlaps(other)]
-        for line in lines
-    ]
-    waiting = [0] * len(lines)
-    for number in (number for numbers in below for number in numbers):
-        waiting[number] += 1
-    ready = {number for number, count in enumerate(waiting) if not count}
-    ordered: list[Line] = []
-    while ready:
-        following = (n for n in ready if ordered and _is_next_in_column(ordered[-1], lines[n]))
-        number = min(following, default=min(ready))
-        ready.remove(number)
-        ordered.append(lines[number])
-        for other in below[number]:
-            waiting[other] -= 1
-            if not waiting[other]:
-                ready.add(other)
-    return ordered
-
-
-def _is_next_in_column(line: Line, other: Line) -> bool:
-    wide = max(line.right - line.left, other.right - other.left) > PROSE_WIDTH * line.size
-    return wide and line.overlaps(other) and 0 < other.base - line.base < 4 * line.size
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:

@@ -1,28 +1,17 @@
-"""What passes between the reader and the process that it starts."""
+"""What the process that reads a PDF hands back."""
 
-from enum import IntEnum
+from collections.abc import Sequence
 from typing import NamedTuple
 
-
-class Limits(NamedTuple):
-    pages: int
-    characters: int
-    memory: int  # in bytes
-    seconds: int  # of CPU time
+MAX_PAGES = 500
 
 
 class Extracted(NamedTuple):
-    blocks: list[tuple[str, bool]]  # a paragraph, and whether it is a heading
-    margins: list[str]  # the lines that were left out
-    scanned: list[int]  # the pages that are pictures
-    pages: int
+    """Past a limit, it holds only the counts."""
 
-
-class Refusal(IntEnum):
-    """The process's exit status."""
-
-    DAMAGED = 10
-    LOCKED = 11
-    PAGES = 12
-    CHARACTERS = 13
-    COST = 14
+    pages: int = 0
+    characters: int = 0
+    locked: bool = False
+    blocks: Sequence[tuple[str, bool]] = ()  # a paragraph, and whether it is a heading
+    margins: Sequence[str] = ()  # the lines that were left out
+    scanned: Sequence[int] = ()  # the pages that are pictures

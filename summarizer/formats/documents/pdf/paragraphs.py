@@ -14,7 +14,7 @@ from summarizer.language.lines import ends_sentence
 BULLET = regex.compile(r"[•◦▪‣\p{Co}]\s*")
 CAPTION = regex.compile(r"(?:Figure|Fig\.|Table|図|表) ?\d+(?:[.:：] ?\D|\s+[^\p{Ll}\d])")
 CITATIONS = regex.compile(r"(?r)(?:\[[^\[\]]{1,20}\]|[⁰¹²³⁴-⁹])+$")
-MAX_HEADING = 150  # characters
+TITLE = regex.compile(r"(?=.*\w).{1,150}(?<![.。．][\"”」]?)")
 MAX_ASIDES = 100  # footnotes, captions and cells, between the two parts of a paragraph
 
 
@@ -40,8 +40,9 @@ def body_style(pages: Iterable[list[Line]]) -> tuple[float, float]:
     return size, next((step for (of, step), _ in steps.most_common() if of == size), 1.2 * size)
 
 
-def blocks_of(pages: list[list[Line]], size: float, leading: float) -> list[tuple[str, bool]]:
+def blocks_of(pages: list[list[Line]]) -> list[tuple[str, bool]]:
     """Return each paragraph's text, and whether it is a heading."""
+    size, leading = body_style(pages)
     spacing = leading / size
     found = [
         paragraph
@@ -49,7 +50,7 @@ def blocks_of(pages: list[list[Line]], size: float, leading: float) -> list[tupl
         for column in _columns(lines)
         for paragraph in _paragraphs(column, pages[max(number - 2, 0) : number + 1], spacing)
     ]
-    paragraphs = _continued(found)
+    paragraphs = _continued(found, size)
     hyphenation = Hyphenation([[line.text for line in lines] for lines in paragraphs])
     plain = 2 * sum(line.bold for lines in pages for line in lines) < sum(map(len, pages))
     blocks = []
@@ -57,8 +58,10 @@ def blocks_of(pages: list[list[Line]], size: float, leading: float) -> list[tupl
         text = hyphenation.joined(line.text for line in lines)
         larger = lines[0].size > 1.12 * size
         bolder = plain and lines[0].size > 0.95 * size and all(line.bold for line in lines)
-        titled = len(text) < MAX_HEADING and (larger or bolder) and text[-1:] not in ".。．"
-        blocks.append((text[bullet.end() :] if (bullet := BULLET.match(text)) else text, titled))
+        titled = (larger or bolder) and TITLE.fullmatch(text)
+        blocks.append(
+            (text[bullet.end() :] if (bullet := BULLET.match(text)) else text, bool(titled))
+        )
     return blocks
 
 
@@ -107,7 +110,7 @@ def _right_edge(line: Line, around: list[Line], near: list[list[Line]]) -> float
     if len(reaching) > 1 and edge - line.left > 1.5 * PROSE_WIDTH * line.size:
         return edge
     aligned = (o for lines in near for o in lines if abs(o.left - line.left) < 2.5 * line.size)
-    edges = sorted(other.right for other in aligned if _same_size(line, other))
+    edges = sorted(other.right for other in aligned if other.size < 1.06 * line.size)
     return max(edge, edges[len(edges) * 4 // 5], line.left + 0.8 * PROSE_WIDTH * line.size)
 
 
@@ -117,8 +120,7 @@ def _is_full(paragraph: _Paragraph, following: Line) -> bool:
 
 
 def _is_mid_sentence(line: Line, following: Line) -> bool:
-    wide = line.right - line.left > 0.6 * PROSE_WIDTH * line.size
-    return wide and not _is_finished(line) and following.text[0].islower()
+    return line.ems > 0.6 * PROSE_WIDTH and not _is_finished(line) and following.text[0].islower()
 
 
 def _runs_on(paragraph: _Paragraph, following: Line, spacing: float) -> bool:
@@ -126,18 +128,19 @@ def _runs_on(paragraph: _Paragraph, following: Line, spacing: float) -> bool:
     step = (following.base - line.base) / line.size
     if not _same_size(line, following) or BULLET.match(following.text):
         return False
-    if _is_mid_sentence(line, following) and step < 1.45 * spacing:
-        return True
+    if len(paragraph.lines) > 1:  # an abstract or a quotation may have its own
+        spacing = max(spacing, (line.base - paragraph.lines[-2].base) / line.size)
+    if _is_mid_sentence(line, following):
+        return step < (2.1 if _is_full(paragraph, following) else 1.45) * spacing
     if step > 1.22 * spacing:
         return False
     if line.size == following.size and line.bold and following.bold and not _is_finished(line):
         return _is_full(paragraph, following) or abs(line.left - following.left) > 1  # centred
     indented = following.left - line.left > 0.7 * line.size
-    hanging = len(paragraph.lines) == 1 and not _is_finished(line)
-    return _is_full(paragraph, following) and (hanging or not indented or not _is_finished(line))
+    return _is_full(paragraph, following) and not (indented and _is_finished(line))
 
 
-def _continued(paragraphs: list[_Paragraph]) -> list[list[Line]]:
+def _continued(paragraphs: list[_Paragraph], size: float) -> list[list[Line]]:
     """Join the parts of a paragraph that a column's end parts. What stood between follows it."""
     joined: list[_Paragraph] = []
     for paragraph in paragraphs:
@@ -149,7 +152,7 @@ def _continued(paragraphs: list[_Paragraph]) -> list[list[Line]]:
                     earlier.lines += paragraph.lines
                     earlier.room, paragraph.lines = paragraph.room, []
                 break
-            if last.size > 1.06 * first.size:
+            if last.size > 0.95 * min(first.size, size) and not _is_caption(earlier):
                 break
             interrupted = True
         if paragraph.lines:

@@ -1,28 +1,22 @@
-"""Reading a PDF as one text, in a process of its own and within limits."""
+"""Reading a PDF as one text, and saying what could not be read."""
 
-import json
-import logging
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 
 import regex
 
 from summarizer.formats.archives import damaged
-from summarizer.formats.documents.pdf.outcome import Extracted, Limits, Refusal
-from summarizer.formats.documents.prose import Block, blocks_record, examples
+from summarizer.formats.documents.isolation import Budget, run_isolated
+from summarizer.formats.documents.pdf.outcome import MAX_PAGES, Extracted
+from summarizer.formats.documents.prose import blocks_record, examples
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
-from summarizer.formats.limits import MAX_CHARACTERS, MB, Unit, check_count
+from summarizer.formats.limits import MAX_CHARACTERS, Unit, check_count
 from summarizer.messages import _
 from summarizer.text import CorpusError
 
-LIMITS = Limits(pages=500, characters=MAX_CHARACTERS, memory=500 * MB, seconds=60)
-UNREADABLE = regex.compile(r"[\ufffd\p{Co}]")
-MAX_UNREADABLE = 0.1  # of the characters; formulas have some
-
-logger = logging.getLogger(__name__)
+BUDGET = Budget(megabytes=500, seconds=60)
+UNNAMED = regex.compile(r"[\ufffd\p{Co}]")
+MAX_UNNAMED = 0.1  # of the characters; formulas have some
 
 
 def read_pdf(file: File, context: Context) -> Iterator[Record]:
@@ -32,51 +26,33 @@ def read_pdf(file: File, context: Context) -> Iterator[Record]:
         raise CorpusError(
             _("it has no text, only pictures, as a scan does; run text recognition (OCR) on it")
         )
-    unreadable = len(UNREADABLE.findall(prose))
-    if unreadable > MAX_UNREADABLE * len(prose):
+    unnamed = len(UNNAMED.findall(prose))
+    if unnamed > MAX_UNNAMED * len(prose):
         raise CorpusError(
             _("its fonts do not say which letters they draw; run text recognition (OCR) on it")
         )
-    notes = [
-        (_("pages that are pictures were not read: %(pages)s"), found.scanned),
-        (_("running heads and page numbers were left out: %(examples)s"), found.margins),
-        (_("characters that its fonts do not name: %(count)s"), unreadable),
-    ]
-    pages = ", ".join(map(str, found.scanned))
-    details = {"pages": pages, "examples": examples(found.margins), "count": unreadable}
-    for message, applies in notes:
-        if applies:
-            context.report.note(file.place, message % details)
-    yield blocks_record(file, (Block(*block) for block in found.blocks), context.options)
+    if found.scanned:
+        message = _("pages that are pictures were not read: %(pages)s")
+        context.report.note(file.place, message % {"pages": ", ".join(map(str, found.scanned))})
+    if found.margins:
+        message = _("running heads and page numbers were left out: %(examples)s")
+        context.report.note(file.place, message % {"examples": examples(found.margins)})
+    if unnamed:
+        message = _("characters that its fonts do not name: %(count)s")
+        context.report.note(file.place, message % {"count": unnamed})
+    yield blocks_record(file, found.blocks, context.options)
 
 
 def _extract(content: bytes) -> Extracted:
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", f"{__package__}.extraction", *map(str, LIMITS)],
-        input=content,
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-    )
-    match done.returncode:
-        case 0:
-            return Extracted(*json.loads(done.stdout))
-        case Refusal.LOCKED:
-            raise CorpusError(_("it has a password; save a copy without one"))
-        case Refusal.PAGES:
-            raise CorpusError(
-                _("the limit for a PDF is %(pages)s pages; divide it into smaller ones")
-                % {"pages": LIMITS.pages}
-            )
-        case Refusal.CHARACTERS:
-            check_count(LIMITS.characters + 1, LIMITS.characters, Unit.CHARACTERS)
-        case Refusal.COST:
-            raise CorpusError(
-                _(
-                    "reading it takes more than %(memory)s MB or %(seconds)s seconds; "
-                    "print the pages that you need to a new PDF"
-                )
-                % {"memory": LIMITS.memory // MB, "seconds": LIMITS.seconds}
-            )
-    if done.returncode != Refusal.DAMAGED:
-        logger.warning("Reading a PDF ended with %s: %s", done.returncode, done.stderr.decode())
-    raise damaged()
+    if (fields := run_isolated(f"{__package__}.extraction", content, BUDGET)) is None:
+        raise damaged()
+    found = Extracted(*fields)
+    if found.locked:
+        raise CorpusError(_("it has a password; save a copy without one"))
+    if found.pages > MAX_PAGES:
+        raise CorpusError(
+            _("the limit for a PDF is %(pages)s pages; divide it into smaller ones")
+            % {"pages": MAX_PAGES}
+        )
+    check_count(found.characters, MAX_CHARACTERS, Unit.CHARACTERS)
+    return found

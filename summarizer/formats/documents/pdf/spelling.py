@@ -22,7 +22,7 @@ UNKNOWN = regex.compile(r"[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]")
 
 WORD = regex.compile(r"\p{L}+(?:[-‐]\p{L}+)*")
 CUT_WORD = regex.compile(r"(?r)(\p{L}+(?:[-‐]\p{L}+)*)([-‐])$")
-UNSPACED_END = regex.compile(r"(?r)(?:\S[-‐–—]|\S/|\xad)$")
+UNSPACED_END = regex.compile(r"(?r)(?:[^\s-][-‐–—/]|\xad)$")
 
 
 def spelt(glyphs: str) -> str:

@@ -1,4 +1,4 @@
-"""Telling a page's article from its menus, advertisements and comments.
+"""The process that tells a page's article from its menus, advertisements and comments.
 
 Trafilatura finds the article. Its wording is taken from the page itself, because Trafilatura's
 own output can lose paragraphs, lists and the spaces between words.
@@ -9,9 +9,9 @@ from copy import deepcopy
 
 import regex
 import trafilatura
+from trafilatura.settings import Extractor
 
-from summarizer.formats.archives import damaged
-from summarizer.formats.documents.prose import Block
+from summarizer.formats.documents.isolation import serve
 from summarizer.formats.documents.web.markup import HEADINGS, Element, Passage, passages, shown_tree
 from summarizer.language.lines import ends_sentence
 
@@ -20,25 +20,33 @@ AROUND_TAGS = frozenset({"nav", "footer", "aside", "menu", "figcaption"})
 AROUND_NAMES = frozenset(
     """navigation contentinfo complementary banner search dialog doc-endnotes nav navbar menu footer
     sidebar breadcrumb breadcrumbs ad ads advertisement share comments toc footnotes references
-    hatnote bibliographical_information notation_notes""".split()
+    hatnote noprint bibliographical_information notation_notes""".split()
+)
+# Parts of names, which count only against what Trafilatura left out too.
+EXTRAS = regex.compile(
+    r"author|banner|byline|caption|comment|cookie|copyright|foot|menu|meta|nav|newsletter|promo|"
+    r"rank|recommend|related|shar[ei]|side|sns|social|sponsor|subscri|teaser|widget|\bad[sv_-]"
 )
 NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
 OPENING = 30  # letters, by which a passage is found again
+LISTED = frozenset({"li", "dt", "dd", "blockquote"})
+MAX_LABEL = 100  # characters; a longer passage is prose, however it ends
+MIN_ARTICLE = 100  # characters; given fewer, Trafilatura takes the whole page
 MAX_CELL = 500  # characters; a table with a longer cell lays out the page
 
 
-def read_article(markup: str) -> tuple[list[Block], list[str]]:
+def read_article(markup: bytes) -> tuple[list[tuple[str, bool]], list[str]]:
     """Return the article's blocks, and the passages that are left out."""
-    root = shown_tree(markup)
+    root = shown_tree(markup.decode())
     left_out = []
     for element in list(_surroundings(root, _prose_length(root))):
         left_out += [passage.text for passage in passages(element)]
         element.clear(keep_tail=True)
     found = list(passages(root))
-    blocks: list[Block] = []
+    blocks: list[tuple[str, bool]] = []
     for passage, kept in zip(found, _in_article(found, _openings(root)), strict=True):
         if kept:
-            blocks += Block(passage.text, passage.holder.tag in HEADINGS), Block("")
+            blocks += (passage.text, passage.holder.tag in HEADINGS), ("", False)
         else:
             left_out.append(passage.text)
     return blocks, left_out
@@ -60,12 +68,16 @@ def _surroundings(root: Element, total: float) -> Iterator[Element]:
             waiting += element
 
 
+def _names(element: Element) -> str:
+    return " ".join(element.get(key, "") for key in ("role", "id", "class")).lower()
+
+
 def _is_apart(element: Element) -> bool:
     if element.tag == "pre":
         return element.find("code") is not None
     if element.tag == "table" and element.find(".//th") is not None:
         return all(len(cell.text_content()) < MAX_CELL for cell in element.iter("td"))
-    names = " ".join(element.get(key, "") for key in ("role", "id", "class")).lower().split()
+    names = _names(element).split()
     is_box = element.tag in ("div", "section", "ul", "ol", "td", "table", "header", "p")
     return element.tag in AROUND_TAGS or (is_box and not AROUND_NAMES.isdisjoint(names))
 
@@ -75,15 +87,14 @@ def _opening(line: str) -> str:
 
 
 def _openings(root: Element) -> set[str]:
-    try:
-        article = trafilatura.extract(deepcopy(root), include_comments=False, fast=True) or ""
-    except RecursionError:
-        raise damaged() from None
+    options = Extractor(comments=False, fast=True)
+    options.min_extracted_size = MIN_ARTICLE
+    article = trafilatura.extract(deepcopy(root), options=options) or ""
     return set(map(_opening, article.splitlines())) - {""}
 
 
 def _in_article(found: list[Passage], openings: set[str]) -> list[bool]:
-    """Keep what Trafilatura chose, and what the page marks up in the same way beside it."""
+    """Keep what Trafilatura chose, and the prose that stands with it."""
     is_prose = [p.linked < 0.8 or (ends_sentence(p.text) and p.holder.tag == "p") for p in found]
     chosen = [
         number
@@ -95,17 +106,33 @@ def _in_article(found: list[Passage], openings: set[str]) -> list[bool]:
     if not chosen:
         return is_prose
     kinds = {_kind(found[number].holder) for number in chosen}
-    parents = {parent for parent, _tag, _classes in kinds}
+    first, last = (_lineage(found[number].holder) for number in (chosen[0], chosen[-1]))
+    box = next(element for element in first if element in last and element.tag != "p")
+    inside = _content_of(box)
     kept = [False] * len(found)
-    for number, passage in reversed(list(enumerate(found))):
-        holder = passage.holder
+    for number, (text, holder, _linked) in reversed(list(enumerate(found))):
+        between = chosen[0] < number < chosen[-1]
         if holder.tag in HEADINGS:
-            kept[number] = any(kept[number + 1 : number + 2]) or chosen[0] < number < chosen[-1]
-        else:
-            listed = holder.tag == "li" and holder.getparent().getparent() in parents
-            inside = listed and chosen[0] < number < chosen[-1]
-            kept[number] = is_prose[number] and (inside or _kind(holder) in kinds)
+            kept[number] = any(kept[number + 1 : number + 2]) or (between and holder in inside)
+        elif is_prose[number]:
+            stands_with = holder in inside and (between or box.tag != "body" or holder.tag == "li")
+            is_text = holder.tag in LISTED or ends_sentence(text) or len(text) > MAX_LABEL
+            kept[number] = _kind(holder) in kinds or (stands_with and is_text)
     return kept
+
+
+def _lineage(element: Element) -> list[Element]:
+    return [element, *element.iterancestors()]
+
+
+def _content_of(box: Element) -> set[Element]:
+    content, waiting = {box}, list(box)
+    while waiting:
+        element = waiting.pop()
+        if element.tag not in ("header", "form") and not EXTRAS.search(_names(element)):
+            content.add(element)
+            waiting += element
+    return content
 
 
 def _kind(holder: Element) -> tuple[Element, str, str]:
@@ -113,3 +140,7 @@ def _kind(holder: Element) -> tuple[Element, str, str]:
     classes = holder.get("class", "")
     alone = holder.tag in ("div", "td") and not classes
     return holder if alone else holder.getparent(), holder.tag, classes
+
+
+if __name__ == "__main__":
+    serve(read_article, SyntaxError, RecursionError)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from lxml import etree, html
 
-from summarizer.formats.archives import damaged
 from summarizer.formats.documents.aozora import described_character
 from summarizer.formats.documents.equations import mathml_text
 from summarizer.formats.documents.notation import lowered, raised
@@ -50,9 +49,10 @@ def shown_tree(markup: str) -> Element:
     markup = CONTROL_CODES.sub(" ", CONTROLS.sub(" ", ENDS.sub("", markup)))
     root = etree.fromstring(f"{markup}</html>" if "<" in markup else f"<p>{markup}</p>", parser)
     if root is None or parser.error_log.filter_from_fatals():
-        raise damaged()
+        raise SyntaxError("the page cannot be parsed to its end")
     for element in [element for element in root.iterdescendants() if _is_unshown(element)]:
-        element.drop_tree()
+        element.tag = "script"
+    etree.strip_elements(root, "script", with_tail=False)
     for element in reversed(list(root.iter("sup", "sub", "math", "img", "q"))):
         text, tail = _spelt(element), element.tail
         element.clear()

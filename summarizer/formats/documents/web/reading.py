@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from summarizer.formats.archives import damaged
 from summarizer.formats.decoding import decode
+from summarizer.formats.documents.isolation import Budget, run_isolated
 from summarizer.formats.documents.prose import blocks_record, examples
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
@@ -15,6 +16,7 @@ from summarizer.formats.limits import MAX_PROSE_BYTES, MB, check_size
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
+BUDGET = Budget(megabytes=500, seconds=20)
 MAX_TAGS = 50_000
 MAX_ARCHIVE_BYTES = 50 * MB
 MAX_ARCHIVE_LINES = 1_000_000
@@ -79,10 +81,10 @@ def _record(file: File, context: Context, content: bytes, charset: str = "") -> 
             _("the limit for a web page is %(tags)s tags; print it to a PDF")
             % {"tags": f"{MAX_TAGS:,}"}
         )
-    from summarizer.formats.documents.web.article import read_article  # loads Trafilatura
-
-    blocks, left_out = read_article(markup)
-    if not any(block.text and not block.is_heading for block in blocks):
+    if (found := run_isolated(f"{__package__}.article", markup.encode(), BUDGET)) is None:
+        raise damaged()
+    blocks, left_out = found
+    if not any(text and not is_heading for text, is_heading in blocks):
         raise CorpusError(_("the page holds no article; if a browser shows one, print it to a PDF"))
     if left_out:
         message = _("what surrounds the article was left out: %(examples)s")

@@ -29,6 +29,20 @@ def test_printed_japanese_comes_back_whole_without_its_ruby(page, layout):
     assert text.sentences == [sentence for sentences in JAPANESE * 20 for sentence in sentences]
 
 
+def test_spaces_in_japanese_and_right_to_left_text_survive(page):
+    for prose, style in [
+        ("速報 図書館が Web で発表した。", ""),
+        ("ספריית העיר נפתחה בשנת 1950 ליד הנהר.", "html { direction: rtl }"),
+    ]:
+        assert text_of("a.pdf", printed(page, f"<p>{prose}</p>", style)).sentences == [prose]
+
+
+def test_a_raised_number_that_is_drawn_last_keeps_its_place(page):
+    body = f"<p>It holds 10<sup>6</sup> fish and <a>some eels</a> too.</p>{in_html(ENGLISH)}"
+    text = text_of("a.pdf", printed(page, body, "sup, a { position: relative }"))
+    assert text.paragraphs == [["It holds 10⁶ fish and some eels too."], *ENGLISH]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["aspectnews", "scisumm", "ja-livedoor", "ja-aozora"])
 def test_nine_in_ten_sentences_of_a_printed_corpus_come_back(page, corpora, name):

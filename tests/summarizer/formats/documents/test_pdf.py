@@ -118,13 +118,12 @@ def test_a_pdf_that_cannot_be_read_is_refused_by_name(name):
 @pytest.mark.parametrize(
     ("limit", "reason"),
     [
-        ({"memory": 100 * 10**6}, "more than 100 MB"),
+        ({"megabytes": 100}, "more than 100 MB"),
         ({"seconds": 0}, "or 0 seconds"),
-        ({"characters": 100}, "too many characters"),
     ],
 )
 def test_reading_stops_at_a_limit(monkeypatch, limit, reason):
-    monkeypatch.setattr(reading, "LIMITS", reading.LIMITS._replace(**limit))
+    monkeypatch.setattr(reading, "BUDGET", reading.BUDGET._replace(**limit))
     swelling = zlib.compress(b"0 0 1 1 re f " * 10**6, 1)
     with pytest.raises(CorpusError, match=reason):
         read({"a.pdf": pdf(PAGE, swelling)})

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizer import CorpusError
+from summarizer.formats.documents.web.article import read_article
 from tests.summarizer.formats.documents.samples import ENGLISH, JAPANESE, in_html, notes_on, text_of
 from tests.summarizer.formats.files import read, zipped
 
@@ -19,18 +20,30 @@ SITES = {
     "<div class=comment-list><p>What a fine story this was, thank you.</p></div>"
     "<div class=site-footer><p>All rights reserved.</p></div>",
     "table": f"<table><tr><td><ul>{LINKS}</ul><td>%s</table><div id=footer>Write to us.</div>",
+    "wiki": f"<div id=mw-panel><ul>{LINKS}</ul></div><div id=content><div class=noprint>A wiki"
+    "</div><div class=mw-parser-output><div class=hatnote>For other uses, see Flood.</div>"
+    "<table class=infobox><tr><th>Date<td>In the spring.</table>%s<div class=reflist>"
+    "<ol class=references><li>Parish records, volume two.</ol></div></div></div>",
+    "blog": "<div class='site has-sidebar'><article><div class=entry-content>%s"
+    f"<div class=related-posts><h3>Read more</h3><ul>{LINKS}</ul></div></div></article>"
+    "<div id=comments><ol><li><p>Thank you for this story.</ol></div></div>"
+    "<div class=cookie-notice><p>We use cookies to count our readers.</p></div>",
     "bare": "%s",
 }
+
+
+def article(page):
+    """Spare the process that a file is read in."""
+    blocks, _left_out = read_article(page.encode())
+    return ["# " * is_heading + text for text, is_heading in blocks if text]
 
 
 @pytest.mark.parametrize("site", SITES)
 @pytest.mark.parametrize(("paragraphs", "gap"), [(ENGLISH, " "), (JAPANESE, "")])
 def test_an_article_comes_without_menus_and_footers(site, paragraphs, gap):
-    article = (
-        f"<h1>One</h1>{in_html(paragraphs[:1], gap)}<h2>Two</h2>{in_html(paragraphs[1:], gap)}"
-    )
-    text = text_of("a.html", "<!doctype html><title>Site</title>" + SITES[site] % article)
-    assert (text.paragraphs, text.headings) == (paragraphs, ["One", "Two"])
+    first, second = map(gap.join, paragraphs)
+    page = SITES[site] % f"<h1>One</h1><p>{first}</p><h2>Two</h2><p>{second}</p>"
+    assert article(f"<!doctype html><title>Site</title>{page}") == ["# One", first, "# Two", second]
 
 
 def test_what_is_left_out_is_named():
@@ -51,7 +64,7 @@ def test_what_is_left_out_is_named():
     ],
 )
 def test_a_paragraph_reads_as_the_browser_shows_it(markup, shown):
-    assert text_of("a.htm", f"{in_html(ENGLISH)}<p>{markup}</p>").paragraphs == [*ENGLISH, [shown]]
+    assert article(f"{in_html(ENGLISH)}<p>{markup}</p>")[2:] == [shown]
 
 
 def test_lists_quotations_and_repeated_paragraphs_stay():
@@ -64,6 +77,12 @@ def test_lists_quotations_and_repeated_paragraphs_stay():
         ["We were lucky."],
         *ENGLISH,
     ]
+
+
+def test_a_list_that_ends_the_article_stays():
+    items = "".join(f"<li>{sentence}" for sentence in ENGLISH[1])
+    page = SITES["table"] % f"{in_html(ENGLISH[:1])}<ul>{items}</ul>"
+    assert text_of("a.html", page).sentences == ENGLISH[0] + ENGLISH[1]
 
 
 @pytest.mark.parametrize(
@@ -128,9 +147,11 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
-def test_any_markup_is_read_or_refused(pieces):
-    with suppress(CorpusError):
-        assert text_of("a.html", "".join(pieces), language="en").sentences
+def test_any_markup_is_read_without_doubling_its_text(pieces):
+    with suppress(SyntaxError):
+        blocks, left_out = read_article("".join(pieces).encode())
+        found = "".join([*(text for text, _heading in blocks), *left_out])
+        assert found.count("川") <= pieces.count("川。")
 
 
 def test_the_libraries_for_pages_and_pdfs_wait_until_they_are_needed():
