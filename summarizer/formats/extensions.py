@@ -36,6 +36,9 @@ def _read_text(file: File, context: Context) -> Iterator[Entry]:
     elif content.startswith('{"'):
         yield from read_json(file, context)
     elif blocks := aozora_blocks(content):
+        context.report.note(
+            file.place, _("Aozora Bunko's legend, notes and colophon were left out")
+        )
         yield blocks_record(file, blocks, context.options)
     else:
         yield prose_record(file, text=without_ruby(content))

@@ -36,7 +36,7 @@ def aozora_blocks(content: str) -> list[tuple[str, bool]] | None:
     """Return each line and whether it is a heading, or None if the text is not the library's."""
     if not any(mark in content for mark in ("［＃", "底本", "記号について")):
         return None
-    content = "\n".join(content.splitlines())
+    content = "\n".join(map(str.rstrip, content.splitlines()))
     legend, colophon = LEGEND.search(content), COLOPHON.search(content)
     credited = colophon and CREDITS.search(content, colophon.end())
     if not (legend or credited or NOTE.search(content)):

@@ -15,7 +15,7 @@ from zipfile import ZipFile
 from summarizer.formats.archives import Allowance, damaged, open_archive, read_member
 from summarizer.formats.documents.equations import equation_text, fraction
 from summarizer.formats.documents.notation import in_font, lowered, raised
-from summarizer.formats.documents.prose import Block, blocks_record
+from summarizer.formats.documents.prose import Block, blocks_record, examples
 from summarizer.formats.documents.word_xml import (
     Element,
     Styles,
@@ -29,7 +29,7 @@ from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
 from summarizer.formats.limits import MAX_PROSE_BYTES, MAX_SENTENCES, Unit, check_count, check_size
 from summarizer.language.wrapping import rejoin_wrapped
-from summarizer.messages import gettext_noop
+from summarizer.messages import _, gettext_noop
 
 # Ruby readings, deleted text, text boxes, and properties (where a "tab" is a tab stop). Of two
 # alternatives the fallback is read, since only it spells an emoji.
@@ -71,15 +71,28 @@ def read_word(file: File, context: Context) -> Iterator[Record]:
             blocks.append(Block("".join(carried), named or level not in ("", "9")))  # 9 is body
             paragraphs.append(paragraph)
             carried = []
+    if hidden := list(_hidden_passages(document, styles)):
+        message = _("hidden or struck text was left out: %(examples)s")
+        context.report.note(file.place, message % {"examples": examples(hidden)})
     if not context.options.one_sentence_per_line:
         blocks = list(_rejoined(blocks, paragraphs))
     yield blocks_record(file, blocks, context.options)
 
 
+def _hidden_passages(document: Element, styles: Styles) -> Iterator[str]:
+    for paragraph in _paragraphs(document):
+        style = value(paragraph, "pPr/pStyle")
+        runs = (run for run in paragraph.iter("{*}r") if _look(run, style, styles).hidden)
+        if text := "".join(part.text or "" for run in runs for part in run.iter("{*}t")).strip():
+            yield text
+
+
 def _rejoined(blocks: list[Block], paragraphs: list[Element]) -> Iterator[Block]:
     """Undo the wrapping of pasted text, of which Word makes each line a paragraph."""
     marked = zip(blocks, map(_could_be_line, blocks, paragraphs), strict=True)
-    runs = [(plain, [block for block, _ in run]) for plain, run in groupby(marked, itemgetter(1))]
+    runs = [
+        (plain, [block for block, _plain in run]) for plain, run in groupby(marked, itemgetter(1))
+    ]
     lines = [[block.text.rstrip() for block in run] for plain, run in runs if plain]
     joined = iter(rejoin_wrapped(lines))
     for plain, run in runs:

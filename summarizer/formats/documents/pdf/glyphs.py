@@ -128,12 +128,16 @@ def _drawn(page: Any) -> Iterator[_Drawn]:
 
 def _after_spaces(page: Any) -> set[int]:
     """Find the runs that follow a space drawn by itself, which PDFium's text leaves out."""
-    found, blank = set(), False
+    found, blank = set(), None
     for run in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
-        if blank:
-            found.add(addressof(run.raw.contents))
-        left, _bottom, right, _top = run.get_bounds()
-        blank = right - left < 0.01
+        left, bottom, right, _top = run.get_bounds()
+        if right - left < 0.01:
+            blank = blank or (left, bottom)
+        elif blank:
+            # A soft hyphen is drawn as a space without width.
+            if math.dist(blank, run.get_matrix().on_point(0, 0)) > 0.3:
+                found.add(addressof(run.raw.contents))
+            blank = None
     return found
 
 

@@ -119,8 +119,10 @@ def _is_full(paragraph: _Paragraph, following: Line) -> bool:
     return paragraph.room < following.first_word + following.size
 
 
-def _is_mid_sentence(line: Line, following: Line) -> bool:
-    return line.ems > 0.6 * PROSE_WIDTH and not _is_finished(line) and following.text[0].islower()
+def _is_mid_sentence(paragraph: _Paragraph, following: Line) -> bool:
+    line = paragraph.lines[-1]
+    wide = line.ems > 0.6 * PROSE_WIDTH and paragraph.room < 2 * (line.right - line.left)
+    return wide and not _is_finished(line) and following.text[0].islower()
 
 
 def _runs_on(paragraph: _Paragraph, following: Line, spacing: float) -> bool:
@@ -130,7 +132,7 @@ def _runs_on(paragraph: _Paragraph, following: Line, spacing: float) -> bool:
         return False
     if len(paragraph.lines) > 1:  # an abstract or a quotation may have its own
         spacing = max(spacing, (line.base - paragraph.lines[-2].base) / line.size)
-    if _is_mid_sentence(line, following):
+    if _is_mid_sentence(paragraph, following):
         return step < (2.1 if _is_full(paragraph, following) else 1.45) * spacing
     if step > 1.22 * spacing:
         return False
@@ -169,7 +171,7 @@ def _continues(earlier: _Paragraph, paragraph: _Paragraph) -> bool:
     in_one_row = abs(last.base - first.base) < last.size and len(earlier.lines) == 1
     if BULLET.match(first.text) or in_one_row:
         return False
-    if _is_mid_sentence(last, first):
+    if _is_mid_sentence(earlier, first):
         return True
     starts = first.bold > last.bold or (paragraph.indented and _is_finished(last))
     return _is_full(earlier, first) and not starts

@@ -37,6 +37,12 @@ def test_spaces_in_japanese_and_right_to_left_text_survive(page):
         assert text_of("a.pdf", printed(page, f"<p>{prose}</p>", style)).sentences == [prose]
 
 
+def test_soft_hyphens_leave_no_trace(page):
+    body = in_html(ENGLISH).replace("ing", "&shy;ing").replace("bank", "&shy;bank&shy;")
+    style = "body { width: 13em; text-align: justify }"
+    assert text_of("a.pdf", printed(page, body, style)).paragraphs == ENGLISH
+
+
 def test_a_raised_number_that_is_drawn_last_keeps_its_place(page):
     body = f"<p>It holds 10<sup>6</sup> fish and <a>some eels</a> too.</p>{in_html(ENGLISH)}"
     text = text_of("a.pdf", printed(page, body, "sup, a { position: relative }"))

@@ -15,7 +15,7 @@ COLOPHON = "\n\n\n底本：「見本集」見本社\n入力：入力係\n青空�
 
 
 @pytest.mark.parametrize("legend", [LEGEND, ""])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
 def test_an_aozora_work_comes_without_legend_notes_and_colophon(legend, line_end):
     content = f"窓\n作者不詳\n\n{legend}\n{WORK}{COLOPHON}".replace("\n", line_end)
     text = text_of("a.txt", content.encode("cp932"))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.summarizer.formats.documents.samples import text_of
+from tests.summarizer.formats.documents.samples import notes_on, text_of
 from tests.summarizer.formats.files import zipped
 
 NAMESPACES = (
@@ -31,13 +31,17 @@ def math(name, **parts):
     return f"<m:oMath><m:{name}>{inner}</m:{name}></m:oMath>"
 
 
-def sentences(*paragraphs):
+def docx(*paragraphs):
     parts = {
         "word/document.xml": f"<w:document {NAMESPACES}><w:body>{''.join(paragraphs)}</w:body>"
         "</w:document>",
         "word/styles.xml": f"<w:styles {NAMESPACES}>{STYLES}</w:styles>",
     }
-    return text_of("a.docx", zipped(parts), language="en").sentences
+    return zipped(parts)
+
+
+def sentences(*paragraphs):
+    return text_of("a.docx", docx(*paragraphs), language="en").sentences
 
 
 @pytest.mark.parametrize(
@@ -72,4 +76,6 @@ def test_a_drop_cap_or_a_removed_paragraph_mark_ends_no_sentence(look):
 
 def test_a_paragraph_that_its_style_hides_is_left_out():
     hidden = paragraph(run("The answer is two."), look='<w:pStyle w:val="Answer"/>')
-    assert sentences(hidden, paragraph(run("The river rose."))) == ["The river rose."]
+    paragraphs = hidden, paragraph(run("The river rose."))
+    assert sentences(*paragraphs) == ["The river rose."]
+    assert 'left out: "The answer is two."' in notes_on("a.docx", docx(*paragraphs))
