@@ -23,6 +23,11 @@ CROWDED = 600  # lines on a page; more are a table or a map, and stay as they ar
 
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー・﹅﹆•\s]+")
 LEFT_TO_RIGHT = regex.compile(r"\p{Latin}[\p{Latin}\d .,:/-]*[\p{Latin}\d]|\d+(?:[.,:/]\d+)*")
+# Japanese may break after any letter, but not before a closing mark or a small kana.
+UNBROKEN = regex.compile(
+    rf"[\p{{Ps}}\p{{Pi}}]*(?:(?:(?!{UNSPACED.pattern})\S)+|\S)"
+    r"[\p{lb=CL}\p{lb=CP}\p{lb=EX}\p{lb=NS}\p{lb=CJ}\p{lb=IN}\p{lb=IS}\p{lb=PO}\p{Pf}\p{Pd}]*"
+)
 MARKER = regex.compile(r"[•◦▪■●○‣・*–\p{Co}-]|[(（\[]?(?:[\d.]{1,8}|[a-zA-Z]|[ivx]{1,4})[.)）\]]?")
 
 
@@ -158,14 +163,8 @@ def _line(run: _Run, sheet: Sheet) -> Line:
 
 
 def _first_word(run: _Run) -> float:
-    width = 0.0
-    for glyph in run.glyphs:
-        if UNSPACED.match(glyph.text):  # closing marks and small kana take the one before along
-            return width + 3 * run.size
-        if not glyph.text.strip():
-            break
-        width += glyph.right - glyph.left
-    return width
+    word = UNBROKEN.match("".join(glyph.text or " " for glyph in run.glyphs))
+    return run.glyphs[word.end() - 1 if word else 0].right - run.left
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:
