@@ -20,7 +20,7 @@ from summarizer.formats.jsonl import read_json
 from summarizer.formats.limits import MAX_PROSE_BYTES
 from summarizer.formats.release.reading import WITHHELD, read_withheld
 from summarizer.formats.tables.delimited import is_tabbed_table, read_delimited
-from summarizer.formats.tables.workbook import read_workbook
+from summarizer.formats.tables.workbook import WORKBOOKS, read_workbook
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
@@ -62,7 +62,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(PAGE_EXTENSIONS, read_web_page),
     **dict.fromkeys([".mhtml", ".mht"], read_web_archive),
     **dict.fromkeys([".csv", ".tsv", ".tab"], read_delimited),
-    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], read_workbook),
+    **dict.fromkeys(WORKBOOKS, read_workbook),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
 }
 ADVICE = {
