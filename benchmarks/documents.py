@@ -14,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 from tabulate import tabulate
 
 from summarizer import Text, read_corpus
-from summarizer.formats import Source, read_sources
+from summarizer.formats import Report, Source, read_sources
 from summarizer.language import sentence_gap
 
 LAYOUTS = {
@@ -51,7 +51,8 @@ def compare(page: Page, text: Text, style: str) -> tuple[list[str], list[str]]:
     body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
     pdf = printed(page, f"<h1>{html.escape(text.title)}</h1>{body}", style, text.language, text.id)
     sources = [Source("a.txt", "\n\n".join(paragraphs).encode()), Source("b.pdf", pdf)]
-    plain, read = ([" ".join(s.split()) for s in read_sources([f])[0].sentences] for f in sources)
+    texts = (read_sources([source], report=Report())[0] for source in sources)
+    plain, read = ([" ".join(sentence.split()) for sentence in t.sentences] for t in texts)
     return plain, read
 
 

@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from annotator.models import Study
 from tests.annotator.helpers import export_lines, work
-from tests.samples import voted_texts
+from tests.samples import make_text
 from tests.summarizer.formats.documents.pdfs import lines, pdf, wrapped
 from tests.summarizer.formats.documents.samples import ENGLISH, in_html
 from tests.summarizer.formats.files import zipped
@@ -38,6 +38,15 @@ def test_the_api_imports_them_from_a_zip(staff):
     assert stored() == [[FIRST], [SECOND]]
 
 
+def test_the_page_shows_what_it_read_of_them_and_what_it_left_out(make_study, signed_in):
+    make_study([make_text()])
+    files = [SimpleUploadedFile(name, content) for name, content in FILES.items()]
+    address = signed_in.post("/studies/class/imports/", {"files": files}).url
+    work()
+    page = signed_in.get(address).text
+    assert all(part in page for part in (FIRST[0], SECOND[0], "left out: &quot;Home&quot;"))
+
+
 def test_the_commands_import_and_summarize_their_folder(staff, folder, capsys):
     call_command("summarize", str(folder), "--json")
     assert [text["sentences"] for text in json.loads(capsys.readouterr().out)] == ENGLISH
@@ -46,7 +55,7 @@ def test_the_commands_import_and_summarize_their_folder(staff, folder, capsys):
 
 
 def test_the_page_summarizes_them(make_study, signed_in):
-    make_study(voted_texts(2, voters=2))
+    make_study([make_text()])
     for (name, content), sentences in zip(FILES.items(), ENGLISH, strict=True):
         form = {"file": SimpleUploadedFile(name, content), "method": "lead"}
         address = signed_in.post("/studies/class/summaries/", form).url

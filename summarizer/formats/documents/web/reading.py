@@ -12,7 +12,7 @@ from summarizer.formats.documents.isolation import Budget, run_isolated
 from summarizer.formats.documents.prose import blocks_record, examples
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
-from summarizer.formats.limits import MAX_PROSE_BYTES, MB, check_size
+from summarizer.formats.limits import MAX_PROSE_BYTES, MB, Unit, check_count, check_size
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
@@ -44,8 +44,7 @@ def read_web_page(file: File, context: Context) -> Iterator[Record]:
 def read_web_archive(file: File, context: Context) -> Iterator[Record]:
     """Read what a browser saves as a single file: a MIME message, whose first page is the one."""
     content = file.read(MAX_ARCHIVE_BYTES, gettext_noop("a web page in a single file"))
-    if content.count(b"\n") + content.count(b"\r") > 2 * MAX_ARCHIVE_LINES:
-        raise damaged()
+    check_count(max(map(content.count, b"\r\n")), MAX_ARCHIVE_LINES, Unit.LINES)
     try:
         parts = email.message_from_bytes(content).walk()
         page = next(part for part in parts if part.get_content_type() == "text/html")

@@ -1,9 +1,6 @@
 """Prose for the documents' tests, and reading one file."""
 
-from summarizer.formats.entries import Context
-from summarizer.formats.extensions import reader_for
-from summarizer.formats.files import Source, file_of
-from summarizer.formats.options import ReadOptions
+from summarizer.formats import Report, Source, read_sources
 from tests.summarizer.formats.files import read
 
 ENGLISH = [
@@ -36,9 +33,8 @@ def text_of(name, content, **options):
 
 
 def notes_on(name, content):
-    file, context = file_of(Source(name, content)), Context(ReadOptions())
-    list(reader_for(file)(file, context))
-    return "\n".join(context.report.lines())
+    read_sources([Source(name, content)], report=(report := Report()))
+    return "\n".join(report.notes)
 
 
 def in_html(paragraphs, gap=" "):

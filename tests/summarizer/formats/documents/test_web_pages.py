@@ -123,6 +123,7 @@ REFUSED = {
     "tags.html": ("<p>a" * 50_001, "50,000 tags"),
     "deep.html": ("<div>" * 5000 + "Lost.", "damaged"),
     "large.html": (b" " * 10_000_001, "10 MB"),
+    "lines.mhtml": ("\n" * 1_000_001, "too many lines"),
     "plain.mhtml": ("Not a message.", "damaged"),
 }
 
