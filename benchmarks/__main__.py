@@ -4,7 +4,7 @@ from pathlib import Path
 
 PARTS = (
     "quality posterior trees ballots loop hall scale scheduling pages exchange "
-    "library commands luhn experiment"
+    "library commands luhn experiment documents"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

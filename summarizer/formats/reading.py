@@ -6,6 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from summarizer.formats.documents.web.reading import without_page_parts
 from summarizer.formats.entries import (
     Context,
     Entry,
@@ -107,7 +108,11 @@ def read_sources(
 
 def reading_seconds(sources: Iterable[Source]) -> float:
     """Estimate the time on one core, taking all of it to be prose that has to be split."""
-    return sum(len(s.content) * (4 if s.content[:2] == b"PK" else 1) for s in sources) / 800_000
+    return sum(
+        len(source.content) * (4 if source.content[:2] == b"PK" else 1) / 800_000
+        + source.name.lower().endswith((".pdf", "html", ".htm", ".mht"))  # a process for each
+        for source in sources
+    )
 
 
 def _check_columns(context: Context) -> None:
@@ -133,7 +138,7 @@ def _files(sources: Iterable[Source], context: Context) -> list[File]:
     for file in map(file_of, sources):
         with context.faults.at(file.place):
             files += files_in(file, context.allowance)
-    files = without_release_extras(files, context)
+    files = without_page_parts(without_release_extras(files, context), context)
     readable, unread = [], []
     for file in files:
         try:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
+from summarizer.formats.documents.prose import prose_record
 from summarizer.formats.entries import Context, Entry, KnownTexts, Vote
 from summarizer.formats.files import File
-from summarizer.formats.prose import prose_record
 from summarizer.formats.tables.cells import plain
 from summarizer.formats.tables.table import Row, Table, is_prose
 from summarizer.formats.tables.votes import Marks, numbered, vote_of

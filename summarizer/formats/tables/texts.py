@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Any
 
 from summarizer.formats.datasets import dataset_record
+from summarizer.formats.documents.prose import prose_record
 from summarizer.formats.entries import Context, Entry, Record, Vote
 from summarizer.formats.files import File
 from summarizer.formats.json_values import parse_json
 from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
-from summarizer.formats.prose import prose_record
 from summarizer.formats.tables.cells import are_numbers, content_of, numbers_in, without_html
 from summarizer.formats.tables.columns import TEXT_FIELDS
 from summarizer.formats.tables.forms import sentences_in

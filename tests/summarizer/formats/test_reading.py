@@ -109,7 +109,7 @@ def test_progress_rises_with_each_file():
 REFUSED = {
     "a.doc": (b"x", r"\.doc files are not read; save it as \.docx"),
     "a.xlsb": (b"x", r"save it as \.xlsx"),
-    "a.pdf": (b"x", "copy its text"),
+    "a.pdf": (b"x", "damaged"),
     "a.docx": (b"PK\3\4", "damaged"),
     "a.xlsx": (zipped({"a": "b"}), "damaged"),
     "locked.xlsx": (archives.OLD_OFFICE, "password"),
