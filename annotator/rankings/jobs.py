@@ -31,8 +31,8 @@ def plan() -> None:
         for genre, method in pairs:
             seconds = METHODS[method].training_seconds(sentences.get(genre, 0), DRAWS)
             alike[method, round(seconds, 1)].append(genre)
-    for (method, seconds), genres in alike.items():
-        for batch in batches(genres, 200):
+    for (method, seconds), ids in alike.items():
+        for batch in batches(ids, 200):
             due = unqueued.filter(genre__in=batch, method=method)
             with writing():
                 due.update(due_since=now, seconds=seconds)
