@@ -26,14 +26,14 @@ def on(monkeypatch):
 def test_platforms_with_wheels_are_accepted(on):
     assert not on()
     assert not on("Linux", "2.28", "aarch64")
-    assert not on("Darwin", "12.0", "arm64")
+    assert not on("Darwin", "13.0", "arm64")
 
 
 @pytest.mark.parametrize(
     ("described", "named"),
     [
         (("Darwin", "15.1", "x86_64"), "macOS 15.1, on x86_64"),
-        (("Darwin", "11.7", "arm64"), "macOS 11.7"),
+        (("Darwin", "12.7", "arm64"), "macOS 12.7"),
         (("Linux", "2.17"), "glibc 2.17"),
         (("Linux", ""), "without glibc"),
         (("Linux", "2.36", "armv7l"), "armv7l"),
