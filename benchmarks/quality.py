@@ -1,6 +1,6 @@
 """Each method on real votes and abstracts: 5 folds within each genre, default options.
 
-`pretrained` is fitted anew for each corpus, on the three others. sumy's best is chosen among five of
+`pretrained` is fitted anew for each corpus, on the others. sumy's best is chosen among five of
 its summarizers by the very figure that is shown.
 """
 

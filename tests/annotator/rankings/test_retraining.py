@@ -74,7 +74,7 @@ def test_the_text_that_the_model_misses_is_listed_first_and_shows_its_features(
     table = summarizer.feature_table([text for n, text in enumerate(TEXTS) if n % 5 != 4])
     (weight,) = (value for name, _meaning, value in shown if name == "Weight")
     assert float(weight) == pytest.approx(table.features.rows(contrary)[1, 6], abs=0.06)
-    assert (shown["Pos"], shown["EndCue"]) == (1, "full stop")
+    assert {("Pos", "1"), ("EndCue", "full stop")} <= {(name, value) for name, _, value in shown}
 
 
 def test_a_ballot_makes_rankings_stale_until_the_worker_has_run(make_study, ranking):
