@@ -7,8 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from tabulate import tabulate
-
 from summarizer.latex import floats, join_floats
 
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
@@ -85,6 +83,8 @@ class Table:
         return as_latex([self])
 
     def _grid(self, style: str, escape: Callable[[str], str]) -> str:
+        from tabulate import tabulate  # a seventh of the time that `summarize` takes to start
+
         header, *rows = ([escape(cell) for cell in row] for row in [self.header, *self.rows])
         align = ["left", *["right"] * (len(header) - 1)]
         return tabulate(rows, header, tablefmt=style, colalign=align, disable_numparse=True)

@@ -1,15 +1,13 @@
 """Arguments of the commands that run summarizers."""
 
-from argparse import Action, ArgumentTypeError, BooleanOptionalAction
+from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
-
-from summarizer import InputError
-from summarizer.evaluation import read_lambda
+from summarizer import InputError, evaluation
+from summarizer.formats import AmbiguousError
 from summarizer.methods import check_method
 
 
@@ -34,7 +32,7 @@ def rate(value: str) -> float:
 
 def confidence(value: str) -> float | str:
     try:
-        return read_lambda(value)
+        return evaluation.read_lambda(value)
     except InputError:
         raise ArgumentTypeError('must be "auto" or a number from 0.001 to 1e9') from None
 
@@ -61,14 +59,14 @@ class Flatten(Action):
         setattr(namespace, self.dest, (*getattr(namespace, self.dest), *given))
 
 
-def add_source(parser: CommandParser, *, required: bool = True) -> None:
+def add_source(parser: ArgumentParser, *, required: bool = True) -> None:
     source = parser.add_mutually_exclusive_group(required=required)
     source.add_argument("--study", metavar="NAME", help="take the texts and votes from a study")
     source.add_argument("--corpus", type=Path, metavar="FILE", help="or from a corpus file")
     parser.add_argument("--genre", help="use only this genre")
 
 
-def add_training(parser: CommandParser) -> None:
+def add_training(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=whole_number(0, 2**32 - 1), default=0, metavar="N")
     parser.add_argument(
         "--min-votes",
@@ -102,7 +100,7 @@ METHOD_OPTIONS = {
 }
 
 
-def add_method_options(parser: CommandParser) -> None:
+def add_method_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--draws",
         type=whole_number(1, 1_000_000),
@@ -118,3 +116,11 @@ def add_method_options(parser: CommandParser) -> None:
 def method_options_in(arguments: dict[str, Any]) -> dict[str, Any]:
     keywords = [keyword for options in METHOD_OPTIONS.values() for _, keyword, _, _ in options]
     return {key: arguments[key] for key in keywords if arguments[key] is not None}
+
+
+def explain(error: Exception) -> str:
+    """Word an error for the command line, where a question is answered with a flag."""
+    if not isinstance(error, AmbiguousError):
+        return str(error)
+    flag = f"--{error.option.replace('_', '-')}"
+    return f"{error}\nUse {flag} with one of: {', '.join(error.choices)}"

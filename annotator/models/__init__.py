@@ -1,6 +1,6 @@
 from annotator.models.accounts import Credential
 from annotator.models.groups import Group
-from annotator.models.rankings import Job, Ranking
+from annotator.models.rankings import Job, ModelChunk, Ranking, SavedModel
 from annotator.models.references import Reference, SystemScores
 from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
@@ -20,10 +20,12 @@ __all__ = [
     "Heartbeat",
     "Job",
     "Lease",
+    "ModelChunk",
     "Queue",
     "Ranking",
     "Reference",
     "ReplacedCode",
+    "SavedModel",
     "Sentence",
     "Study",
     "SystemScores",

@@ -71,6 +71,7 @@ class Task(Work):
         EXPERIMENT = "experiment"
         PIECE = "piece"  # of an experiment
         SUMMARY = "summary"
+        MODEL = "model"  # writing a genre's model for download
         IMPORT = "import"
         ROSTER = "roster"  # reading a class list's file
         EXPORT = "export"

@@ -15,8 +15,9 @@ def shaded(text: summarizer.Text, scores: list[float], **columns: Sequence[Any])
     template writes several times faster.
     """
     best = max(scores) or 1
+    shares = [max(score, 0) / best for score in scores]
     sentences = (
-        {"number": str(at + 1), "content": content, "strength": f"{scores[at] / best:.2f}"}
+        {"number": str(at + 1), "content": content, "strength": f"{shares[at]:.2f}"}
         | {name: column[at] for name, column in columns.items()}
         for at, content in enumerate(text.sentences)
     )

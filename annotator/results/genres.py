@@ -59,7 +59,7 @@ def genre_results(study: Study) -> list[GenreResult]:
     votes = np.bincount(places, minlength=lengths.sum())
     scored = Ranking.objects.filter(text__genre=OuterRef("pk"), scores__isnull=False)
     jobs = defaultdict(list)
-    for job in Job.objects.filter(genre__study=study):
+    for job in Job.objects.filter(genre__study=study, fold__lt=FOLDS):
         jobs[job.genre_id].append(job)
     return [
         GenreResult(

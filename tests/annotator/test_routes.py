@@ -105,6 +105,7 @@ ROUTES = {
     "GET api/study/dov": TEAM,
     "GET api/study/texts": TEAM,
     "POST api/study/summaries": TEAM,
+    "GET api/study/model": TEAM,
     "GET api/study/summaries/<task_id>": TEAM,
     "GET api/study/texts/<text_id>/ranking": TEAM,
     "GET api/study/preview/<index>": TEAM,

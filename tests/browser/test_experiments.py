@@ -50,7 +50,7 @@ def test_abstracts_alone_are_enough_with_the_methods_as_ticked(new_study):
     run(page := study.open("experiments/"))
     expect(page.locator("#experiment")).to_contain_text("Not run, since it has no ballots: bse")
     first = page.locator("#experiment table").first.locator("td:first-child")
-    expect(first).to_have_text(["lead", "luhn", "kupiec"])
+    expect(first).to_have_text(["lead", "luhn", "pretrained", "kupiec"])
 
 
 @pytest.mark.slow

@@ -76,6 +76,15 @@ def test_the_example_for_a_paper_writes_the_figure_and_the_tables(pages):
     assert r"\caption{general: precision." in Path("tables.tex").read_text()
 
 
+@pytest.mark.parametrize("page", ["README.md", "summarizing.md"])
+def test_the_examples_of_summarizing_print_a_summary(page, capsys):
+    Path("example.py").write_text(examples(PAGES[page], "python")[0])
+    made = runpy.run_path("example.py")
+    first = capsys.readouterr().out.partition(".")[0]
+    assert first
+    assert first in made["prose"]
+
+
 @both_manuals
 def test_the_example_of_a_corpus_file(pages):
     Path("example.jsonl").write_text(examples(pages["formats.md"], "json")[0])

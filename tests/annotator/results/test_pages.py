@@ -46,11 +46,12 @@ def test_a_ranking_needs_the_right_study_and_a_live_method(study, make_study, st
     assert lead == sorted(set(lead), reverse=True)
 
 
-@pytest.mark.parametrize(("rate", "numbers"), [("1", [1]), ("25", [1, 2, 3]), ("x", [1, 2, 3])])
-def test_a_genre_with_too_little_says_so_and_shows_the_lead(study, signed_in, rate, numbers):
+@pytest.mark.parametrize(("rate", "count"), [("1", 1), ("25", 3), ("x", 3)])
+def test_a_genre_with_too_little_says_so_and_shows_pretrained(study, signed_in, rate, count):
     work()
     page = signed_in.get(text_page(study), {"rate": rate})
-    assert [number for number, _ in page.context["summaries"][1].sentences] == numbers
+    (shown,) = (s for s in page.context["summaries"] if "pretrained" in s.title)
+    assert len(shown.sentences) == count
     assert "Too few votes" in page.text
     assert "Too few votes" in signed_in.get("/studies/class/").text
 

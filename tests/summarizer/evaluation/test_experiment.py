@@ -66,7 +66,7 @@ def test_simulated_ballots_and_repeated_texts_are_reported():
 def test_abstracts_alone_judge_the_methods_that_need_no_votes():
     texts = [replace(t, ballots={}, abstract=t.sentences[0]) for t in TEXTS]
     results = evaluate(texts, counts=[1], folds=2)
-    assert list(means(results, "ROUGE-2")) == ["lead", "luhn", "kupiec"]
+    assert list(means(results, "ROUGE-2")) == ["lead", "luhn", "pretrained", "kupiec"]
     assert means(results, "reproduced")["lead"] == means(results, "ROUGE-2")["lead"] == 1
     with pytest.raises(ValueError, match="no ballots: mc"):
         evaluate(texts, methods=["mc"])
