@@ -72,9 +72,9 @@ def test_the_text_that_the_model_misses_is_listed_first_and_shows_its_features(
     assert (first.title, first.coverage) == (contrary.id, 0)
     shown = signed_in.get(f"/studies/class/texts/{first.id}/", {"sentence": 2}).context["features"]
     table = summarizer.feature_table([text for n, text in enumerate(TEXTS) if n % 5 != 4])
-    (weight,) = (value for name, _meaning, value in shown if name == "Weight")
-    assert float(weight) == pytest.approx(table.features.rows(contrary)[1, 6], abs=0.06)
-    assert {("Pos", "1"), ("EndCue", "full stop")} <= {(name, value) for name, _, value in shown}
+    values = {name: value for name, _meaning, value in shown}
+    assert float(values["Weight"]) == pytest.approx(table.features.rows(contrary)[1, 6], abs=0.06)
+    assert (values["Pos"], values["EndCue"]) == ("1", "full stop")
 
 
 def test_a_ballot_makes_rankings_stale_until_the_worker_has_run(make_study, ranking):
