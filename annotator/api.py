@@ -9,6 +9,7 @@ from ninja.renderers import JSONRenderer
 
 from annotator.errors import RefusalError
 from annotator.results.api import router as results
+from annotator.rounds.api import router as rounds
 from annotator.summaries.api import router as summaries
 from annotator.texts.api import router as texts
 from annotator.voting.api import router as voting
@@ -31,7 +32,7 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("", workers)
-for router in (results, summaries, texts):
+for router in (results, rounds, summaries, texts):
     api.add_router("/studies", router)
 
 

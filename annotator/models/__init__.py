@@ -2,6 +2,7 @@ from annotator.models.accounts import Credential
 from annotator.models.groups import Group
 from annotator.models.rankings import Job, Ranking
 from annotator.models.references import Reference, SystemScores
+from annotator.models.rounds import Round, Viewer
 from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
@@ -24,12 +25,14 @@ __all__ = [
     "Ranking",
     "Reference",
     "ReplacedCode",
+    "Round",
     "Sentence",
     "Study",
     "SystemScores",
     "Task",
     "Text",
     "TextEdit",
+    "Viewer",
     "Vote",
     "Withdrawal",
     "Work",

@@ -1,11 +1,11 @@
 import secrets
 from datetime import timedelta
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Max, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +14,7 @@ from annotator.models.fields import JSONText
 from summarizer import summary_length
 
 if TYPE_CHECKING:
+    from annotator.models.rounds import Round
     from annotator.models.voting import Annotator
 
 FOLDS = 5
@@ -53,6 +54,7 @@ class Study(models.Model):
     removed_revisions = models.PositiveBigIntegerField(default=0)  # of genres that were emptied
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # The closing time, `reveal` and `texts_per_student` are those of its first round.
     closes_at = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
     reveal = models.BooleanField(default=False)  # the class's picks, to students, once it is closed
@@ -77,11 +79,32 @@ class Study(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *positional: Any, **named: Any) -> None:
+        is_new = self.pk is None
+        with transaction.atomic(savepoint=False):
+            super().save(*positional, **named)
+            if is_new:
+                self.rounds.create(kind="first", opens_at=self.created)
+
     @property
     def status(self) -> State:
-        """The state, allowing for a closing time that has passed."""
+        """The state. Past its closing time, it stays open only while another round is."""
+        if self.state == self.State.OPEN and self.is_past_closing:
+            now = timezone.now()
+            others = self.rounds.filter(closed=False, opens_at__lte=now).exclude(kind="first")
+            if not others.exclude(closes_at__lte=now).exists():
+                return self.State.CLOSED
+        return self.State(self.state)
+
+    @property
+    def first_round(self) -> "Round":
+        return self.rounds.get(kind="first")
+
+    @property
+    def shows_first_round(self) -> bool:
+        """Whether its settings reveal the first round now."""
         over = self.state == self.State.OPEN and self.is_past_closing
-        return self.State.CLOSED if over else self.State(self.state)
+        return self.reveal and (over or self.state == self.State.CLOSED)
 
     @property
     def is_past_closing(self) -> bool:

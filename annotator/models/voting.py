@@ -1,4 +1,5 @@
 import secrets
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from annotator.models.fields import JSONText
 from annotator.models.groups import Group
+from annotator.models.rounds import Round, StudentRound, rounds_of
 from annotator.models.studies import Study, Text
 
 
@@ -51,6 +53,11 @@ class Annotator(models.Model):
             return self.number
         # Their key is missing from exports if they declined, so it must not stand for them here.
         return (self.token_digest or f"#{self.pk}")[:10] if self.needs_consent else self.key
+
+    @cached_property
+    def rounds(self) -> list[StudentRound]:
+        """The rounds that are open or revealed to them, as of this transaction."""
+        return rounds_of(self)
 
     @property
     def needs_consent(self) -> bool:
@@ -105,6 +112,7 @@ class Lease(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="leases", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="leases", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="leases")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="+", db_index=False)
     text_version = models.PositiveIntegerField(default=0)  # the last that they were sent
     held_until = models.DateTimeField(null=True)
     created = models.DateTimeField(default=timezone.now)
@@ -152,6 +160,9 @@ class Ballot(models.Model):
 
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="ballots", db_index=False)
     text = models.ForeignKey(Text, models.CASCADE, related_name="ballots")
+    # In which it was cast; null if imported
+    round = models.ForeignKey(Round, models.SET_NULL, null=True, related_name="ballots")
+    revealed = models.BooleanField(default=False)  # the first round has shown its text's votes
     version = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.COUNTED)
     excluded = models.BooleanField(default=False)  # by itself

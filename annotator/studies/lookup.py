@@ -7,7 +7,7 @@ from http import HTTPStatus
 from django.utils.translation import gettext as _
 
 from annotator.errors import RefusalError
-from annotator.models import Study
+from annotator.models import Group, Study
 
 
 def clean_name(name: str) -> str:
@@ -41,8 +41,11 @@ def as_typed(code: str) -> str:
     return "".join(filter(str.isalnum, plain)).upper()[:100]
 
 
-def study_with_code(code: str) -> Study:
+def place_with_code(code: str) -> tuple[Study, Group | None]:
+    """Return the study that a join code admits to, with the group if the code is a group's own."""
     if study := Study.objects.filter(join_code=as_typed(code)).first():
-        return study
+        return study, None
+    if group := Group.objects.select_related("study").filter(join_code=as_typed(code)).first():
+        return group.study, group
     message = _("No study has this code. Check it with your teacher.")
     raise RefusalError(message, HTTPStatus.NOT_FOUND)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
 from ninja import Query, Router, Schema
 from ninja.errors import AuthenticationError
@@ -12,9 +13,9 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from annotator.accounts.access import STAFF, study_for
-from annotator.models import Annotator
-from annotator.studies.lookup import study_with_code
-from annotator.voting import ballots, cookie, joining, leases, work
+from annotator.models import Annotator, Study
+from annotator.studies.lookup import place_with_code
+from annotator.voting import ballots, comparison, cookie, joining, leases, pulse, work
 from annotator.voting.group_commit import commit
 
 
@@ -33,8 +34,16 @@ class JoinIn(Schema):
     token: Annotated[str, Field(pattern="^[0-9a-f]{40}$")] | None = None
 
 
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+
+
 class NextIn(BaseModel):
-    begun: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    begun: Id = 0
+    seen: Id | None = None
+
+
+class LastIn(BaseModel):
+    text: Id | None = None
 
 
 class NumberIn(Schema):
@@ -85,9 +94,10 @@ def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
     """Become a student of a study, and get the first text. `token` is the bearer token."""
 
     def admit() -> dict[str, Any]:
-        study = study_with_code(body.code)
-        annotator, token = joining.join(study, number=body.number, token=body.token)
-        return {"token": token, **work.next_work(annotator)}
+        study, group = place_with_code(body.code)
+        annotator, token = joining.join(study, group=group, number=body.number, token=body.token)
+        elsewhere = group is not None and annotator.group_id != group.pk
+        return {"token": token, "in_another_group": elsewhere, **work.resumed_work(annotator)}
 
     return commit(admit)
 
@@ -97,8 +107,20 @@ def next_text(request: StudentRequest, query: Query[NextIn]) -> dict[str, Any]:
     """Get the text to vote on. Where `text` is null, `status` says why.
 
     `begun` is the id of a text that the student is reading, which they keep if they still can.
+    `revealed` is a round that was just revealed. If `seen` is another id, `comparison` holds it.
     """
-    return commit(lambda: work.resumed_work(student(request), query.begun))
+    return commit(lambda: work.resumed_work(student(request), query.begun, query.seen))
+
+
+@router.get("/pulse/{key}", auth=None)
+def read_pulse(request: HttpRequest, response: HttpResponse, key: str) -> dict[str, Any]:
+    """Poll a study cheaply. When `rounds` differs from the `pulse` of `/next`, ask that again.
+
+    `activity` changes with anything else that could give a waiting student a text.
+    """
+    add_never_cache_headers(response)
+    study = get_object_or_404(Study, key=key)
+    return {"rounds": pulse.rounds_stamp(study), "activity": pulse.activity_stamp(study)}
 
 
 @router.get("/student")
@@ -164,9 +186,9 @@ def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[st
 
 
 @router.get("/ballots/last")
-def last_ballot(request: StudentRequest) -> dict[str, Any]:
-    """Get the student's last ballot with its text, to correct it."""
-    return work.last_ballot(student(request))
+def last_ballot(request: StudentRequest, query: Query[LastIn]) -> dict[str, Any]:
+    """Get the student's last ballot, or the one on `text`, with its text, to correct it."""
+    return work.last_ballot(student(request), query.text)
 
 
 @router.put("/flags/{id:text_id}")
@@ -176,9 +198,16 @@ def flag(request: StudentRequest, text_id: int, body: FlagIn) -> dict[str, Any]:
 
 
 @router.get("/comparison")
-def comparison(request: StudentRequest) -> list[dict[str, Any]]:
-    """Get the class's votes on the student's texts, if the closed study shows them."""
-    return work.comparison(student(request))
+def compare(request: StudentRequest) -> list[dict[str, Any]]:
+    """Get the texts revealed to the student, with their `positions` and their class's `votes`."""
+
+    def record() -> Annotator:
+        annotator = student(request)
+        comparison.record_viewer(annotator)
+        comparison.record_first_round(annotator)
+        return annotator
+
+    return comparison.comparison(commit(record))
 
 
 @router.get("/studies/{name}/preview/{id:index}", auth=STAFF)

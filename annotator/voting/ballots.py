@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator.db import sql
 from annotator.db.transactions import writing
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Lease, Study, Text, Vote
+from annotator.models import Annotator, Ballot, Lease, Round, Study, Text, Vote
 from annotator.models.counts import change_taken, mark_stale
 from annotator.voting.joining import require_open
 from annotator.voting.leases import in_use, not_handed_out
@@ -48,11 +48,13 @@ def cast(
         if annotator.owes_consent:  # or a consent text
             raise RefusalError(_("Please answer this question first."), HTTPStatus.CONFLICT)
         if stored:
+            require_correctable(annotator, stored)
             ballot_id, state = stored.pk, stored.state
             annotator.ballots.filter(pk=ballot_id).update(version=version)
             stored.votes.all().delete()
         elif lease:
-            ballot_id, state = _fill(annotator, lease, version), annotator.ballot_state
+            round_id = _open_round(annotator, text.pk, lease.round_id)
+            ballot_id, state = _fill(annotator, lease, round_id, version), annotator.ballot_state
         for position in positions:
             sql.insert(Vote, ballot_id=ballot_id, position=position)
         if state == Ballot.State.COUNTED:
@@ -66,20 +68,45 @@ def require_in_use(text: Text) -> None:
         raise RefusalError(message, HTTPStatus.CONFLICT, "retired")
 
 
+def require_correctable(annotator: Annotator, ballot: Ballot) -> None:
+    if ballot.revealed:
+        raise _revealed()
+    _open_round(annotator, ballot.text_id, ballot.round_id)
+
+
+def _open_round(annotator: Annotator, text_id: int, handed_in: int | None) -> int:
+    """Return the round in which the student votes on a text now, or refuse the ballot."""
+    rounds = annotator.rounds
+    listing: set[int] = set()
+    if any(round.kind != Round.Kind.FIRST for round in rounds):
+        select = "SELECT round_id FROM annotator_round_texts WHERE text_id = %s"
+        listing = {round_id for (round_id,) in sql.run(select, text_id)}
+    rounds = [round for round in rounds if round.id in listing or round.id == handed_in]
+    if any(round.revealed for round in rounds):
+        raise _revealed()
+    if not rounds:
+        raise RefusalError(_("Voting on that text has ended."), HTTPStatus.FORBIDDEN, "ended")
+    return max(rounds, key=lambda r: (r.kind == Round.Kind.LESSON, r.id == handed_in)).id
+
+
+def _revealed() -> RefusalError:
+    message = _("The class's picks for that text have been shown, so voting on it has ended.")
+    return RefusalError(message, HTTPStatus.FORBIDDEN, "revealed")
+
+
 def picks_of(ballot: Ballot) -> list[int]:
     return sorted(vote.position for vote in ballot.votes.all())
 
 
-def _fill(annotator: Annotator, lease: Lease, version: int) -> int:
+def _fill(annotator: Annotator, lease: Lease, round_id: int, version: int) -> int:
     """Turn a lease into a ballot, which takes over its place, and return the ballot's id."""
     state = annotator.ballot_state
     change_taken(lease.text_id, (state == Ballot.State.COUNTED) - (lease.held_until is not None))
     sql.run("DELETE FROM annotator_lease WHERE id = %s", lease.pk)
     now, who = timezone.now(), {"annotator_id": annotator.pk, "text_id": lease.text_id}
     seconds = (now - lease.created).total_seconds()
-    sql.insert(
-        Ballot, **who, version=version, state=state, excluded=False, seconds=seconds, created=now
-    )
+    how = {"round_id": round_id, "version": version, "seconds": seconds, "created": now}
+    sql.insert(Ballot, **who, **how, state=state, excluded=False, revealed=False)
     select = "SELECT id FROM annotator_ballot WHERE annotator_id = %s AND text_id = %s"
     return int(sql.run(select, *who.values())[0][0])
 

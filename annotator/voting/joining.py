@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator.db import sql
 from annotator.db.transactions import writing
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Study
+from annotator.models import Annotator, Group, Study, Viewer
 from annotator.models.counts import lapse, recount
 from annotator.studies.lookup import as_typed
 from annotator.tokens import digest, new_token
@@ -21,8 +21,12 @@ def require_open(study: Study) -> None:
         raise RefusalError(_("This study has closed."), HTTPStatus.FORBIDDEN, "closed")
 
 
-def join(study: Study, *, number: str = "", token: str | None = None) -> tuple[Annotator, str]:
+def join(
+    study: Study, *, group: Group | None = None, number: str = "", token: str | None = None
+) -> tuple[Annotator, str]:
     """Admit a student, by their number if the study has a roster.
+
+    A group's link puts them into it, unless they have a group: only the teacher moves a student.
 
     A browser that chooses the token itself can repeat a request whose answer was lost, without
     becoming a second student or finding its own number claimed.
@@ -32,8 +36,13 @@ def join(study: Study, *, number: str = "", token: str | None = None) -> tuple[A
         if known := annotator_with_token(token):
             if known.study != study:
                 raise RefusalError(_("This token belongs to another study."), HTTPStatus.CONFLICT)
+            if group and not known.group_id:
+                known.group = group
+                known.save(update_fields=["group"])
             return known, token
         annotator = _returning(study, number) or _newcomer(study, number)
+        if not annotator.group_id:
+            annotator.group = group
         annotator.token_digest, annotator.signed_out = digest(token), False
         annotator.is_student = True
         annotator.save()
@@ -78,18 +87,30 @@ def claim_number(annotator: Annotator, *, number: str) -> None:
         if not annotator.owes_number:
             return
         listed = _unclaimed(annotator.study, number)
+        group_id = listed.group_id or annotator.group_id
         if listed.ballots.exists() or listed.consented is not None:  # it was reset for a new device
             Annotator.objects.filter(pk=annotator.pk).update(token_digest=None)
             Annotator.objects.filter(pk=listed.pk).update(
-                token_digest=annotator.token_digest, signed_out=False
+                token_digest=annotator.token_digest, signed_out=False, group=group_id
             )
+            _carry_viewings(annotator, listed)
             return
         annotator.number, annotator.number_key = listed.number, listed.number_key
         annotator.name, annotator.excluded = listed.name, annotator.excluded or listed.excluded
+        annotator.group_id = group_id
+        annotator.attributes = annotator.attributes | listed.attributes
+        _carry_viewings(listed, annotator)
         lapse(listed.leases.all())
         listed.delete()
         annotator.save()
         recount([annotator])
+
+
+def _carry_viewings(former: Annotator, annotator: Annotator) -> None:
+    """They are one person, so what was revealed to either stays revealed."""
+    rounds = former.viewings.values_list("round", flat=True)
+    viewers = [Viewer(round_id=pk, annotator=annotator, late=True) for pk in rounds]
+    Viewer.objects.bulk_create(viewers, ignore_conflicts=True)
 
 
 def _unclaimed(study: Study, number: str) -> Annotator:

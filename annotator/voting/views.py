@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from annotator.accounts.access import study_view
 from annotator.errors import RefusalError
 from annotator.models import Study
-from annotator.studies.lookup import as_typed, study_with_code
+from annotator.studies.lookup import as_typed, place_with_code
 
 
 @require_safe
@@ -21,7 +21,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 def vote(request: HttpRequest, code: str) -> HttpResponse:
     """The voting page. Its script joins, so that a link preview takes nobody's place."""
     try:
-        study = study_with_code(code)
+        study, group = place_with_code(code)
     except RefusalError as refusal:
         # Only the page's script knows whether this browser joined before the code was replaced.
         if former := Study.objects.filter(replaced_codes__code=as_typed(code)).first():
@@ -29,9 +29,10 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
             return render(request, "voting/vote.html", page, status=refusal.status)
         context = {"error": refusal, "code": code}
         return render(request, "voting/code.html", context, status=refusal.status)
+    code = (group or study).join_code
     if "code" in request.GET:
-        return redirect("vote", study.join_code)
-    return render(request, "voting/vote.html", {"study": study, "code": study.join_code})
+        return redirect("vote", code)
+    return render(request, "voting/vote.html", {"study": study, "code": code, "group": group})
 
 
 @require_safe

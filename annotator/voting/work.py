@@ -1,4 +1,4 @@
-"""What a student is shown: until the study has closed, no score and nobody else's votes."""
+"""What a student is shown. Votes and references come only through `comparison`."""
 
 from http import HTTPStatus
 from typing import Any
@@ -6,38 +6,71 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotator.db import sql
-from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Study, Text
-from annotator.models.corpus import load_paragraphs, load_texts
-from annotator.voting.ballots import picks_of, require_in_use
-from annotator.voting.leases import may_free_up, next_text, release
-from summarizer.language import sentence_gap, text_direction
-from summarizer.votes import vote_counts
+from annotator.models import Annotator, Round, Study
+from annotator.models.rounds import StudentRound
+from annotator.voting import comparison
+from annotator.voting.ballots import picks_of, require_correctable, require_in_use
+from annotator.voting.leases import may_free_up, next_text, release, texts_left
+from annotator.voting.pulse import rounds_stamp
+from annotator.voting.wording import describe_text
+
+DONE = "SELECT round_id, COUNT(*) FROM annotator_ballot WHERE annotator_id = %s GROUP BY round_id"
 
 
 def next_work(annotator: Annotator, begun: int | None = None) -> dict[str, Any]:
     """Return the student's next text, or the reason that there is none."""
-    study, work = annotator.study, describe_student(annotator)
-    text, status = None, _obstacle(annotator)
-    if status is None:
-        if study.texts_per_student and work["done"] >= study.texts_per_student:
-            status = "finished"
-        elif text := next_text(annotator, begun):
-            status = "voting"
+    comparison.record_viewer(annotator)
+    study, done = annotator.study, dict(sql.run(DONE, annotator.pk))
+    work = _describe(annotator, sum(done.values())) | {"text": None, "round": None}
+    if (status := _obstacle(annotator)) is None:
+        rounds = _unfinished(annotator, done)
+        if handed := next_text(annotator, rounds, begun):
+            text, round = handed
+            status, work["text"] = "voting", describe_text(study, text)
+            work["round"] = _describe_round(annotator, round, done.get(round.id, 0))
         else:
-            status = "waiting" if may_free_up(annotator) else "finished"
-    work["text"], work["status"] = text and describe_text(study, text), status
-    work["consent"] = study.consent_text if status == "consent" else None
-    return work
+            status = "waiting" if any(may_free_up(annotator, r) for r in rounds) else "finished"
+    return work | {"status": status, "consent": study.consent_text if status == "consent" else None}
 
 
-def resumed_work(annotator: Annotator, begun: int | None) -> dict[str, Any]:
-    """Return the work of a student who comes back. One who has finished keeps no text."""
-    work = next_work(annotator, begun)
+def resumed_work(
+    annotator: Annotator, begun: int | None = None, seen: int | None = None
+) -> dict[str, Any]:
+    """Return the work of a student who comes or comes back, with what is new since.
+
+    One who has finished keeps no text. With `seen`, another round's fresh reveal comes along.
+    """
+    work = next_work(annotator, begun) | {"pulse": rounds_stamp(annotator.study)}
     if work["status"] == "finished":
         release(annotator)
+    if seen is not None and work["revealed"] not in (None, seen):
+        comparison.record_first_round(annotator)
+        work["comparison"] = comparison.comparison(annotator, work["revealed"])
     return work
+
+
+def _unfinished(annotator: Annotator, done: dict[int, int]) -> list[StudentRound]:
+    """Return the latest lesson, then the homework from the oldest, then the first round."""
+    lessons, homework, first = (
+        [
+            round
+            for round in annotator.rounds
+            if round.kind == kind and not round.revealed
+            if not round.target or done.get(round.id, 0) < round.target
+        ]
+        for kind in (Round.Kind.LESSON, Round.Kind.HOMEWORK, Round.Kind.FIRST)
+    )
+    return [*lessons, *reversed(homework), *first]
+
+
+def _describe_round(annotator: Annotator, round: StudentRound, done: int) -> dict[str, Any]:
+    target = round.target
+    if round.kind == Round.Kind.HOMEWORK:
+        possible = done + max(texts_left(annotator, round), 1)
+        target = min(target or possible, possible)
+    lesson = round.kind == Round.Kind.LESSON
+    return {"id": round.id, "name": round.name, "lesson": lesson, "done": done, "target": target}
 
 
 def _obstacle(annotator: Annotator) -> str | None:
@@ -50,10 +83,12 @@ def _obstacle(annotator: Annotator) -> str | None:
 
 
 def describe_student(annotator: Annotator) -> dict[str, Any]:
-    study = annotator.study
-    ((done,),) = sql.run(
-        "SELECT COUNT(*) FROM annotator_ballot WHERE annotator_id = %s", annotator.pk
-    )
+    return _describe(annotator, sum(count for _round, count in sql.run(DONE, annotator.pk)))
+
+
+def _describe(annotator: Annotator, done: int) -> dict[str, Any]:
+    study, rounds = annotator.study, annotator.rounds
+    kinds = {round.kind for round in rounds if not round.revealed}
     return {
         "student": str(annotator),
         "listed": study.uses_roster and bool(annotator.number),
@@ -61,35 +96,25 @@ def describe_student(annotator: Annotator) -> dict[str, Any]:
         "target": study.texts_per_student,
         "instructions": study.instructions,
         "consented": annotator.consented,
-        "can_compare": _revealed(study) and done > 0,
+        "can_compare": any(r.revealed for r in rounds) or (study.shows_first_round and done > 0),
+        "revealed": comparison.latest_reveal(annotator),
+        "in_lesson": Round.Kind.LESSON in kinds,
+        "between_rounds": not kinds,
     }
 
 
-def describe_text(study: Study, text: Text) -> dict[str, Any]:
-    fewest, most = study.quota(text.length)
-    return {
-        "id": text.pk,
-        "version": text.version,
-        "title": text.title,
-        "paragraphs": load_paragraphs([text.pk])[text.pk],
-        "min_picks": fewest,
-        "max_picks": most,
-        "language": text.language,
-        "direction": text_direction(text.language),
-        "headings": text.headings,
-        "gap": sentence_gap(text.language),
-    }
-
-
-def last_ballot(annotator: Annotator) -> dict[str, Any]:
+def last_ballot(annotator: Annotator, text_id: int | None = None) -> dict[str, Any]:
     """Return the ballot to correct. It hands out no text, since the student would not see it."""
-    ballot = annotator.ballots.select_related("text").order_by("pk").last()
+    ballots = annotator.ballots.filter(text=text_id) if text_id else annotator.ballots.all()
+    ballot = ballots.select_related("text").order_by("pk").last()
     if ballot is None:
         raise RefusalError(_("You have not sent a ballot yet."), HTTPStatus.NOT_FOUND)
     require_in_use(ballot.text)
+    if (status := _obstacle(annotator)) is None:
+        require_correctable(annotator, ballot)
     return describe_student(annotator) | {
         "text": describe_text(annotator.study, ballot.text),
-        "status": _obstacle(annotator) or "voting",
+        "status": status or "voting",
         "positions": picks_of(ballot),
         "version": ballot.version,
     }
@@ -103,29 +128,8 @@ def preview(study: Study, done: int) -> dict[str, Any]:
         "text": text and describe_text(study, text),
         "status": "voting" if text else "finished",
         "done": done,
+        "round": {"done": done, "target": study.texts_per_student},
         "target": study.texts_per_student,
         "instructions": study.instructions,
         "consent": study.consent_text,
     }
-
-
-def comparison(annotator: Annotator) -> list[dict[str, Any]]:
-    """Set each of the student's ballots beside the class's votes."""
-    study = annotator.study
-    if not _revealed(study):
-        raise RefusalError(_("The class's picks are not shown."), HTTPStatus.FORBIDDEN)
-    with snapshot():
-        picks = {b.text_id: picks_of(b) for b in annotator.ballots.prefetch_related("votes")}
-        return [
-            {
-                "text": describe_text(study, row),
-                "positions": picks[row.pk],
-                "votes": vote_counts(text).tolist(),
-                "ballots": len(text.ballots),
-            }
-            for row, text in load_texts(study.texts.filter(pk__in=picks))
-        ]
-
-
-def _revealed(study: Study) -> bool:
-    return study.reveal and study.status == Study.State.CLOSED

@@ -145,7 +145,7 @@ def test_students_compare_only_after_closing_and_if_the_teacher_allows(make_stud
     student.vote([0, 1])
     for state, reveal in [("open", True), ("draft", True), ("closed", False)]:
         Study.objects.update(state=state, reveal=reveal)
-        assert student.client.get("/api/comparison").status_code == 403
+        assert student.client.get("/api/comparison").json() == []
     Study.objects.update(reveal=True)
     (result,) = student.client.get("/api/comparison").json()
     assert (result["positions"], result["votes"][:6]) == ([0, 1], [1, 2, 0, 0, 0, 1])
