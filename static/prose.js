@@ -82,22 +82,31 @@ export class Prose {
   }
 }
 
-// A text with the class's votes and the student's own picks, once the study has closed.
-export function shadedText({ text, positions, votes, ballots }, words) {
+// A revealed text, with the class's votes, the student's own picks and the teacher's reference.
+export function shadedText({ text, positions, votes, ballots, reference, notes }, words, folded) {
+  const ours = (tag, content, className) => Object.assign(block(tag, content, "ltr"), { className, lang: document.documentElement.lang });
   const sentence = (content, position) => {
-    const mine = positions.includes(position);
+    const [mine, chosen] = [positions, reference].map((picks) => picks.includes(position));
     const span = Object.assign(document.createElement(mine ? "u" : "span"), { textContent: content });
-    if (votes[position] || mine) {
-      span.className = "shaded";
+    const whole = document.createDocumentFragment();
+    whole.append(span);
+    if (votes[position] || mine || chosen) {
+      span.className = chosen ? "shaded reference" : "shaded";
       span.style.setProperty("--share", votes[position] / (ballots || 1));
-      const tally = fill(words.votes, { votes: votes[position], ballots });
-      span.append(block("sup", mine ? `${tally} · ${words.yours}` : tally, "ltr"));
+      const labels = [fill(words.votes, { votes: votes[position], ballots }), mine && words.yours, chosen && `★ ${words.teachers}`];
+      span.append(ours("sup", labels.filter(Boolean).join(" · "), ""));
     }
-    return span;
+    if (notes[position]) whole.append(Object.assign(block("span", notes[position], "auto"), { className: "note lines", role: "note" }));
+    return whole;
   };
+  const matched = positions.filter((position) => reference.includes(position)).length;
+  const outcome = !positions.length ? words.unvoted : reference.length && fill(words.matched, { matched, picked: positions.length });
   const article = Object.assign(document.createElement("article"), { className: "prose", lang: text.language });
-  article.append(block("h2", text.title || words.untitled, text.direction), layOut(text, sentence, "h3"));
-  return article;
+  const title = block(folded ? "summary" : "h2", text.title || words.untitled, text.direction);
+  article.append(...(outcome ? [ours("p", outcome, "outcome")] : []), layOut(text, sentence, "h3"));
+  const whole = folded ? document.createElement("details") : article;
+  whole.prepend(title, ...(folded ? [article] : []));
+  return whole;
 }
 
 function layOut(text, makeSentence, headingTag = "h2") {

@@ -40,14 +40,22 @@ const SCREENS = {
     $("title").lang = text.title ? text.language : document.documentElement.lang;
     $("title").dir = text.direction;
     write("instructions", work.instructions || words.task);
-    write("turn", work.target && !version && fill(words.turn, { turn: work.done + 1, target: work.target }));
+    const { name, lesson, done, target } = (!version && work.round) || {};
+    write("round", lesson ? words.lesson : name);
+    write("turn", target && !lesson && fill(words.turn, { turn: done + 1, target }));
     $("correcting").hidden = !version;
   },
 
   closed({ comparison = [] }, fresh, before) {
-    $("legend").hidden = !comparison.length;
-    if (!fresh && JSON.stringify(comparison) === JSON.stringify(before.comparison)) return;
-    $("comparison").replaceChildren(...comparison.map((result) => shadedText(result, words)));
+    compare("comparison", comparison, fresh, before);
+  },
+
+  revealed: ({ comparison }, fresh, before) => compare("revealed", comparison, fresh, before),
+
+  past: ({ comparison }, fresh, before) => compare("past", comparison, fresh, before),
+
+  between({ work }) {
+    $("in-lesson").hidden = !work.in_lesson;
   },
 
   leave({ work }, fresh) {
@@ -66,10 +74,20 @@ const SCREENS = {
   },
 };
 
+function compare(id, comparison, fresh, before) {
+  if (!fresh && JSON.stringify(comparison) === JSON.stringify(before.comparison)) return;
+  const folded = id === "past" && comparison.length > 1;
+  const legend = comparison.length ? words.legend : words.nothing;
+  $(id).replaceChildren(
+    Object.assign(document.createElement("p"), { className: "quiet", textContent: legend, hidden: id === "comparison" && !comparison.length }),
+    ...comparison.map((result) => shadedText(result, words, folded)),
+  );
+}
+
 // Whether two states look like one screen to the student.
 export function isSameScreen(one, other) {
   const key = ({ screen, work, ballot }) =>
-    String([screen, work.student, work.consent, ballot?.text.id, ballot?.text.version, ballot?.version]);
+    String([screen, work.student, work.consent, ballot?.text.id, ballot?.text.version, ballot?.version, screen === "revealed" && work.revealed]);
   return key(one) === key(other);
 }
 
@@ -115,7 +133,8 @@ function drawExtras({ screen, work, ballot, aside }, token) {
   const known = !!work.student; // not before joining, nor in the preview
   $("who").hidden = $("identity").hidden = !known;
   $("shared").hidden = screen === "leave";
-  $("correct").hidden = !known || aside || !work.done || !canVote(work);
+  $("correct").hidden = !known || aside || !work.done || !canVote(work) || screen === "revealed" || !!work.between_rounds;
+  $("look-back").hidden = !known || aside || !work.can_compare || screen === "closed";
   $("report").hidden = !known || aside || !ballot;
   $("consented").hidden = aside || typeof work.consented !== "boolean";
   $("returning")?.toggleAttribute("hidden", known || !["locked", "closed"].includes(screen));

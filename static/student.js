@@ -7,7 +7,7 @@ export class Refusal extends Error {
   }
 }
 
-const PICKS = ["draft", "correction", "unsent"];
+const PICKS = ["draft", "lesson", "correction", "unsent"];
 
 export class Student {
   memory = new Map(); // for when the browser refuses to store anything
@@ -55,7 +55,7 @@ export class Student {
   }
 
   async become(token) {
-    if (token !== this.token) for (const name of [...PICKS, "claim"]) this.remember(name, null);
+    if (token !== this.token) for (const name of [...PICKS, "claim", "seen"]) this.remember(name, null);
     this.remember("token", token);
     if (token) await this.request("PUT", "cookie");
   }
@@ -78,6 +78,12 @@ export class Student {
   async identify(token) {
     const found = token && (await this.request("GET", "student", undefined, token).catch(() => null));
     return found?.study === this.study ? found : null;
+  }
+
+  // The study's pulse, or nothing: the next one is due in a moment.
+  async pulse() {
+    const answer = await this.#attempt("GET", `pulse/${this.study}`).catch(() => null);
+    return answer?.status === 200 && answer.content;
   }
 
   // The requests under way are never answered, so nothing that awaits them goes on.

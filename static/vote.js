@@ -5,7 +5,7 @@
 //
 //   screen   the section of vote.html on show; as a rule, the status in the server's answer
 //   work     that answer
-//   ballot   { text, positions, version } while there is a text; the version is above 0 in a correction
+//   ballot   { text, positions, version, lesson } while there is a text; the version is above 0 in a correction
 //   aside    the student opened this screen, so it stays until they leave it
 //   note     { text, problem }, which goes with the next pick or the next screen
 //   busy     a step that the student asked for is under way
@@ -19,10 +19,14 @@ const student = new (words.preview ? Rehearsal : Student)(words, () => {
 });
 let state = { screen: "loading", work: {} };
 let wantsToJoin = true; // only until joined, so that an erased student's open tab does not join again
-let timer;
+let running = false; // a step is under way, quiet or not
+let nextPoll = Infinity; // when a waiting screen may ask again
+const known = {}; // the stamps of the study's pulse that the screen reflects
 
+const PULSE = 1000; // ms
 const problem = (text) => ({ text, problem: true });
-const slot = (version) => (version ? "correction" : "draft"); // where unsent picks are kept
+const slot = ({ version, lesson }) => (version ? "correction" : lesson ? "lesson" : "draft"); // where unsent picks are kept
+const hasNewReveal = (work) => (canVote(work) || work.status === "closed") && work.revealed && work.revealed !== student.recall("seen");
 const linkedToken = () => /^#([0-9a-f]{40})$/.exec(location.hash)?.[1];
 
 function show(next) {
@@ -37,24 +41,37 @@ const change = (changes) => show({ ...state, ...changes });
 async function run(step, quiet = false) {
   if (state.busy) return;
   student.abandon();
-  clearTimeout(timer);
+  running = true;
   if (!quiet) change({ busy: true, note: null });
   try {
     const next = { work: {}, ...(await Promise.resolve().then(step).catch(recover)) };
     if (quiet && isSameScreen(next, state) && !state.note?.passing) next.note ??= state.note;
     show(next);
   } finally {
+    running = false;
     if (state.busy) change({ busy: false });
   }
   if (state.work.student) wantsToJoin = false;
   if (!quiet && !state.aside) student.remember("progress", Date.now()); // other tabs follow this
   const { poll } = section(state.screen).dataset;
-  if (poll) timer = setTimeout(refresh, poll * (1 + 1.5 * Math.random()));
+  nextPoll = poll ? performance.now() + poll * (1 + 1.5 * Math.random()) : Infinity;
   if (linkedToken()) run(followLink);
 }
 
 // A hidden tab does not ask, since it might be handed a text that nobody sees.
 const refresh = () => !document.hidden && !state.aside && run(load, true);
+
+// The pulse costs the server next to nothing, so every phone follows it and asks for work only on a change.
+async function watch() {
+  const pulse = !document.hidden && (await student.pulse());
+  setTimeout(watch, PULSE);
+  if (!pulse || running) return;
+  if (pulse.rounds !== known.rounds || (pulse.activity !== known.activity && performance.now() > nextPoll)) {
+    Object.assign(known, pulse);
+    if (!state.aside) run(load, true);
+    else if (state.ballot || state.screen === "past") run(interrupt, true);
+  }
+}
 
 async function recover(refusal) {
   if (!(refusal instanceof Refusal)) throw refusal;
@@ -70,29 +87,53 @@ async function recover(refusal) {
 
 async function start() {
   await student.restore();
-  return linkedToken() ? followLink() : load();
+  if (linkedToken()) return followLink();
+  if (!student.token || !words.group) return load();
+  const work = await student.request("POST", "join", { code: words.code, token: student.token });
+  return { note: groupNote(work), ...(await load()) };
 }
+
+const groupNote = (work) => work.in_another_group && problem(words.otherGroup);
 
 async function load() {
   if (!student.token) return wantsToJoin && words.code ? join() : { screen: "outside", canJoin: !!words.code };
   if (student.recall("unsent")) return deliver();
-  if (student.recall("correction")) return correct();
+  const correction = student.recall("correction");
+  return correction && !correction.paused ? correct() : present(await askForWork());
+}
+
+async function askForWork() {
   const begun = student.recall("draft")?.text ?? state.ballot?.text;
-  return present(await student.request("GET", begun ? `next?begun=${begun.id}` : "next"));
+  return student.request("GET", `next?begun=${begun?.id ?? 0}&seen=${student.recall("seen") ?? 0}`);
+}
+
+// A lesson or a reveal comes before a correction, which then goes on where it was.
+async function interrupt() {
+  const work = await askForWork();
+  if (!work.round?.lesson && !work.comparison?.length) return state;
+  const correction = student.recall("correction");
+  if (correction) student.remember("correction", { ...correction, paused: true });
+  return present(work);
 }
 
 async function present(work) {
-  const { status, text } = work;
-  const next = { screen: status, work, ballot: text && { text, positions: [], version: 0 } };
-  if (work.can_compare) next.comparison = await student.request("GET", "comparison");
-  if (!canVote(work)) return next; // picks wait for a number, a consent or a reopening
-  const draft = student.recall("draft");
+  const { status, text, round, comparison } = work;
+  known.rounds = work.pulse ?? known.rounds;
+  if (hasNewReveal(work) && !comparison) return present(await askForWork());
+  if (hasNewReveal(work) && comparison.length) return { screen: "revealed", work, comparison };
+  const lesson = round?.lesson;
+  if (!lesson && student.recall("correction")?.paused) return correct();
+  const next = { screen: status, work, ballot: text && { text, positions: [], version: 0, lesson } };
+  if (status === "closed" && work.can_compare) next.comparison = await student.request("GET", "comparison");
+  if (status === "finished" && (work.in_lesson || work.between_rounds)) next.screen = "between";
+  if (!canVote(work) || next.screen === "between") return next; // picks wait for a number, a consent or a reopening
+  const draft = lesson ? ["lesson", "draft"].map((name) => student.recall(name)).find((kept) => kept?.text.id === text.id) : student.recall("draft");
   const begun = draft?.text ?? state.ballot?.text;
   const same = text && begun?.id === text.id;
   if (same && begun.version < text.version) next.note = problem(words.edited);
   else if (draft && !same) next.note = problem(words.gone);
   else if (draft) next.ballot.positions = draft.positions;
-  if (next.note) student.remember("draft", null);
+  if (next.note && draft) student.remember(slot(draft), null);
   return next;
 }
 
@@ -104,7 +145,7 @@ async function join(number = "") {
   try {
     const work = await student.request("POST", path, { number, code: words.code, token: student.token ?? student.claim() });
     if (work.token) await student.become(work.token);
-    return goOn(work);
+    return goOn(work, groupNote(work));
   } catch (refusal) {
     if (!(refusal instanceof Refusal) || refusal.status === 401) throw refusal;
     if (!refusal.reason) return { screen: "outside", note: problem(refusal.message) };
@@ -119,7 +160,9 @@ async function deliver() {
   change({ note: { text: words.sending, passing: true } });
   const work = await student.request("PUT", `ballots/${id}`, ballot);
   student.remember("unsent", null);
-  if (student.recall(slot(ballot.version))?.text.id === id) student.remember(slot(ballot.version), null);
+  for (const name of ballot.version ? ["correction"] : ["draft", "lesson"]) {
+    if (student.recall(name)?.text.id === id) student.remember(name, null);
+  }
   const same = String(work.stored) === String(ballot.positions);
   return goOn(work, same ? { text: fill(words.saved, work) } : problem(words.kept));
 }
@@ -128,8 +171,9 @@ async function correct() {
   const kept = student.recall("correction");
   let note = kept && problem(words.outdated);
   try {
-    const work = await student.request("GET", "ballots/last");
-    const ballot = { text: work.text, positions: kept?.positions ?? work.positions, version: work.version + 1 };
+    const work = await student.request("GET", kept?.paused ? `ballots/last?text=${kept.text.id}` : "ballots/last");
+    const ballot = { text: work.text, positions: work.positions, version: work.version + 1 };
+    if (kept) Object.assign(ballot, { positions: kept.positions, paused: kept.paused });
     const current = !kept || (kept.text.id === work.text.id && kept.version === ballot.version);
     if (current && canVote(work)) return { screen: "voting", work, ballot, aside: true };
   } catch (refusal) {
@@ -168,7 +212,7 @@ function send() {
 prose.onChange = () => {
   const ballot = { ...state.ballot, positions: prose.picks };
   const { id, version } = ballot.text;
-  student.remember(slot(ballot.version), ballot.positions.length ? { ...ballot, text: { id, version } } : null);
+  student.remember(slot(ballot), ballot.positions.length ? { ...ballot, text: { id, version } } : null);
   setSettling(false);
   change({ ballot, note: null });
 };
@@ -179,6 +223,13 @@ const ACTIONS = {
   back() {
     if (state.ballot) student.remember("correction", null);
     return load();
+  },
+  "go-on"() {
+    student.remember("seen", state.work.revealed);
+    return load();
+  },
+  async "look-back"() {
+    return { screen: "past", work: state.work, aside: true, comparison: await student.request("GET", "comparison") };
   },
   join() {
     wantsToJoin = true;
@@ -198,7 +249,7 @@ const ACTIONS = {
   },
   async skip() {
     const work = await student.request("PUT", `flags/${state.ballot.text.id}`, { reason: $("reason").value });
-    student.remember("draft", null);
+    student.remember(slot(state.ballot), null);
     return goOn(work, { text: words.skipped });
   },
   leave: () => ({ screen: "leave", work: state.work, aside: true }),
@@ -238,3 +289,4 @@ addEventListener("storage", ({ key }) => {
   if (key === `${student.prefix}progress`) refresh();
 });
 run(start);
+if (!words.preview) setTimeout(watch, PULSE);

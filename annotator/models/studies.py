@@ -101,6 +101,11 @@ class Study(models.Model):
         return self.rounds.get(kind="first")
 
     @property
+    def next_lesson(self) -> "Round | None":
+        """The first of the lessons that wait to be started."""
+        return self.rounds.filter(kind="lesson", opens_at=None, closed=False).first()
+
+    @property
     def shows_first_round(self) -> bool:
         """Whether its settings reveal the first round now."""
         over = self.state == self.State.OPEN and self.is_past_closing

@@ -13,7 +13,7 @@ from annotator.errors import RefusalError
 from annotator.models import Group, Round, Study, Text, Viewer
 from annotator.models.counts import lapse
 
-MOST_TEXTS = 1000
+MOST_TEXTS = 500  # a form may hold only 1,000 fields
 
 
 def start_lesson(study: Study, text: Text, groups: Collection[Group] = ()) -> Round:

@@ -17,6 +17,10 @@ def _time_input() -> forms.DateTimeInput:
     return forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
 
 
+class OneOfMany(forms.CheckboxSelectMultiple):
+    input_type = "radio"
+
+
 class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
     count = forms.IntegerField(
         label=_("Texts for each student"),
@@ -41,7 +45,7 @@ class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
             texts.only("title", "opening", "key", "study").order_by("number"),
             label=_("Text") if round.is_lesson else _("Texts"),
             initial=own,
-            widget=forms.CheckboxSelectMultiple,
+            widget=OneOfMany if round.is_lesson else forms.CheckboxSelectMultiple,
         )
         self.fields["groups"] = forms.ModelMultipleChoiceField(
             study.groups.all(),
@@ -54,6 +58,11 @@ class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
         if round.is_lesson:  # which a button starts and ends
             for name in ("count", "opens_at", "closes_at"):
                 del self.fields[name]
+
+    @property
+    def choices(self) -> list[forms.BoundField]:
+        """The lists to choose from. A study without groups has only that of texts."""
+        return [self["texts"], *[self["groups"]] * self.instance.study.groups.exists()]
 
     def clean_opens_at(self) -> datetime:
         return self._time("opens_at") or timezone.now()

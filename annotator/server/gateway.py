@@ -35,6 +35,8 @@ DRAIN_SECONDS = 5
 CHUNK_BYTES = 2**16
 # Students have threads of their own, so that no report, upload or password check delays a ballot.
 STAFF_PATHS = ("/studies/", "/api/studies/", "/signin/", "/account")
+# Every phone in a study polls one address each second, and all get the same answer.
+SHARED_PATH, SHARED_SECONDS = "/api/pulse/", 0.25
 MACOS_PERSIST_TIMEOUT, MACOS_RXT_CONNDROPTIME = 0x40, 0x80  # from netinet/tcp.h
 
 Headers = list[tuple[str, str]]
@@ -88,9 +90,12 @@ class Gateway:
         self._students = ThreadPoolExecutor(4, "students")
         self._staff = ThreadPoolExecutor(3, "staff")
         self._streams = ThreadPoolExecutor(3, "streams")
+        self._shared: dict[tuple[str, ...], asyncio.Future[tuple[Any, Headers]]] = {}
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
         _set_send_timeout(scope.server.rpartition(":")[2])
+        if _is_shared(scope):
+            return await self._send_shared(scope, protocol)
         body = Body(scope, protocol)
         try:
             with body.file:
@@ -109,6 +114,20 @@ class Gateway:
             protocol.write(HTTPStatus.REQUEST_TIMEOUT, [("Connection", "close")])
         except Exception:  # granian would answer 500 too, but log to standard output
             logger.exception("A request failed outside its view")
+
+    async def _send_shared(self, scope: Any, protocol: Any) -> None:
+        """Answer from a short-lived cache, which one request to Django fills for all who wait."""
+        key = (scope.path, *(scope.headers.get(name) for name in ("host", "x-forwarded-proto")))
+        if key not in self._shared:
+            later = asyncio.get_running_loop().call_later
+            self._shared[key] = self._ask(scope, Body(scope, protocol))
+            self._shared[key].add_done_callback(
+                lambda _: later(SHARED_SECONDS, self._shared.pop, key)
+            )
+        answer = self._shared[key]
+        response, headers = answer.result() if answer.done() else await asyncio.shield(answer)
+        public = [header for header in headers if header[0] != "Set-Cookie"]
+        protocol.write_bytes(response.status_code, public, response.content)
 
     def _ask(self, scope: Any, body: Body) -> asyncio.Future[tuple[Any, Headers]]:
         is_staff = scope.path.removeprefix(settings.SUBPATH).startswith(STAFF_PATHS)
@@ -182,6 +201,16 @@ class Gateway:
             finally:
                 gone.set()
                 watching.cancel()
+
+
+def _is_shared(scope: Any) -> bool:
+    return (
+        scope.path.removeprefix(settings.SUBPATH).startswith(SHARED_PATH)
+        and scope.method == "GET"
+        and not scope.query_string
+        and "content-length" not in scope.headers
+        and "transfer-encoding" not in scope.headers
+    )
 
 
 def _environ(scope: Any, body: Body) -> WSGIEnvironment:

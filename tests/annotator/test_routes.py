@@ -45,6 +45,19 @@ ROUTES = {
     "POST studies/": RESEARCHERS,
     "GET study/": TEAM,
     "GET study/projector/": TEAM,
+    "POST study/lessons/": TEAM,
+    "GET study/rounds/": TEAM,
+    "GET study/rounds/new/": TEAM,
+    "GET study/rounds/<round_id>/": TEAM,
+    "POST study/rounds/<round_id>/change/": TEAM,
+    "GET api/study/rounds": TEAM,
+    "POST api/study/rounds": TEAM,
+    "PATCH api/study/rounds/<round_id>": TEAM,
+    "DELETE api/study/rounds/<round_id>": TEAM,
+    "POST api/study/rounds/<round_id>/start": TEAM,
+    "POST api/study/rounds/<round_id>/close": TEAM,
+    "POST api/study/rounds/<round_id>/reveal": TEAM,
+    "GET api/pulse/<key>": ANYONE,
     "GET study/report.html": TEAM,
     "GET study/release/": TEAM,
     "GET study/distribution/": TEAM,
@@ -101,7 +114,7 @@ ROUTES = {
     "GET api/ballots/last": {"student"},
     "PUT api/ballots/<text_id>": {"student"},
     "PUT api/flags/<text_id>": {"student"},
-    "GET api/comparison": set(),
+    "GET api/comparison": STUDENTS,
     "GET api/study/dov": TEAM,
     "GET api/study/texts": TEAM,
     "POST api/study/summaries": TEAM,
@@ -144,6 +157,7 @@ def world(study, make_study):
         "text_id": students["student"].text["id"],
         "student_id": students["student"].annotator.pk,
         "ballot_id": Ballot.objects.get().pk,
+        "round_id": study.rounds.create(kind="homework").pk,
         "index": 0,
         "imports": request_import(study, [Source("", b"One.")], ReadOptions()).pk,
         "experiments": request_experiment(study, {}).pk,
@@ -172,6 +186,7 @@ def is_served(world, route, role, *, by_token, study="class"):
     body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
     body |= {"text": " ", "number": ""}
     sending = method != "GET" and path.startswith("/api/")
+    body = {} if "/rounds" in path else body  # which refuse keys that they do not know
     with transaction.atomic():
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))
         transaction.set_rollback(True)
@@ -204,7 +219,7 @@ def test_a_form_needs_its_csrf_token(world):
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
     names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}
-    names |= {"field", "back", "confirmed", "places"}
+    names |= {"field", "back", "confirmed", "places", "texts", "groups", "count", "opens_at"}
     client = Client(headers={"Accept-Language": "ja"})
     for route in ROUTES:
         _, path = request_for(world, route)

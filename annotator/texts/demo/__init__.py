@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import summarizer
-from annotator.models import Study
+from annotator.db.transactions import writing
+from annotator.models import Reference, Round, Study
 from annotator.texts.importing import import_texts, study_to_fill
 
 LANGUAGES = ("en", "ja")
@@ -27,6 +28,16 @@ def open_demo() -> None:
             texts = summarizer.read_corpus(Path(__file__).with_name(f"{language}.jsonl"))
             with study_to_fill(name) as study:
                 import_texts(study, [_with_ballots(text, rng) for text in texts])
+                _plan_lesson(study, texts[0])
+
+
+def _plan_lesson(study: Study, text: summarizer.Text) -> None:
+    """The simulated annotators are its class, and the likeliest picks its reference."""
+    with writing():
+        row = study.texts.get(key=text.id)
+        study.rounds.create(kind=Round.Kind.LESSON, name=str(row)).texts.add(row)
+        positions = sorted(text.extra["highlights"][: study.quota(len(text))[1]])
+        Reference.objects.create(text=row, positions=positions)
 
 
 def _with_ballots(text: summarizer.Text, rng: np.random.Generator) -> summarizer.Text:
