@@ -125,7 +125,6 @@ async def _hold_lesson(site: Site, code: str, server: psutil.Process) -> list[ob
         body = {"texts": [text], "lesson": True}
         lesson, *started = await announce(ROUNDS, body, lambda work: work["text"])
         await asyncio.gather(*(phone.vote() for phone in phones))
-        await asyncio.to_thread(site.await_rankings, "class")
         reveal = f"{ROUNDS}/{lesson['id']}/reveal"
         _, *revealed = await announce(reveal, None, lambda work: work.get("comparison"))
         for task in following:

@@ -1,1 +1,1 @@
-"""What the class sees in the room."""
+"""Lessons, homework and the projector."""

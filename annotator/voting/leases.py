@@ -44,8 +44,9 @@ def next_text(
             if last.text_version != handed[0].version:
                 annotator.leases.filter(pk=last.pk).update(text_version=handed[0].version)
             return handed
-        if last and last.held_until:
-            lapse(annotator.leases.all())
+        if last and last.held_until:  # in plain SQL, as a whole class does it when a lesson starts
+            sql.run("UPDATE annotator_lease SET held_until = NULL WHERE id = %s", last.pk)
+            change_taken(last.text_id, -1)
         if handed := handed or _new(annotator, rounds, last, now):
             _hand_out(annotator, handed, last, now)
         return handed
