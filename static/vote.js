@@ -127,7 +127,8 @@ async function present(work) {
   if (status === "closed" && work.can_compare) next.comparison = await student.request("GET", "comparison");
   if (status === "finished" && (work.in_lesson || work.between_rounds)) next.screen = "between";
   if (!canVote(work) || next.screen === "between") return next; // picks wait for a number, a consent or a reopening
-  const draft = lesson ? ["lesson", "draft"].map((name) => student.recall(name)).find((kept) => kept?.text.id === text.id) : student.recall("draft");
+  const kept = ["lesson", "draft"].map((name) => student.recall(name)); // a lesson may take over the text that was begun
+  const draft = lesson ? kept.find((picks) => picks?.text.id === text.id) : kept[1];
   const begun = draft?.text ?? state.ballot?.text;
   const same = text && begun?.id === text.id;
   if (same && begun.version < text.version) next.note = problem(words.edited);
@@ -212,6 +213,7 @@ function send() {
 prose.onChange = () => {
   const ballot = { ...state.ballot, positions: prose.picks };
   const { id, version } = ballot.text;
+  if (ballot.lesson && student.recall("draft")?.text.id === id) student.remember("draft", null);
   student.remember(slot(ballot), ballot.positions.length ? { ...ballot, text: { id, version } } : null);
   setSettling(false);
   change({ ballot, note: null });

@@ -41,7 +41,8 @@ def resumed_work(
 
     One who has finished keeps no text. With `seen`, another round's fresh reveal comes along.
     """
-    work = next_work(annotator, begun) | {"pulse": rounds_stamp(annotator.study)}
+    work = next_work(annotator, begun)
+    work["pulse"] = rounds_stamp(annotator.study)
     if work["status"] == "finished":
         release(annotator)
     if seen is not None and work["revealed"] not in (None, seen):

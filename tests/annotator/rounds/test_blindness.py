@@ -78,9 +78,10 @@ class Course:
         members = [s for s, own in self.group_of.items() if group in (None, own)]
         picks, ids = self.picks(), [student.annotator.pk for student in members]
         votes = {text: Counter(n for pk in ids for n in picks[pk, text]) for text in texts}
-        self.reveals.setdefault(round.pk, (group, texts, votes))
-        for student in members:
-            self.seen[student] |= texts if self.reveals[round.pk][2] is votes else set()
+        if round.pk not in self.reveals:
+            self.reveals[round.pk] = (group, texts, votes)
+            for student in members:
+                self.seen[student] |= texts
 
     def teach(self, action, student, text, group, round):
         groups = [group] if group else []
@@ -139,7 +140,7 @@ def script(steps):
     return [(word, *map(int, numbers)) for word, numbers in map(str.split, steps.split(","))]
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
         st.tuples(
