@@ -26,4 +26,6 @@ def test_the_shared_pulse_follows_a_lesson_and_carries_nobodys_cookie_or_refusal
             lesson = {"texts": [student.text["id"]], "lesson": True}
             teacher.request("POST", "/api/studies/class/rounds", lesson)
             wait_for(lambda: phone.request("GET", path)["rounds"] != before)
-            assert phone.request("GET", "/api/next")["pulse"] == phone.request("GET", path)["rounds"]
+            assert (
+                phone.request("GET", "/api/next")["pulse"] == phone.request("GET", path)["rounds"]
+            )
