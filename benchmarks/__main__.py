@@ -3,7 +3,7 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = (
-    "quality posterior trees ballots loop hall scale scheduling queries pages exchange "
+    "quality posterior trees ballots loop hall lesson scale scheduling queries pages exchange "
     "library commands sentences luhn experiment"
 ).split()
 

@@ -27,7 +27,7 @@ from annotator.db.transactions import (
     writing,
 )
 from annotator.errors import RefusalError
-from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
+from annotator.models import FOLDS, Annotator, Ballot, Genre, Round, Sentence, Study, Text, Vote
 from annotator.models.corpus import SENTENCE_COLUMNS, sentence_rows
 from annotator.models.counts import mark_stale, recount
 from annotator.studies.changes import change_settings
@@ -207,6 +207,9 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         Text.with_hidden.filter(pk__in=replaced).update(staged=True)
         staged = Text.with_hidden.filter(study=study, staged=True)
         staged.exclude(pk__in=replaced).update(staged=False)
+        for listing in Round.texts.through.objects.filter(text__in=replaced):  # keep their rounds
+            listing.text = study.all_texts.get(key=listing.text.key)
+            listing.save()
         for gain, ids in gaining.items():
             Text.with_hidden.filter(pk__in=ids).update(taken=F("taken") + gain)
         if gaining:

@@ -115,7 +115,7 @@ def test_the_demo_has_two_languages_of_three_genres_and_opens_once():
         texts = exported(study)
         assert (study.genres.count(), {text.language for text in texts}) == (3, {language})
         assert all(text.simulated_annotators == list(text.ballots) != [] for text in texts)
-        assert len(Student(study).finish()) == len(texts) == 24
+        assert len(Student(study).finish()) + 1 == len(texts) == 24  # one waits for its lesson
 
 
 def test_simulated_ballots_never_mix_into_a_real_study(make_study):

@@ -138,3 +138,10 @@ def test_changed_details_are_kept_while_new_ballots_are_added(make_study):
     study = make_study([make_text(title="Mine")])
     result = importing.import_texts(study, [replace(make_text(title="Theirs"), ballots={"a": [1]})])
     assert (result.kept, result.ballots, study.texts.get().title) == (["t0"], 1, "Mine")
+
+
+def test_a_replaced_text_stays_in_its_rounds(make_study):
+    study = make_study([make_text(seed=1, id="t")])
+    study.rounds.create(kind="homework").texts.set(study.texts.all())
+    make_study([make_text(9, seed=2, id="t")], same_id="replace")
+    assert study.rounds.last().offered.get().length == 9
