@@ -19,6 +19,8 @@ CITATION_KEYS = frozenset(
 EXCLUDED, SIMULATED = "excluded_ballots", "simulated_annotators"  # keys in a corpus file
 ATTRIBUTES, SYSTEMS = "annotator_attributes", "system_scores"
 REFERENCE, NOTES = "reference_positions", "reference_notes"
+OPTIONAL_KEYS = (ATTRIBUTES, REFERENCE, NOTES, SYSTEMS)
+GROUP = "group"  # the attribute that names an annotator's class or condition
 
 
 class CorpusError(InputError):
@@ -102,5 +104,7 @@ def record_from_text(text: Text) -> dict[str, Any]:
         NOTES: text.reference_notes,
         SYSTEMS: text.system_scores,
     }
-    extra = text.extra | {key: value for key, value in marks.items() if value}
-    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra}
+    own = {key: value for key, value in marks.items() if value}
+    # An older file may have used one of those keys for something else.
+    extra = {f"{key} (other)" if key in own else key: value for key, value in text.extra.items()}
+    return {**filled, "paragraphs": text.paragraphs, "ballots": text.ballots, **extra, **own}

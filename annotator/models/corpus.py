@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 import summarizer
 from annotator.db import sql
 from annotator.db.transactions import batches
-from annotator.models import Annotator, Ballot, Reference, SystemScores, Text
+from annotator.models import Ballot, Reference, SystemScores, Text
+from annotator.models.attributes import load_attributes
 
 SENTENCE_COLUMNS = ["text_id", "position", "paragraph", "content"]
 
@@ -80,7 +81,7 @@ def load_whole_texts(
             systems[stored.text_id][stored.system] = stored.scores
         for row, text in batch:
             if row.study_id not in people:
-                people[row.study_id] = _load_attributes(row.study_id)
+                people[row.study_id] = load_attributes(row.study)
             known, reference = people[row.study_id], references.get(row.pk, Reference())
             whole = replace(
                 text,
@@ -90,15 +91,6 @@ def load_whole_texts(
                 system_scores=systems[row.pk],
             )
             yield row, whole
-
-
-def _load_attributes(study_id: int) -> dict[str, dict[str, str]]:
-    rows = Annotator.objects.filter(study=study_id).values_list("key", "attributes", "group__name")
-    return {
-        key: attributes | ({"group": group} if group else {})
-        for key, attributes, group in rows
-        if attributes or group
-    }
 
 
 @dataclass

@@ -79,10 +79,13 @@ class ExportIn(Schema):
 
 @router.get("/{name}/export")
 def export(request: HttpRequest, name: str, options: Query[ExportIn]) -> StreamingHttpResponse:
-    """Get the study as jsonl, csv, xlsx, votes-csv, votes-xlsx, arff, release or summaries.
+    """Get the study in a `format`.
 
+    Those are jsonl, csv, xlsx, votes-csv, votes-xlsx, tidy-csv, tidy-parquet, scores-csv,
+    scores-parquet, arff, release and summaries.
     It waits for a worker to write the file; hanging up cancels that. A release holds `genre`,
-    `title`, `study`, `instructions` and the texts' other keys only where `include` names them.
+    `title`, `study`, `instructions`, `groups` and the texts' other keys only where `include`
+    names them.
     Summaries take a `rate`, and a `method`, which may also be `votes` or `estimate`.
     """
     chosen = ExportOptions(**options.model_dump())

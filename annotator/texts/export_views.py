@@ -12,13 +12,14 @@ from annotator.accounts.access import action, study_view
 from annotator.models import Study
 from annotator.texts.exporting import ExportOptions, request_export
 from annotator.texts.release_fields import survey
-from summarizer.formats import GENRE, INSTRUCTIONS, STUDY, TITLE
+from summarizer.formats import GENRE, GROUPS, INSTRUCTIONS, STUDY, TITLE
 
 LABELS = {
     GENRE: _("Genre names"),
     TITLE: _("Titles"),
     STUDY: _("The study's name"),
     INSTRUCTIONS: _("The instructions"),
+    GROUPS: _("Each annotator's group"),
 }
 MAX_FIELDS = 200
 FIRST_VALUES, FIRST_WIDTH = 8, 200  # beside a field's box

@@ -12,18 +12,19 @@ import summarizer
 from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Ballot, Study, Task, Text
-from annotator.models.corpus import load_texts
+from annotator.models.corpus import load_whole_texts
 from annotator.rankings.jobs import current_revisions
-from annotator.rankings.scores import ESTIMATE, SOURCES, scored_texts
+from annotator.rankings.scores import ESTIMATE, SOURCES, VOTES, scored_texts
 from annotator.studies.lookup import check_genre
 from annotator.texts.release_fields import survey
 from annotator.workers.submitting import submit
 from summarizer import DEFAULT_RATE, counted, one_line
-from summarizer.formats import FORMATS, Export, chosen_fields
+from summarizer.formats import FORMATS, Export, check_parquet, chosen_fields
 
-SUMMARIES = "summaries"  # the one format that needs rankings, and so is not the library's
+SUMMARIES = "summaries"  # the one format that is not the library's
 EXTENSIONS = {name: written.extension for name, written in FORMATS.items()} | {SUMMARIES: ".txt"}
 RELEASE = "release"
+BY_BALLOT = ("votes", "tidy")  # how the names of those formats start
 SENTENCES_A_SECOND = 15_000  # in the slowest formats
 
 
@@ -36,12 +37,18 @@ class ExportOptions:
     method: str = ESTIMATE  # with `rate`, for summaries
     rate: float = DEFAULT_RATE
 
+    @property
+    def needs_rankings(self) -> bool:
+        return self.format.startswith((SUMMARIES, "scores"))
+
     def checked(self, study: Study) -> "ExportOptions":
         if self.format not in EXTENSIONS:
             raise RefusalError(f"The formats are {', '.join(EXTENSIONS)}.")
         if self.method not in SOURCES or not 0 < self.rate <= 1:
             raise RefusalError(f"Summaries take a rate up to 1, and one of {', '.join(SOURCES)}.")
         check_genre(study, self.genre)
+        if EXTENSIONS[self.format] == ".parquet":
+            check_parquet()
         if not any(self.include):
             return replace(self, include=())
         if self.format != RELEASE:
@@ -60,7 +67,7 @@ def request_export(study: Study, options: ExportOptions) -> Task:
         if format in FORMATS
         else "text/plain; charset=utf-8",
         "options": asdict(options),
-        "revisions": current_revisions(study) if format == SUMMARIES else {},
+        "revisions": current_revisions(study) if options.needs_rankings else {},
     }
     return submit(study, Task.Kind.EXPORT, request, seconds=study.sentences / SENTENCES_A_SECOND)
 
@@ -70,12 +77,12 @@ def export(
 ) -> Iterator[bytes]:
     """Yield the study as it stood at one moment, while voting goes on.
 
-    For summaries, `revisions` are those that the rankings were brought up to.
+    For summaries and scores, `revisions` are those that the rankings were brought up to.
     """
     rows = study.texts.filter(genre__name=options.genre) if options.genre else study.texts.all()
 
     def texts() -> Iterator[summarizer.Text]:
-        loaded = counted(load_texts(rows, excluded=True), "texts", rows.count())
+        loaded = counted(load_whole_texts(rows, excluded=True), "texts", rows.count())
         return (text for _row, text in loaded)
 
     with snapshot():
@@ -88,7 +95,8 @@ def export(
             texts=texts,
             settings=_settings(study),
             instructions=study.instructions,
-            details=_ballot_details(study) if options.format.startswith("votes") else {},
+            details=_ballot_details(study) if options.format.startswith(BY_BALLOT) else {},
+            scores=_held_out_scores(rows, revisions) if options.needs_rankings else {},
             with_wording=options.with_wording,
             include=options.include,
         )
@@ -104,6 +112,16 @@ def _summaries(
         heading = f"# {scored.row} [{summary.title}: {summary.note}]"
         lines = [heading, *(content for _number, content in summary.sentences), ""]
         yield "".join(f"{one_line(line)}\n" for line in lines).encode()
+
+
+def _held_out_scores(
+    rows: QuerySet[Text], revisions: Mapping[str, int]
+) -> dict[str, dict[str, list[float] | None]]:
+    models = [source for source in SOURCES if source not in (VOTES, ESTIMATE)]
+    return {
+        scored.row.key: {model: scored.scores(model) for model in models}
+        for scored in counted(scored_texts(rows, revisions), "texts", rows.count())
+    }
 
 
 def _settings(study: Study) -> dict[str, object]:

@@ -60,6 +60,8 @@ def import_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespons
     if notes := outcome.get("notes"):
         more = [_("… and %(count)s more.") % {"count": len(notes) - 10}] * (len(notes) > 10)
         messages.success(request, "\n".join([*(note[:500] for note in notes[:10]), *more]))
+    if remarks := outcome.get("remarks"):
+        messages.success(request, " ".join(remarks))
     if outcome.get("withdrawn"):
         message = _("Ballots left out, as their participants have been erased: %(withdrawn)d.")
         messages.success(request, message % outcome)

@@ -7,7 +7,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypeVar
 
@@ -32,6 +32,7 @@ from annotator.models.corpus import SENTENCE_COLUMNS, sentence_rows
 from annotator.models.counts import mark_stale, recount
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
+from annotator.texts.additions import store_additions, store_beside
 from annotator.texts.planning import (
     Plan,
     opening_of,
@@ -53,6 +54,7 @@ class Imported:
     unchanged: int
     kept: list[str]  # ids of the stored texts that differ from the files
     withdrawn: int  # ballots left out
+    remarks: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -95,7 +97,9 @@ def import_texts(
                 if _publish(study, plan, settings or {}):
                     ballots = sum(map(len, plan.all_ballots))
                     counts = (len(plan.texts), ballots, plan.unchanged)
-                    return Imported(*counts, plan.kept, plan.withdrawn)
+                    return Imported(
+                        *counts, plan.kept, plan.withdrawn, plan.additions.summary(plan.texts)
+                    )
             except IntegrityError as error:  # a row that it refers to has been deleted
                 logger.warning("Starting an import again: %s", error)
             finally:
@@ -126,6 +130,7 @@ def _stage(study: Study, plan: Plan, progress: Progress) -> None:
         sentences = (sentence for row, text in batch for sentence in sentence_rows(row, text))
         _insert_values(Sentence, SENTENCE_COLUMNS, sentences)
         _insert_ballots(batch, annotators)
+        store_beside(batch)
         progress(len(batch))
     for added in batches(plan.ballots.items(), 100):
         _insert_ballots(added, annotators)
@@ -212,6 +217,7 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         if gaining:
             _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
+        store_additions(study, plan.additions)
         if plan.texts or gaining:
             recount(study.annotators.filter(Q(excluded=True) | Q(pk__in=students)))
         mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))

@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 import summarizer
 from annotator.errors import RefusalError
 from annotator.models import Study, Text
-from annotator.models.corpus import load_texts
+from annotator.models.corpus import load_whole_texts
 from annotator.students.withdrawal import withdrawn
-from summarizer import unify_genres
+from annotator.texts.additions import Additions, inherit
+from summarizer import OPTIONAL_KEYS, unify_genres
 from summarizer.formats import (
     CHOICES,
     MAX_FAULTS,
@@ -24,6 +25,8 @@ from summarizer.formats import (
 )
 from summarizer.language import fingerprint
 
+OWN_FIELDS = ("id", "title", "genre", "language", "abstract", "headings", "paragraphs")
+
 
 @dataclass
 class Plan:
@@ -31,6 +34,8 @@ class Plan:
     replaced: dict[str, Text] = field(default_factory=dict)  # by id
     ballots: dict[Text, summarizer.Text] = field(default_factory=dict)  # with only the new ones
     simulated: set[str] = field(default_factory=set)  # annotators
+    additions: Additions = field(default_factory=Additions)
+    versions: dict[int, int] = field(default_factory=dict)  # of stored texts that gain something
     unchanged: int = 0
     kept: list[str] = field(default_factory=list)  # ids of stored texts that differ from the files
     withdrawn: int = 0  # ballots left out
@@ -51,7 +56,7 @@ class Plan:
         genres = dict(study.all_texts.exclude(imported_wording="").values_list("pk", "genre"))
         return (
             handed_out(replaced).exists()
-            or any(versions.get(row.pk, 0) != row.version for row in self.ballots)
+            or any(v != self.versions.get(pk, v) for pk, v in versions.items())
             or any(genres.get(row.pk, row.genre_id) != row.genre_id for row in self.ballots)
             or bool(withdrawn(study, self.annotators))
         )
@@ -74,15 +79,17 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
     genres = study.genres.values_list("name", flat=True)
     incoming = {text.id: text for text in unify_genres(texts, genres)}
     frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
-    for row, stored in load_texts(study.all_texts, excluded=True):
+    overwrite = same_id == "replace"
+    disputed = plan.additions.compare_people(study, texts, overwrite)
+    for row, stored in load_whole_texts(study.all_texts, excluded=True):
         if (text := incoming.get(row.key)) is None:
             continue
         changed = bare(text) != bare(stored) and not _is_source_of(row, text)
-        if changed and same_id == "replace" and row.pk not in frozen:
-            plan.replaced[row.key] = row
+        if changed and overwrite and row.pk not in frozen:
+            plan.replaced[row.key], incoming[row.key] = row, inherit(text, stored)
             continue
         del incoming[row.key]
-        if changed and same_id == "replace":
+        if changed and overwrite:
             fault = _(
                 'The text "%(id)s" differs from the stored one, which has been voted on '
                 "or handed out. Give the new version another id."
@@ -92,9 +99,19 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
             faults.append(_ballots_on_other_sentences(row, ask=changed and not same_id))
         else:
             faults += _add_ballots(plan, row, stored, text)
+            if text.sentences == stored.sentences:
+                changed |= plan.additions.compare_text(stored, text, overwrite)
+            changed |= not disputed.isdisjoint(text.annotator_attributes)
+            disputed -= text.annotator_attributes.keys()
             plan.kept += [row.key] * changed
-            plan.unchanged += not changed and row not in plan.ballots
+            if row in plan.ballots or row.key in plan.additions.texts:
+                plan.versions[row.pk] = row.version
+            else:
+                plan.unchanged += not changed
     plan.texts = list(incoming.values())
+    if disputed:  # on new texts only, so that no kept text stands for them
+        message = _("These annotators keep their stored attributes, which differ: %(names)s.")
+        plan.additions.notes.append(message % {"names": ", ".join(sorted(disputed)[:MAX_FAULTS])})
     faults += _mixing(study, plan)
     if faults:
         count = len(faults) - MAX_FAULTS
@@ -141,7 +158,13 @@ def opening_of(text: summarizer.Text) -> str:
 
 
 def bare(text: summarizer.Text) -> summarizer.Text:
-    return replace(text, ballots={}, excluded_ballots={}, simulated_annotators=[])
+    """Return a text without what is stored beside it."""
+    return summarizer.Text(
+        **{name: getattr(text, name) for name in OWN_FIELDS},
+        extra={
+            key: value for key, value in text.extra.items() if not key.startswith(OPTIONAL_KEYS)
+        },
+    )
 
 
 def _add_ballots(

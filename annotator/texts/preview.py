@@ -33,6 +33,7 @@ def preview(study: Study, texts: Sequence[summarizer.Text], same_id: str | None)
         "unchanged": plan.unchanged,
         "kept": plan.kept,
         "withdrawn": plan.withdrawn,
+        "remarks": plan.additions.summary(plan.texts),
         "genres": Counter(text.genre for text in plan.texts).most_common(20),
         "first": list(map(_sample, shown)),
     }

@@ -8,11 +8,12 @@ from annotator.models import Study
 from summarizer.formats import (
     BUILT_IN,
     GENRE,
+    GROUPS,
     INSTRUCTIONS,
     STUDY,
     TITLE,
     as_text,
-    field_name,
+    offered_keys,
 )
 
 
@@ -53,8 +54,9 @@ def survey(
 
 def _values(study: Study, genre: str | None) -> Iterator[tuple[str, object]]:
     yield from [(STUDY, study.name), (INSTRUCTIONS, study.instructions)]
+    yield from ((GROUPS, group.name) for group in study.groups.all())
     texts = study.texts.filter(genre__name=genre) if genre else study.texts.all()
     rows = texts.order_by("number").values_list("genre__name", "title", "extra")
     for genre_name, title, extra in rows.iterator(200):
         yield from [(GENRE, genre_name), (TITLE, title)]
-        yield from ((field_name(key), value) for key, value in extra.items())
+        yield from ((name, extra[key]) for key, name in offered_keys(extra).items())

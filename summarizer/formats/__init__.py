@@ -18,16 +18,18 @@ if TYPE_CHECKING:
     from summarizer.formats.release.fields import (
         BUILT_IN,
         GENRE,
+        GROUPS,
         INSTRUCTIONS,
         STUDY,
         TITLE,
         as_text,
         chosen_fields,
-        field_name,
+        offered_keys,
     )
     from summarizer.formats.release.version1 import repeats_under_pseudonym
     from summarizer.formats.report import ROWS, Report
     from summarizer.formats.tables.delimited import pasted_grid
+    from summarizer.formats.tables.parquet import check_parquet
     from summarizer.formats.tables.workbook import as_pasted
     from summarizer.formats.tables.workbook_writer import workbook_chunks
     from summarizer.formats.writing import FORMATS, XLSX

@@ -20,7 +20,7 @@ from summarizer.formats.tables.columns import (
     role_of,
 )
 from summarizer.messages import _
-from summarizer.text import EXCLUDED, CorpusError
+from summarizer.text import EXCLUDED, OPTIONAL_KEYS, CorpusError
 
 # The usual keys of a record whose text is a list of sentences.
 LISTED = {
@@ -110,7 +110,7 @@ def dataset_record(place: str, fields: dict[str, Any], file: str, context: Conte
     if isinstance(sentences := fields.get("text"), list):
         del fields["text"]
         count = sum(len(item) if isinstance(item, list) else 1 for item in sentences)
-        for key in [key for key in fields if key not in {*KEYS, EXCLUDED}]:
+        for key in [key for key in fields if key not in {*KEYS, *OPTIONAL_KEYS, EXCLUDED}]:
             if cast := list(_labels(place, key, fields[key], count, file, context)):
                 del fields[key]
                 context.report.layouts[file].columns.get(key, Column("", [])).meaning = "marks"

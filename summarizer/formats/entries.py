@@ -127,6 +127,14 @@ class Vote(NamedTuple):
         return self._replace(positions=[position - first for position in self.positions])
 
 
+class Person(NamedTuple):
+    """What a table's row says about an annotator."""
+
+    place: str
+    annotator: str
+    attributes: dict[str, str]
+
+
 class Later(NamedTuple):
     """A table that is read after the other files, since it may refer to their texts."""
 
@@ -151,4 +159,4 @@ class Found(NamedTuple):
     votes: tuple[Vote, ...] = ()
 
 
-Entry = Record | Vote | Withheld | Later
+Entry = Record | Vote | Person | Withheld | Later

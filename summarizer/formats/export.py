@@ -24,6 +24,8 @@ class Export:
     instructions: str = ""
     # For tables of votes: by text and annotator, a ballot's place among theirs and its seconds
     details: Mapping[tuple[str, str], tuple[int, float | None]] = field(default_factory=dict)
+    # For the table of scores: by text and model, those of a model that never saw the text's votes
+    scores: Mapping[str, Mapping[str, Sequence[float] | None]] = field(default_factory=dict)
     with_wording: bool = False
     include: Sequence[str] = ()  # the optional fields that go in
 

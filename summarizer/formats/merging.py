@@ -1,11 +1,11 @@
-"""Giving each text of an import an id of its own, and adding the votes that name it."""
+"""Giving each text of an import an id of its own, and adding the votes and attributes for it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from summarizer.formats.entries import Context, Found, Vote
+from summarizer.formats.entries import Context, Found, Person, Vote
 from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.options import CHOICES
@@ -128,6 +128,40 @@ def add_votes(
     for key, cast in by_id.items():
         settled = [v.counted_from(firsts[v.unsettled]) if v.unsettled else v for v in cast]
         texts[key] = _with_votes(texts[key], settled, faults)
+
+
+def add_attributes(
+    texts: dict[str, Text], people: list[Person], stored: Mapping[str, Text], context: Context
+) -> None:
+    """Give each text what is known of its voters, and add the stored texts of those described."""
+    inline = [
+        Person(f'"{text.id}"', annotator, attributes)
+        for text in texts.values()
+        for annotator, attributes in text.annotator_attributes.items()
+    ]
+    known: dict[str, dict[str, str]] = defaultdict(dict)
+    for place, annotator, attributes in [*inline, *people]:
+        with context.faults.at(place):
+            for name, value in attributes.items():
+                if (first := known[annotator].setdefault(name, value)) != value:
+                    raise CorpusError(
+                        _('"%(annotator)s" has both "%(first)s" and "%(value)s" as "%(name)s"')
+                        % {"annotator": annotator, "first": first, "value": value, "name": name}
+                    )
+    if not known:
+        return
+    unplaced = known.keys() - {key for text in texts.values() for key in text.all_ballots}
+    for text in stored.values():
+        if text.id not in texts and not unplaced.isdisjoint(text.all_ballots):
+            texts[text.id] = text
+            unplaced -= text.all_ballots.keys()
+    for key, text in texts.items():
+        own = {name: known[name] for name in text.all_ballots if name in known}
+        texts[key] = replace(text, annotator_attributes=own)
+    for place, annotator, _attributes in [*inline, *people]:
+        if annotator in unplaced:
+            unplaced.remove(annotator)
+            context.report.leave_out(place, _('"%(name)s" has no ballot') % {"name": annotator})
 
 
 def _first_positions(

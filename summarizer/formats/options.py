@@ -21,6 +21,8 @@ MEANINGS = {
     "heading": gettext_noop("Section heading"),
     "position": gettext_noop("Sentence numbers"),
     "annotator": gettext_noop("Who voted"),
+    "group": gettext_noop("The annotator's group"),
+    "attribute": gettext_noop("About the annotator"),
     "picked": gettext_noop("Whether it was picked"),
     "marks": gettext_noop("One student's marks"),
     "sentence_marks": gettext_noop("Marks for one sentence"),

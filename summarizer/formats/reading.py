@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -12,6 +13,7 @@ from summarizer.formats.entries import (
     Found,
     KnownTexts,
     Later,
+    Person,
     Progress,
     Record,
     Vote,
@@ -20,7 +22,7 @@ from summarizer.formats.entries import (
 from summarizer.formats.extensions import reader_for
 from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
 from summarizer.formats.files import File, Source, distinct_names, file_of, files_in, sources_at
-from summarizer.formats.merging import add_votes, settle_ids
+from summarizer.formats.merging import add_attributes, add_votes, settle_ids
 from summarizer.formats.options import ReadOptions
 from summarizer.formats.records import DEFAULTS, text_from_record
 from summarizer.formats.release.publishing import NUMBERED
@@ -63,6 +65,7 @@ def read_sources(
     context = Context(options, report=report or Report(), texts=known, progress=Progress(progress))
     found: list[Found] = []
     votes: list[Vote] = []
+    people: list[Person] = []
     withheld: list[Withheld] = []
     numbered: list[Found | Withheld] = []  # the texts of releases, from version 2 on
     files = _files(sources, context)
@@ -70,10 +73,11 @@ def read_sources(
     for number, file, entries in _readings(files, context):
         folder = file.path.parent
         defaults = replace(options, genre=(file.folder and genres[folder]) or options.genre)
+        remark = partial(context.report.note, file.place)
         for entry in entries:
             if isinstance(entry, Record):
                 with context.faults.at(entry.place):
-                    text = text_from_record(entry.fields, defaults)
+                    text = text_from_record(entry.fields, defaults, remark)
                     origin = number, entry.loose_id, str(folder), entry.votes
                     found.append(Found(entry.place, text, *origin))
                     known.add(text)
@@ -81,6 +85,8 @@ def read_sources(
                         numbered.append(found[-1])
             elif isinstance(entry, Vote):
                 votes.append(entry)
+            elif isinstance(entry, Person):
+                people.append(entry)
             elif isinstance(entry, Withheld):
                 withheld.append(entry)
     context.faults.check()
@@ -95,6 +101,8 @@ def read_sources(
     texts = {key: item.text for key, item in settled.items()}
     votes += (vote._replace(text=key) for key, item in settled.items() for vote in item.votes)
     add_votes(texts, votes, stored.get, stored.values(), context)
+    context.faults.check()
+    add_attributes(texts, people, stored, context)
     context.faults.check()
     if not texts:
         empty = _("There are no texts to read: the folder or ZIP is empty.")

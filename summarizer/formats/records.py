@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -16,19 +16,16 @@ from summarizer.formats.limits import (
     check_count,
     check_lines,
 )
+from summarizer.formats.optional_keys import take_optional
 from summarizer.formats.options import ReadOptions
 from summarizer.language.fingerprints import digest
 from summarizer.language.identify import NAMES, identify_language
 from summarizer.language.sentences import split_lazily
 from summarizer.messages import _
 from summarizer.text import (
-    ATTRIBUTES,
     DEFAULT_GENRE,
     EXCLUDED,
-    NOTES,
-    REFERENCE,
     SIMULATED,
-    SYSTEMS,
     CorpusError,
     Text,
 )
@@ -41,7 +38,9 @@ NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]*)?([eE]\+?0?[0-9])?")
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}")
 
 
-def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
+def text_from_record(
+    record: object, options: ReadOptions = DEFAULTS, note: Callable[[str], object] = lambda _: None
+) -> Text:
     """Check a record and return its text. Raises CorpusError, naming the faulty key."""
     if not isinstance(record, dict):
         raise CorpusError(_('a text must be a JSON object, such as {"text": "…"}'))
@@ -75,10 +74,7 @@ def text_from_record(record: object, options: ReadOptions = DEFAULTS) -> Text:
         ballots=ballots,
         excluded_ballots=excluded,
         simulated_annotators=simulated,
-        annotator_attributes=extra.pop(ATTRIBUTES, {}),
-        reference=extra.pop(REFERENCE, []),
-        reference_notes=extra.pop(NOTES, {}),
-        system_scores=extra.pop(SYSTEMS, {}),
+        **take_optional(extra, length, ballots | excluded, note),
         extra=extra,
     )
 

@@ -9,6 +9,7 @@ ROWS = {
     "sentence": gettext_noop("a row for each sentence"),
     "vote": gettext_noop("a row for each vote"),
     "ballot": gettext_noop("a row for each ballot"),
+    "annotator": gettext_noop("a row for each annotator"),
     "": gettext_noop("no texts or votes were found"),
 }
 

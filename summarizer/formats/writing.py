@@ -8,12 +8,14 @@ from summarizer.formats.export import Export, encoded
 from summarizer.formats.jsonl import corpus_lines
 from summarizer.formats.release.writing import release_chunks
 from summarizer.formats.tables.delimited import csv_chunks
-from summarizer.formats.tables.exports import sentence_rows, vote_rows
+from summarizer.formats.tables.exports import score_rows, sentence_rows, tidy_rows, vote_rows
+from summarizer.formats.tables.parquet import parquet_chunks
 from summarizer.formats.tables.workbook_writer import workbook_chunks
 
 __all__ = ["FORMATS", "Export", "Format"]
 
 CSV = "text/csv; charset=utf-8"
+PARQUET = "application/vnd.apache.parquet"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -30,6 +32,10 @@ FORMATS = {
     "xlsx": Format(".xlsx", XLSX, lambda e: workbook_chunks(sentence_rows(e.texts()))),
     "votes-csv": Format(".csv", CSV, lambda e: csv_chunks(vote_rows(e))),
     "votes-xlsx": Format(".xlsx", XLSX, lambda e: workbook_chunks(vote_rows(e))),
+    "tidy-csv": Format(".csv", CSV, lambda e: csv_chunks(tidy_rows(e))),
+    "tidy-parquet": Format(".parquet", PARQUET, lambda e: parquet_chunks(tidy_rows(e))),
+    "scores-csv": Format(".csv", CSV, lambda e: csv_chunks(score_rows(e))),
+    "scores-parquet": Format(".parquet", PARQUET, lambda e: parquet_chunks(score_rows(e))),
     "arff": Format(".arff", "text/plain; charset=utf-8", lambda e: encoded(arff_lines(e))),
     "release": Format(".zip", "application/zip", release_chunks),
 }

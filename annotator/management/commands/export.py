@@ -12,7 +12,7 @@ from annotator.models import Study
 from annotator.rankings.retraining import catch_up
 from annotator.rankings.scores import SOURCES
 from annotator.studies.lookup import study_named
-from annotator.texts.exporting import EXTENSIONS, RELEASE, SUMMARIES, ExportOptions, export
+from annotator.texts.exporting import EXTENSIONS, RELEASE, ExportOptions, export
 from annotator.texts.release_fields import survey
 from summarizer import one_line
 
@@ -32,8 +32,8 @@ class Command(base.Command):
             action="append",
             default=[],
             metavar="NAME",
-            help="put genre, title, study, instructions or another key of the texts into a "
-            "release; may be repeated, or parted by commas",
+            help="put genre, title, study, instructions, groups or another key of the texts "
+            "into a release; may be repeated, or parted by commas",
         )
         add("--rate", type=arguments.rate, default=ExportOptions.rate, help="of summaries (20%%)")
         add(
@@ -48,7 +48,7 @@ class Command(base.Command):
         study, given["format"] = study_named(given["study"]), _format(given["format"], output)
         options = ExportOptions(**{f.name: given[f.name] for f in fields(ExportOptions)})
         options = options.checked(study)
-        revisions = catch_up(study) if options.format == SUMMARIES else {}
+        revisions = catch_up(study) if options.needs_rankings else {}
         with progress("Exporting"):
             self.write_to(output, export(study, options, revisions))
         if options.format == RELEASE:
@@ -63,7 +63,7 @@ def _format(named: str | None, output: Path | None) -> str:
         endings = ", ".join(dict.fromkeys(EXTENSIONS.values()))
         raise RefusalError(f'No format ends in "{ending}". Use one of {endings}, or give --format.')
     format = named or next(iter(implied), "jsonl")
-    as_plain_text = ending == ".txt" and EXTENSIONS[format] not in (".xlsx", ".zip")
+    as_plain_text = ending == ".txt" and EXTENSIONS[format] not in (".xlsx", ".zip", ".parquet")
     if implied and format not in implied and not as_plain_text:
         raise RefusalError(f'The format {format} ends in "{EXTENSIONS[format]}", not "{ending}".')
     return format

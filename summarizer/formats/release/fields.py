@@ -5,14 +5,20 @@ from collections.abc import Collection, Iterable
 
 from summarizer.messages import _
 from summarizer.tables import one_line
-from summarizer.text import CorpusError
+from summarizer.text import OPTIONAL_KEYS, CorpusError
 
-GENRE, TITLE, STUDY, INSTRUCTIONS = BUILT_IN = ("genre", "title", "study", "instructions")
+BUILT_IN = ("genre", "title", "study", "instructions", "groups")
+GENRE, TITLE, STUDY, INSTRUCTIONS, GROUPS = BUILT_IN
 KEY = "key:"  # marks a text's own key whose name could be taken for another field's
 
 
 def field_name(key: str) -> str:
     return KEY + key if not key or key in BUILT_IN or key.startswith(KEY) else key
+
+
+def offered_keys(keys: Iterable[str]) -> dict[str, str]:
+    """Map a text's other keys to their fields. Attributes and notes have none, however written."""
+    return {key: field_name(key) for key in keys if not key.startswith(OPTIONAL_KEYS)}
 
 
 def as_text(value: object) -> str:

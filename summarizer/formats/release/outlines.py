@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from summarizer.language.fingerprints import digest, squeezed
-from summarizer.text import EXCLUDED, SIMULATED, Text
+from summarizer.text import ATTRIBUTES, EXCLUDED, SIMULATED, Text
 
 VERSION = 2  # of a withheld record; those of version 1 do not say so
 LONG = 80  # characters other than white space, of which a wide one counts as two
@@ -73,5 +73,9 @@ def withheld_record(text: Text) -> dict[str, Any]:
         "punctuation": marks,
         "spacing": list(map(spacing, text.sentences)),
         "ballots": text.ballots,
-        **{key: getattr(text, key) for key in (EXCLUDED, SIMULATED) if getattr(text, key)},
+        **{
+            key: getattr(text, key)
+            for key in (EXCLUDED, SIMULATED, ATTRIBUTES)
+            if getattr(text, key)
+        },
     }

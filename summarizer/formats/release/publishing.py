@@ -15,17 +15,18 @@ from summarizer.formats.export import Export
 from summarizer.formats.release.fields import (
     BUILT_IN,
     GENRE,
+    GROUPS,
     INSTRUCTIONS,
     STUDY,
     TITLE,
     chosen_fields,
-    field_name,
+    offered_keys,
 )
 from summarizer.formats.release.outlines import withheld_record
 from summarizer.formats.release.version1 import PREFIX
 from summarizer.language.fingerprints import digest
 from summarizer.language.identify import base_language
-from summarizer.text import Text, record_from_text
+from summarizer.text import GROUP, Text, record_from_text
 
 NUMBERED = re.compile("text-[0-9]+")
 
@@ -47,7 +48,7 @@ def published(export: Export) -> Iterator[Export]:
             order.append((digest(f"{shape} {sum(cast.values())}"), file.tell()))
             voters.update(cast)
             genres[text.genre] += int(order[-1][0], 16)
-            offered |= dict.fromkeys(map(field_name, text.extra))
+            offered |= dict.fromkeys(offered_keys(text.extra).values())
             pickle.dump(text, file, pickle.HIGHEST_PROTOCOL)
         include = frozenset(chosen_fields(export.include, offered))
         numbers = _numbers(voters), _numbers(genres)
@@ -92,6 +93,11 @@ def _public_text(
             for key in sorted(ballots, key=voters.__getitem__)
         }
 
+    groups = {
+        f"{PREFIX}{voters[key]}": {GROUP: group}
+        for key in sorted(text.all_ballots, key=voters.__getitem__)
+        if GROUPS in include and (group := text.annotator_attributes.get(key, {}).get(GROUP))
+    }
     return Text(
         id=f"text-{number}",
         genre=text.genre if GENRE in include else f"genre-{genres[text.genre]}",
@@ -103,5 +109,6 @@ def _public_text(
         ballots=renamed(text.ballots),
         excluded_ballots=renamed(text.excluded_ballots),
         simulated_annotators=list(renamed({key: [] for key in text.simulated_annotators})),
-        extra={key: value for key, value in text.extra.items() if field_name(key) in include},
+        annotator_attributes=groups,
+        extra={k: text.extra[k] for k, name in offered_keys(text.extra).items() if name in include},
     )

@@ -18,7 +18,7 @@ from summarizer.language.fingerprints import digest, fingerprint, squeezed
 from summarizer.language.identify import sentence_gap
 from summarizer.messages import _
 from summarizer.tables import one_line
-from summarizer.text import EXCLUDED, SIMULATED, CorpusError, Text
+from summarizer.text import ATTRIBUTES, EXCLUDED, SIMULATED, CorpusError, Text
 
 MAX_PAIRS = 2500  # of leftover texts and leftover copies, which are all tried
 MAX_SURPLUS = 200  # characters that the copy of even the smallest text without a hash may add
@@ -175,7 +175,7 @@ def _rebuilt(record: dict[str, Any], text: Text) -> Text | None:
         }
     else:
         described = hashed_fields(record, text)
-    released = ("genre", "language", "ballots", EXCLUDED, SIMULATED)
+    released = ("genre", "language", "ballots", EXCLUDED, SIMULATED, ATTRIBUTES)
     whole = {
         **text.extra,
         **record["citation"],

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from summarizer.formats.entries import Context
 from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.limits import MAX_NAME
+from summarizer.formats.tables.attributes import describes_people, is_steady, usual_meaning
 from summarizer.formats.tables.cells import (
     NO,
     YES,
@@ -30,11 +31,11 @@ from summarizer.formats.tables.columns import (
     fold,
     role_of,
 )
-from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
+from summarizer.formats.tables.exports import ABOUT_ANNOTATOR, OWN_COLUMNS
 from summarizer.formats.tables.forms import text_quoted, usual_text, wording_of
 from summarizer.formats.tables.table import FORM_HEADERS, Table, is_prose
 from summarizer.messages import _, gettext_noop
-from summarizer.text import CITATION_KEYS
+from summarizer.text import CITATION_KEYS, GROUP
 
 TEXT_OR_NAME = frozenset({"text", "article", "document", "記事", "文章", "テキスト"})
 NUMBERED = re.compile(r"\D{0,200}\d{1,5}(文目?)?\W{0,2}")
@@ -68,9 +69,11 @@ class Proposal:
         table = self.table
         if table.exported:
             if table.row_kind == "sentence":  # someone may have added a tally to the sheet
-                own = {*BY_SENTENCE, *BY_VOTE}
-                added = {at: c for at, c in self._unknown() if table.headers[at] not in own}
+                added = {at: c for at, c in self._unknown() if table.headers[at] not in OWN_COLUMNS}
                 self._ask(self._marks(added), MAY_BE_VOTES, "marks", "ignore")
+            for at, header in enumerate(table.headers):
+                if header == GROUP or header.startswith(ABOUT_ANNOTATOR):
+                    self._set([at], "group" if header == GROUP else "attribute")
         else:
             self._drop_totals()
             self._wording()
@@ -81,6 +84,7 @@ class Proposal:
                 self._ballots()
             elif not table.has("text"):
                 self._sentences()
+            self._attributes()
         for at, header in enumerate(table.headers):
             if not table.uses(table.meanings[at]) and table.meanings[at] != "ignore":
                 cites = table.row_kind == "sentence" and header.lower() in CITATION_KEYS
@@ -108,8 +112,22 @@ class Proposal:
     def _unknown(self, *also: str) -> Iterator[tuple[int, list[str]]]:
         """Yield the columns that nothing explains yet, with their cells."""
         for at in self.table.columns("", *also):
-            if at not in self.chosen and fold(self.table.headers[at]) not in ASIDES | PARTS:
+            aside = fold(self.table.headers[at]) in ASIDES | PARTS or usual_meaning(self.table, at)
+            if at not in self.chosen and not aside:
                 yield at, self.table.cells(at)
+
+    def _attributes(self) -> None:
+        """Find the columns about who voted, beside their votes or in a table of people."""
+        table = self.table
+        of_people = not table.row_kind and table.has("annotator") and not table.has("title")
+        if of_people:
+            people, voters = table.cells("annotator"), self.context.texts.names("annotator")
+            once = len(set(people)) == len(people) and (table.has_vague_id or not table.has("id"))
+            of_people = once and bool(voters or self.context.texts.any_read)
+        if of_people or table.row_kind in ("vote", "ballot"):
+            for at in table.columns("", "language", "genre"):
+                meaning = usual_meaning(table, at) or "attribute" * describes_people(table, at)
+                self._set([at], meaning or table.meanings[at])
 
     def _may_be_picks(self, cells: list[str]) -> bool:
         """Whether the cells are numbers that a known text has sentences for."""
@@ -297,10 +315,11 @@ class Proposal:
             words = len(set(cells)) == 2 and all(c[:1].isalpha() and not c[15:] for c in cells if c)
             if fold(table.headers[at]) in TOTALS:
                 continue
+            about = ["attribute"] * is_steady(table.cells("annotator"), cells)
             if are_marks(cells) or (varies and words):
-                self._ask([at], MAY_BE_VOTES, *["picked"][table.has("picked") :], "ignore")
+                self._ask([at], MAY_BE_VOTES, *["picked"][table.has("picked") :], *about, "ignore")
             elif self._may_be_picks(cells) and role_of(table.headers[at]) != "id":
-                self._ask([at], MAY_BE_VOTES, "position", "picked", "ignore")
+                self._ask([at], MAY_BE_VOTES, "position", "picked", *about, "ignore")
 
     def _ballots(self) -> None:
         """A table without wording: a form's responses, or a grid of marks."""
@@ -335,7 +354,8 @@ class Proposal:
         offered = (
             ["sentence_marks"] * table.has("sentence_marks") if table.row_kind else ["position"]
         )
-        self._ask(others, MAY_BE_VOTES, *offered, "ignore")
+        about = ["attribute"] * all(describes_people(table, at) for at in others)
+        self._ask(others, MAY_BE_VOTES, *offered, *about, "ignore")
         voters = [f"{table.headers[at]}=annotator" for at in table.columns("", "id")]
         if table.has("position") and not table.row_kind and voters:
             question = _("which column says who voted?")

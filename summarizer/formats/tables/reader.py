@@ -9,9 +9,10 @@ from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.files import File
 from summarizer.formats.options import MEANINGS
 from summarizer.formats.report import ROWS, Column, Layout
+from summarizer.formats.tables.attributes import read_people
 from summarizer.formats.tables.cells import plain
 from summarizer.formats.tables.columns import ask_for_text
-from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
+from summarizer.formats.tables.exports import OWN_COLUMNS
 from summarizer.formats.tables.forms import read_ballots
 from summarizer.formats.tables.proposal import Proposal
 from summarizer.formats.tables.table import HEAD, Table, is_prose
@@ -51,7 +52,7 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         context.report.leave_out(table.place, _("no texts or votes were found"))
         return
     _check_meanings(table)
-    own = {*BY_SENTENCE, *BY_VOTE} if table.exported else set()
+    own = OWN_COLUMNS if table.exported else set()
     ignored = [name for name, c in columns.items() if c.meaning == "ignore" and name not in own]
     if ignored := [
         name for name in ignored if not name.startswith("column ") or columns[name].examples
@@ -62,6 +63,7 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         return
     if not table.exported:
         _unify_spellings(table, context)
+    yield from read_people(table, context)
     if kind == "ballot":
         yield from read_ballots(table, file, context)
     elif kind == "vote":
@@ -69,13 +71,13 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         yield from read_votes(table, context)
     elif table.has("sentence"):
         yield from by_sentence(table, file, context)
-    else:
+    elif kind == "sentence":
         yield from read_tally(table, context)
 
 
 def _check_meanings(table: Table) -> None:
     """Refuse a choice of meanings by which a column would be passed over."""
-    several = {"marks", "sentence_marks", "choices", "keep", "ignore"}
+    several = {"marks", "sentence_marks", "choices", "attribute", "keep", "ignore"}
     several |= {"position"} if table.row_kind == "vote" else set()
     for header, meaning in zip(table.headers, table.meanings, strict=True):
         named = {"header": header[:40], "meaning": _(MEANINGS[meaning])}

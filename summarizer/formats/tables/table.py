@@ -21,12 +21,14 @@ CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), par
 
 FORM_HEADERS = PEOPLE | {"timestamp", "タイムスタンプ"}
 ABOUT = {"id", "title", "genre", "language", "abstract", "paragraph", "heading", "sentence"}
+PERSON = {"annotator", "group", "attribute"}
 # The meanings that are read, for each kind of row.
 USED = {
     "text": {*TEXT_FIELDS, "marks", "keep"},
     "sentence": ABOUT | {"position", "marks", "other_keys", "keep"},
-    "vote": ABOUT | {"position", "annotator", "picked", "excluded", "simulated"},
-    "ballot": {"id", "title", "annotator", "sentence_marks", "choices"},
+    "vote": ABOUT | PERSON | {"position", "picked", "excluded", "simulated"},
+    "ballot": PERSON | {"id", "title", "sentence_marks", "choices"},
+    "annotator": PERSON,
 }
 
 
@@ -67,7 +69,9 @@ class Table:
             return "vote"
         if self.has("text", "sentence"):
             return "text" if self.has("text") and not self.exported else "sentence"
-        return "sentence" if self.has("marks") and self.has("position") else ""
+        if self.has("marks") and self.has("position"):
+            return "sentence"
+        return "annotator" if self.has("annotator") and self.has("group", "attribute") else ""
 
     def uses(self, meaning: str) -> bool:
         return meaning in USED.get(self.row_kind, ())
@@ -92,7 +96,7 @@ class Table:
         if self.exported:
             return from_spreadsheet(cell)
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-        if self.meanings[column] in ("id", "annotator") and cell[:-2].isdigit():
+        if self.meanings[column] in ("id", *PERSON) and cell[:-2].isdigit():
             return cell.removesuffix(".0").strip()  # as a data frame writes a whole number
         return cell if self.meanings[column] == "text" else cell.strip()
 

@@ -99,9 +99,7 @@ def vote_of(table: Table, row: Row, context: Context, positions: list[int], text
                 _('a table of votes needs a column "text_id", to say which text each is on')
             )
         text = only.id
-    annotator = table.cell(row, "annotator")
-    if not table.has("annotator"):
-        annotator = f"{PurePosixPath(table.place).stem[:100]} {row.number}"
+    annotator = annotator_in(table, row)
     if not text or not (annotator or table.exported):
         raise CorpusError(_("a vote needs both its text and its annotator"))
     if len(annotator) > MAX_NAME or "\0" in annotator:
@@ -111,6 +109,12 @@ def vote_of(table: Table, row: Row, context: Context, positions: list[int], text
         )
     sentence, title = table.cell(row, "sentence"), table.cell(row, "title")
     return Vote(row.place, text, annotator, positions, sentence, title=title)
+
+
+def annotator_in(table: Table, row: Row) -> str:
+    if table.has("annotator"):
+        return table.cell(row, "annotator")
+    return f"{PurePosixPath(table.place).stem[:100]} {row.number}"
 
 
 def _has_decimal_commas(table: Table, columns: list[int]) -> bool:
