@@ -1,0 +1,1 @@
+"""Who takes part: questions, paid participants and their checks, and comparing groups."""
