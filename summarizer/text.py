@@ -19,7 +19,8 @@ CITATION_KEYS = frozenset(
 EXCLUDED, SIMULATED = "excluded_ballots", "simulated_annotators"  # keys in a corpus file
 ATTRIBUTES, SYSTEMS = "annotator_attributes", "system_scores"
 REFERENCE, NOTES = "reference_positions", "reference_notes"
-OPTIONAL_KEYS = (ATTRIBUTES, REFERENCE, NOTES, SYSTEMS)
+ROUNDS, BALLOT_ROUNDS = "study_rounds", "ballot_rounds"
+OPTIONAL_KEYS = (ATTRIBUTES, REFERENCE, NOTES, SYSTEMS, ROUNDS, BALLOT_ROUNDS)
 GROUP = "group"  # the attribute that names an annotator's class or condition
 
 
@@ -43,6 +44,8 @@ class Text:
     simulated_annotators: list[str] = field(default_factory=list)
     # What is known of each annotator, such as {"group": "Monday"}
     annotator_attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    rounds: list[dict[str, Any]] = field(default_factory=list)  # its lessons and homework
+    ballot_rounds: dict[str, str] = field(default_factory=dict)  # annotator to a round's name
     # These are never votes.
     reference: list[int] = field(default_factory=list)  # the positions that a teacher picked
     reference_notes: dict[str, str] = field(default_factory=dict)  # by position, as in JSON
@@ -100,6 +103,8 @@ def record_from_text(text: Text) -> dict[str, Any]:
         EXCLUDED: text.excluded_ballots,
         SIMULATED: text.simulated_annotators,
         ATTRIBUTES: text.annotator_attributes,
+        ROUNDS: text.rounds,
+        BALLOT_ROUNDS: text.ballot_rounds,
         REFERENCE: text.reference,
         NOTES: text.reference_notes,
         SYSTEMS: text.system_scores,

@@ -37,7 +37,7 @@ class Additions:
         if not differs or (any(old) and not overwrite):
             text = replace(text, reference=[], reference_notes={})
         if scores or text.reference or text.reference_notes:
-            self.texts[text.id] = replace(text, system_scores=scores)
+            self.texts[text.id] = replace(text, system_scores=scores, rounds=[])
         return kept
 
     def compare_people(
@@ -85,7 +85,11 @@ class Additions:
             "Annotators with new attributes: %(people)s. References: %(references)s. "
             "Texts with systems' scores: %(scores)s."
         )
-        return [message % counts] * any(counts.values()) + self.notes
+        lines = [message % counts] * any(counts.values())
+        if listed := sum(bool(text.rounds) for text in texts):
+            message = _("Texts that are on offer only once their rounds are started: %(count)s.")
+            lines.append(message % {"count": listed})
+        return lines + self.notes
 
 
 def inherit(text: summarizer.Text, stored: summarizer.Text) -> summarizer.Text:

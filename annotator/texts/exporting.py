@@ -17,6 +17,7 @@ from annotator.rankings.jobs import current_revisions
 from annotator.rankings.scores import ESTIMATE, SOURCES, VOTES, scored_texts
 from annotator.studies.lookup import check_genre
 from annotator.texts.release_fields import survey
+from annotator.texts.round_records import with_rounds
 from annotator.workers.submitting import submit
 from summarizer import DEFAULT_RATE, counted, one_line
 from summarizer.formats import FORMATS, Export, check_parquet, chosen_fields
@@ -83,7 +84,7 @@ def export(
 
     def texts() -> Iterator[summarizer.Text]:
         loaded = counted(load_whole_texts(rows, excluded=True), "texts", rows.count())
-        return (text for _row, text in loaded)
+        return with_rounds(study, loaded)
 
     with snapshot():
         options = options.checked(study)

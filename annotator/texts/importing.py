@@ -27,12 +27,13 @@ from annotator.db.transactions import (
     writing,
 )
 from annotator.errors import RefusalError
-from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
+from annotator.models import FOLDS, Annotator, Ballot, Genre, Round, Sentence, Study, Text, Vote
 from annotator.models.corpus import SENTENCE_COLUMNS, sentence_rows
 from annotator.models.counts import mark_stale, recount
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
 from annotator.texts.additions import store_additions, store_beside
+from annotator.texts.round_records import store_rounds
 from annotator.texts.planning import (
     Plan,
     opening_of,
@@ -218,6 +219,9 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
             _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
         store_additions(study, plan.additions)
+        store_rounds(study, [text for text in plan.texts if text.id not in plan.replaced])
+        for link in Round.texts.through.objects.filter(text__in=replaced).select_related("text"):
+            link.round.texts.add(study.all_texts.get(key=link.text.key))
         if plan.texts or gaining:
             recount(study.annotators.filter(Q(excluded=True) | Q(pk__in=students)))
         mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))

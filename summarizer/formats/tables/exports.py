@@ -16,7 +16,8 @@ BY_SENTENCE = (
 ).split()
 BY_VOTE = "text_id genre annotator position order seconds excluded simulated sentence".split()
 TIDY = [*BY_VOTE[:4], "picked", *BY_VOTE[4:]]
-OWN_COLUMNS = {*BY_SENTENCE, *TIDY}
+ROUND = "round"
+OWN_COLUMNS = {*BY_SENTENCE, *TIDY, ROUND}
 WHOLE_NUMBERS = frozenset(
     "paragraph position votes ballots reference picked order excluded simulated".split()
 )
@@ -123,10 +124,14 @@ def _surveyed(export: Export, look: Callable[[Text], object]) -> Iterator[Iterat
 @contextmanager
 def _ballots(export: Export) -> Iterator[tuple[list[str], Iterator[_Ballot]]]:
     """Give the headers of the columns that only some studies have, and the ballots."""
-    names: dict[str, None] = {}
+    headers: dict[str, None] = {}
 
     def look(text: Text) -> None:
-        names.update(dict.fromkeys(chain.from_iterable(text.annotator_attributes.values())))
+        for annotator in {
+            *text.annotator_attributes,
+            *text.ballot_rounds,
+        } & text.all_ballots.keys():
+            headers.update(dict.fromkeys(_about(text, annotator)))
 
     def ballots(text: Text) -> Iterator[_Ballot]:
         sentences, cast = text.sentences, text.all_ballots
@@ -135,9 +140,17 @@ def _ballots(export: Export) -> Iterator[tuple[list[str], Iterator[_Ballot]]]:
         for annotator in sorted(cast, key=lambda key: simulated.get(key, 0)):
             details = export.details.get((text.id, annotator), (None, None))
             flags = int(annotator not in text.ballots), int(annotator in simulated)
-            about = tuple(map(text.annotator_attributes.get(annotator, {}).get, names))
+            about = tuple(map(_about(text, annotator).get, columns))
             yield _Ballot(text, sentences, annotator, cast[annotator], (*details, *flags), about)
 
     with _surveyed(export, look) as texts:
-        headers = [name if name == GROUP else ABOUT_ANNOTATOR + name for name in names]
-        yield headers, chain.from_iterable(map(ballots, texts))
+        columns = sorted(headers, key=lambda name: (name.startswith(ABOUT_ANNOTATOR), name))
+        yield columns, chain.from_iterable(map(ballots, texts))
+
+
+def _about(text: Text, annotator: str) -> dict[str, str]:
+    attributes = text.annotator_attributes.get(annotator, {}).items()
+    cells = {name if name == GROUP else ABOUT_ANNOTATOR + name: value for name, value in attributes}
+    return cells | (
+        {ROUND: text.ballot_rounds[annotator]} if annotator in text.ballot_rounds else {}
+    )
