@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef
 
-from annotator.models import Annotator, Ballot, Study
+from annotator.models import Annotator, Answers, Ballot, Study
 from summarizer import GROUP
 
 FEWEST_ALIKE = 5
@@ -18,6 +18,9 @@ def load_attributes(study: Study) -> dict[str, Attributes]:
     rows = list(voters.select_related("group").defer("consent_wording").order_by("key"))
     people = {row.key: _listed(row) for row in rows}
     people |= _blurred({row.key: people[row.key] for row in rows if row.needs_consent})
+    answers = Answers.objects.filter(annotator__in=voters).values_list("annotator__key", "given")
+    for key, given in answers:
+        people[key] = people[key] | {name: answer for name, answer in given.items() if answer}
     return {key: attributes for key, attributes in people.items() if attributes}
 
 
