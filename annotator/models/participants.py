@@ -34,7 +34,7 @@ class Procedure:
 
 
 class Answers(models.Model):
-    """Apart from `Annotator.attributes`, which staff see beside a name: only who agrees is asked."""
+    """Not in `Annotator.attributes`: beside a name, answers would show who had agreed."""
 
     annotator = models.OneToOneField(Annotator, models.CASCADE, related_name="answers")
     given = JSONText(default=dict)  # by the question's name; empty where they gave none

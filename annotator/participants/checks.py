@@ -52,9 +52,11 @@ def due_check(annotator: Annotator, *, last_chance: bool = False) -> Text | None
     return next((text for text in texts if (text.pk,) not in had), None)
 
 
-def set_aside(annotator: Annotator, ballot_id: int) -> None:
+def set_aside(annotator: Annotator, ballot_id: int) -> Ballot.State:
+    """Exclude a ballot on a check, and return its state."""
     annotator.ballots.filter(pk=ballot_id).update(excluded=True)
     recount([annotator])
+    return Ballot.State(annotator.ballots.get(pk=ballot_id).state)
 
 
 def check_results(study: Study, annotators: Iterable[Annotator]) -> dict[int, list[bool]]:

@@ -33,12 +33,12 @@ from annotator.models.counts import mark_stale, recount
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
 from annotator.texts.additions import store_additions, store_beside
-from annotator.texts.round_records import store_rounds
 from annotator.texts.planning import (
     Plan,
     opening_of,
     plan_import,
 )
+from annotator.texts.round_records import store_rounds
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
