@@ -77,7 +77,7 @@ def test_p_is_the_share_of_all_the_ways_to_part_the_people():
 def test_equal_groups_are_told_apart_about_one_time_in_twenty(design):
     runs, rejected = 400, Counter()
     for seed in range(runs):
-        for test in compare_groups(simulated(seed, **design), permutations=99, seed=seed):
+        for test in compare_groups(simulated(seed, **design), permutations=99, seed=runs + seed):
             rejected[test.measure] += test.p <= 0.05
     print(design, {measure: count / runs for measure, count in rejected.items()})
     assert len(rejected) == 3
