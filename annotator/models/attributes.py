@@ -38,7 +38,7 @@ def _blurred(people: dict[str, Attributes]) -> dict[str, Attributes]:
     for key, attributes in people.items():
         groups[attributes.get(GROUP)].append(key)
     by_group = _common({key: {GROUP: g} if g else {} for g, keys in groups.items() for key in keys})
-    shown = {key: {} for key in people} | by_group
+    shown: dict[str, Attributes] = {key: {} for key in people} | by_group
     for keys in groups.values():
         shown |= _common({key: people[key] for key in keys if key in by_group})
     return shown

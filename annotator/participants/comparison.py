@@ -21,7 +21,7 @@ from summarizer.figures import VIEWS, Figure, dov_figure
 from summarizer.votes import View
 
 SHOWN_VIEWS: tuple[View, ...] = ("relative", "position")
-WORK = 4_000_000  # ballots times permutations, which take a few seconds
+WORK = 20_000_000  # ballots times permutations, which take a few seconds
 
 
 @study_view
@@ -49,8 +49,8 @@ def comparison_page(request: HttpRequest, study: Study) -> HttpResponse:
     return respond(request, "participants/comparison.html", context, tables)
 
 
-def _held_out_scores(rows: QuerySet[Text]) -> dict[str, dict[str, list[float]]]:
-    models: dict[str, dict[str, list[float]]] = defaultdict(dict)
+def _held_out_scores(rows: QuerySet[Text]) -> dict[str, dict[str, Any]]:
+    models: dict[str, dict[str, Any]] = defaultdict(dict)
     ranked = Ranking.objects.filter(text__in=rows, scores__isnull=False).order_by("method")
     for method, key, scores in ranked.values_list("method", "text__key", "scores"):
         models[method][key] = scores

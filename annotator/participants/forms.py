@@ -36,7 +36,7 @@ class ProcedureForm(forms.Form):
     )
     completion_code = forms.CharField(
         label=_("Completion code"),
-        help_text=_("If you leave it empty, it is taken from the link or made up."),
+        help_text=_("Prolific's link sets it. Otherwise type one, or leave it to be made up."),
         required=False,
         max_length=100,
     )
@@ -79,9 +79,10 @@ class ProcedureForm(forms.Form):
             self.add_error("checks", _("Say how many of the ticked texts each participant gets."))
         elif data["checks"] and data["checks"] >= data["texts_per_student"]:
             self.add_error("checks", _("That leaves a participant no other text."))
-        if data["paid"] and not data["completion_code"]:
-            in_link = parse_qs(urlsplit(data["completion_link"]).query).get("cc")
-            data["completion_code"] = in_link[0] if in_link else secrets.token_hex(4).upper()
+        if in_link := parse_qs(urlsplit(data["completion_link"]).query).get("cc"):
+            data["completion_code"] = in_link[0]
+        elif data["paid"] and not data["completion_code"]:
+            data["completion_code"] = secrets.token_hex(4).upper()
 
     def _clean_questions(self) -> list[Question]:
         questions: list[Question] = []

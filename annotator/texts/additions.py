@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.db.transactions import batches, writing
-from annotator.models import Annotator, Group, Reference, Study, SystemScores, Text
+from annotator.models import Annotator, Reference, Study, SystemScores, Text
 from annotator.models.attributes import load_attributes
 from summarizer import GROUP
 
@@ -133,22 +133,17 @@ def store_beside(texts: Iterable[tuple[Text, summarizer.Text]]) -> None:
             )
 
 
-def _store_attributes(study: Study, people: Mapping[str, dict[str, str]]) -> None:
-    names = dict.fromkeys(own[GROUP] for own in people.values() if GROUP in own)
-    groups = {name: Group.objects.get_or_create(study=study, name=name)[0] for name in names}
-    alike = defaultdict(list)  # these share an update
-    for key, own in people.items():
-        alike[tuple(own.items())].append(key)
-    for items, keys in alike.items():
-        own = dict(items)
-        group = groups.get(own.pop(GROUP, ""))
-        for batch in batches(keys, 500):
-            study.annotators.filter(key__in=batch).update(group=group, attributes=own)
-
-
-def store_additions(study: Study, additions: Additions) -> None:
-    """Call it inside the transaction that publishes the import."""
-    _store_attributes(study, additions.attributes)
-    for keys in batches(additions.texts, 200):
-        rows = study.all_texts.filter(key__in=keys)
-        store_beside((row, additions.texts[row.key]) for row in rows)
+def store_additions(study: Study, additions: Additions, versions: Mapping[int, int]) -> None:
+    """Write in short transactions. A text that has been edited since `versions` gains nothing."""
+    for keys in batches(additions.attributes, 25):
+        with writing():
+            for key in keys:
+                own = dict(additions.attributes[key])
+                name = own.pop(GROUP, "")
+                group = study.groups.get_or_create(name=name)[0] if name else None
+                study.annotators.filter(key=key).update(group=group, attributes=own)
+    for keys in batches(additions.texts, 100):
+        with writing():
+            rows = study.all_texts.filter(key__in=keys)
+            same = (row for row in rows if row.version == versions.get(row.pk))
+            store_beside((row, additions.texts[row.key]) for row in same)

@@ -1,6 +1,7 @@
 """Adding texts and ballots to a study: all of them or none, while voting goes on.
 
 Rows are staged in short transactions, hidden from every reader, and then published in one.
+Attributes, and what stored texts gain beside ballots, follow; a second import would complete them.
 """
 
 import logging
@@ -38,7 +39,7 @@ from annotator.texts.planning import (
     opening_of,
     plan_import,
 )
-from annotator.texts.round_records import store_rounds
+from annotator.texts.round_records import store_ballot_rounds, store_rounds
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
@@ -96,6 +97,8 @@ def import_texts(
             try:
                 _stage(study, plan, progress)
                 if _publish(study, plan, settings or {}):
+                    store_additions(study, plan.additions, plan.versions)
+                    store_ballot_rounds(study, plan.texts)
                     ballots = sum(map(len, plan.all_ballots))
                     counts = (len(plan.texts), ballots, plan.unchanged)
                     return Imported(
@@ -218,7 +221,6 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         if gaining:
             _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
-        store_additions(study, plan.additions)
         store_rounds(study, [text for text in plan.texts if text.id not in plan.replaced])
         for link in Round.texts.through.objects.filter(text__in=replaced).select_related("text"):
             link.round.texts.add(study.all_texts.get(key=link.text.key))

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import summarizer
-from annotator.db.transactions import batches
+from annotator.db.transactions import batches, writing
 from annotator.models import Ballot, Group, Round, Study, Text
 
 TIMES = ("opens_at", "closes_at", "revealed_at")
@@ -51,13 +51,17 @@ def store_rounds(study: Study, texts: Sequence[summarizer.Text]) -> None:
             # A text that is added to a revealed round would be shown, and could get no votes.
             if not rounds[name].revealed_at:
                 rounds[name].texts.add(*study.all_texts.filter(key__in=batch))
-    for text in texts:
-        for name in set(text.ballot_rounds.values()) & rounds.keys():
-            voters = [key for key, own in text.ballot_rounds.items() if own == name]
-            ballots = Ballot.objects.filter(
-                text__study=study, text__key=text.id, text__staged=False
-            )
-            ballots.filter(annotator__key__in=voters).update(round=rounds[name])
+
+
+def store_ballot_rounds(study: Study, texts: Sequence[summarizer.Text]) -> None:
+    listed = [text for text in texts if text.ballot_rounds]
+    rounds = _by_name(study) if listed else {}
+    for text in listed:
+        cast = Ballot.objects.filter(text__in=study.all_texts.filter(key=text.id))
+        with writing():
+            for name in set(text.ballot_rounds.values()) & rounds.keys():
+                voters = [key for key, own in text.ballot_rounds.items() if own == name]
+                cast.filter(annotator__key__in=voters).update(round=rounds[name])
 
 
 def _by_name(study: Study) -> dict[str, Round]:

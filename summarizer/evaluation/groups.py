@@ -131,8 +131,8 @@ def compare_groups(
         outcomes |= {(PRECISION, n): _precision(shared, dealt, s) for n, s in scorers.items()}
         people = int(first.sum()), int((~first).sum())
         tests += [
-            GroupTest((one, other), people, outcome.texts, *name, *outcome[1:])
-            for name, outcome in outcomes.items()
+            GroupTest((one, other), people, measure=measure, system=name, **outcome._asdict())
+            for (measure, name), outcome in outcomes.items()
             if outcome
         ]
     return _corrected(tests)
@@ -140,9 +140,10 @@ def compare_groups(
 
 def groups_table(tests: Sequence[GroupTest], by: str = GROUP) -> Table:
     names = {DOV: "DOV", AGREEMENT: _("Agreement (α)"), PRECISION: _("Precision")}
+    others = _("all others")
     rows = [
         [
-            f"{test.groups[0]} – {test.groups[1] or _('all others')}",
+            f"{test.groups[0]} – {test.groups[1] or others}",
             f"{names[test.measure]}: {test.system}" if test.system else names[test.measure],
             " – ".join(map(str, test.people)),
             str(test.texts),
@@ -153,7 +154,7 @@ def groups_table(tests: Sequence[GroupTest], by: str = GROUP) -> Table:
         ]
         for test in tests
     ]
-    header = [_("Groups"), _("Measure"), _("People"), _("Texts"), _("First"), _("Second")]
+    header = [_("Groups"), _("Measure"), _("People"), _("Texts"), _("Former"), _("Latter")]
     notes = list(map(_, NOTES)) if tests else [_("No two of them voted on the same text.")]
     title = _("Annotators compared by %(name)s") % {"name": by}
     return Table(title, [*header, _("Difference"), "p", _("Holm's p")], rows, notes)
@@ -237,7 +238,9 @@ def _alpha(shared: list[_Ballots], dealt: NDArray[np.bool_]) -> _Outcome | None:
         differing = (votes * (sizes[..., None] - votes)).sum(axis=2)
         split += weight * differing / (sizes * (sizes - 1)).clip(1)
         picked += weight * votes.sum(axis=2) / sizes.clip(1)
-        judged, weights, texts = judged + weight * len(text), weights + weight, texts + 1
+        judged, texts = judged + weight * len(text), texts + 1
+        # Agreement is between ballots, so a side's first ballot tells nothing.
+        weights += (sizes - 1).clip(0).prod(axis=0) / (len(people) - 2)
     expected = picked * (judged - picked)
     if (expected[:, 0] < 1e-9).any():
         return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from summarizer.formats.entries import Context, Person
 from summarizer.formats.optional_keys import fits_attribute
+from summarizer.formats.tables.cells import loosely
 from summarizer.formats.tables.columns import ASIDES, PARTS, PEOPLE, TOTALS, fold, role_of
 from summarizer.formats.tables.exports import ABOUT_ANNOTATOR
 from summarizer.formats.tables.table import Table, is_prose
@@ -27,7 +28,7 @@ NAMING = re.compile(
 
 def is_steady(keys: Sequence[object], cells: list[str]) -> bool:
     """Whether each key has at most one value. A blank says nothing, as in merged cells."""
-    filled = {(key, cell) for key, cell in zip(keys, cells, strict=True) if cell}
+    filled = {(key, loosely(cell)) for key, cell in set(zip(keys, cells, strict=True)) if cell}
     return bool(filled) and len(filled) == len({key for key, _cell in filled})
 
 
@@ -43,14 +44,14 @@ def describes_people(table: Table, column: int) -> bool:
     """Whether a column sorts the annotators into kinds, and does not name them."""
     name, cells, people = fold(table.headers[column]), table.cells(column), _people(table)
     texts = list(zip(table.cells("id"), table.cells("title"), strict=True))
-    values = set(cells) - {""}
+    values = set(map(loosely, set(cells))) - {""}
     described = {person for person, cell in zip(people, cells, strict=True) if cell}
     return (
         name not in ASIDES | PARTS | PEOPLE | TOTALS
         and role_of(name) in ("", "language", "genre")
         and not NAMING.search(name)
         and 1 < len(values) <= 2 * len(described) / 3
-        and not any(is_prose(value) or re.search(r"@|\d{5}", value) for value in values)
+        and not any(is_prose(cell) or re.search(r"@|\d{5}", cell) for cell in set(cells))
         and is_steady(people, cells)
         and not is_steady(texts, cells)
     )

@@ -93,3 +93,8 @@ def without_html(cell: str) -> str:
         return cell
     blocks = BLOCK_TAG.split(UNSHOWN.sub("", cell))
     return "\n\n".join(filter(None, (unescape(TAG.sub("", block)).strip() for block in blocks)))
+
+
+def loosely(name: str) -> str:
+    """Reduce a name to what is the same in any case or width, with or without a full stop."""
+    return plain(name).rstrip(".。")

@@ -10,12 +10,12 @@ from summarizer.formats.files import File
 from summarizer.formats.options import MEANINGS
 from summarizer.formats.report import ROWS, Column, Layout
 from summarizer.formats.tables.attributes import read_people
-from summarizer.formats.tables.cells import plain
+from summarizer.formats.tables.cells import loosely
 from summarizer.formats.tables.columns import ask_for_text
 from summarizer.formats.tables.exports import OWN_COLUMNS
 from summarizer.formats.tables.forms import read_ballots
 from summarizer.formats.tables.proposal import Proposal
-from summarizer.formats.tables.table import HEAD, Table, is_prose
+from summarizer.formats.tables.table import HEAD, PERSON, Table, is_prose
 from summarizer.formats.tables.texts import by_sentence, by_text, texts_under_votes
 from summarizer.formats.tables.votes import read_tally, read_votes
 from summarizer.messages import _
@@ -95,20 +95,17 @@ def _examples(table: Table, column: int) -> list[str]:
 
 
 def _unify_spellings(table: Table, context: Context) -> None:
-    """An id typed in another case or width names the same text or student."""
-    for at in table.columns("id" if table.has("id") else "title", "annotator"):
+    """An id typed in another case or width names the same text, student or group."""
+    for at in table.columns("id" if table.has("id") else "title", *PERSON):
         cells, spelt = table.cells(at), dict[str, str]()
-        exact = context.texts.names(table.meanings[at])
+        describes = table.meanings[at] in ("group", "attribute")
+        exact = {} if describes else context.texts.names(table.meanings[at])
         defines = table.row_kind == "sentence" and table.has("sentence")
         if not defines:
-            spelt = {_folded(name): name for name in exact}
+            spelt = {loosely(name): name for name in exact}
         for row, cell in zip(table.rows, cells, strict=True):
-            first = spelt.setdefault(_folded(cell), cell)
+            first = spelt.setdefault(loosely(cell), cell)
             if cell and cell != first and (cell not in exact or defines):
                 row.cells[at] = first
                 message = _('"%(cell)s" is read as "%(first)s"')
                 context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})
-
-
-def _folded(name: str) -> str:
-    return plain(name).rstrip(".。")

@@ -151,6 +151,11 @@ def test_settings_that_cannot_work_are_refused(paid, arrange, fields, message):
     assert Study.objects.get().procedure == paid.procedure
 
 
+def test_a_link_that_is_pasted_later_replaces_the_code(paid, arrange):
+    arrange(paid="on", texts_per_student=4, completion_code="OLD", completion_link=BACK)
+    assert Study.objects.get().procedure["completion_code"] == "C0DE1234"
+
+
 def test_a_text_that_is_no_longer_a_check_is_on_offer_again(paid, arrange):
     arrange()
     assert paid.texts.count() == 6

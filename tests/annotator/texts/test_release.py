@@ -75,7 +75,7 @@ def test_the_command_says_what_it_withheld_and_what_it_included(run, tmp_path):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ("r.zip --include mail", "genre, title, study, instructions, email"),
+        ("r.zip --include mail", "genre, title, study, instructions, groups, email"),
         ("r.csv --include title", "Only a release"),
         ("r.xls", 'No format ends in ".xls"'),
         ("r.xlsx --format votes-csv", 'ends in ".csv", not ".xlsx"'),
@@ -133,7 +133,7 @@ def test_a_downloads_name_gives_its_format_once(study, staff, format, name):
 def test_the_api_refuses_an_unknown_field_before_it_streams(study, staff):
     answer = staff.get("/api/studies/class/export?format=release&include=title&include=mail")
     assert answer.status_code == 422
-    assert "instructions, email" in answer.json()["detail"]
+    assert "instructions, groups, email" in answer.json()["detail"]
 
 
 def test_the_page_shows_each_fields_values_beside_an_unticked_box(study, signed_in):

@@ -108,6 +108,11 @@ def test_a_column_that_may_be_votes_or_an_attribute_is_asked_about():
     assert attributes(table, column=["abroad=attribute"])["b"] == {"abroad": "no"}
 
 
+def test_a_value_in_another_case_or_width_is_the_same_value():
+    table = "text_id,annotator,position,class\nt,a,0,Mon\nt,a,1,MON.\nt,b,0,Ｍｏｎ\n"
+    assert attributes(table) == {"a": {"group": "Mon"}, "b": {"group": "Mon"}}
+
+
 def test_two_values_for_one_person_are_refused():
     table = "text_id,annotator,position,mood\nt,a,0,calm\nu,a,1,tired\n"
     with pytest.raises(CorpusError, match='row 3: "a" has both "calm" and "tired" as "mood"'):

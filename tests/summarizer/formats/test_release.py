@@ -165,7 +165,7 @@ def test_a_field_goes_in_alone_when_it_is_named(name, with_wording):
 
 def test_an_unknown_field_is_refused_with_the_choices():
     with pytest.raises(
-        CorpusError, match=r'"credits".*genre, title, study, instructions, credit\.'
+        CorpusError, match=r'"credits".*genre, title, study, instructions, groups, credit\.'
     ):
         members(TEXTS, include=["genre,credits"])
 
