@@ -16,6 +16,7 @@ usage: sumvote COMMAND [--help]
   report     write a study's results as one HTML file
   summarize  print a summary of text files or standard input
   evaluate   compare the methods on a study or a corpus
+  groups     compare groups of annotators
   tree       print a genre's decision tree
   match      match abstracts to their texts' sentences
   backup     write everything to one file

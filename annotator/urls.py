@@ -7,6 +7,7 @@ from annotator.accounts import urls as accounts
 from annotator.api import api
 from annotator.experiments import urls as experiments
 from annotator.pages import urls as pages
+from annotator.participants import urls as participants
 from annotator.results import urls as results
 from annotator.rounds import urls as rounds
 from annotator.server.views import health
@@ -22,7 +23,9 @@ urlpatterns = [
     *accounts.site,
     *studies.site,
     *voting.site,
+    *participants.site,
     path("studies/<str:name>/", include([route for urls in FEATURES for route in urls.study])),
+    path("studies/<str:name>/", include(participants.study)),
     path("language/", set_language, name="language"),
     path("healthz", health, name="health"),
     path("api/", api.urls),

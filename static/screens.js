@@ -1,5 +1,6 @@
 // Draws the voting page from its state, which vote.js describes.
 
+import { PARTICIPANT_SCREENS } from "./participants.js";
 import { Prose, shadedText } from "./prose.js";
 import { $, fill } from "./words.js";
 
@@ -14,6 +15,8 @@ let settled;
 
 // What a screen shows beyond its section of vote.html. It is `fresh` when it first appears.
 const SCREENS = {
+  ...PARTICIPANT_SCREENS,
+
   number({ work, numberError }) {
     $("listing").hidden = !work.student;
     write("number-error", numberError);

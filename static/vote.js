@@ -10,6 +10,7 @@
 //   note     { text, problem }, which goes with the next pick or the next screen
 //   busy     a step that the student asked for is under way
 
+import { answers } from "./participants.js";
 import { canVote, draw, isComplete, isSameScreen, isSettling, prose, section, setSettling, words } from "./screens.js";
 import { Refusal, Rehearsal, Student } from "./student.js";
 import { $, fill } from "./words.js";
@@ -243,6 +244,7 @@ const ACTIONS = {
     const work = await student.request("POST", "consent", { agree, wording: state.work.consent });
     return goOn(work, { text: agree ? words.agreed : words.declined });
   },
+  questionnaire: async () => goOn(await student.request("POST", "answers", { answers: answers() })),
   async reconsider() {
     const { wording, agree } = await student.request("GET", "consent");
     return { screen: "consent", work: { ...state.work, consent: wording, consented: agree }, aside: true };

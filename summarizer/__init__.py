@@ -25,7 +25,15 @@ if TYPE_CHECKING:
     from summarizer.runtime.checkpoints import at_checkpoints, checkpoint, counted, watching
     from summarizer.summary import DEFAULT_RATE, Rate, rank, select, summary_length
     from summarizer.tables import Table, as_csv, one_line
-    from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
+    from summarizer.text import (
+        GROUP,
+        OPTIONAL_KEYS,
+        CorpusError,
+        Text,
+        by_genre,
+        fold_genre,
+        unify_genres,
+    )
     from summarizer.votes.counts import dov
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

@@ -1,5 +1,6 @@
 from annotator.models.accounts import Credential
 from annotator.models.groups import Group
+from annotator.models.participants import Answers
 from annotator.models.rankings import Job, Ranking
 from annotator.models.references import Reference, SystemScores
 from annotator.models.rounds import Round, Viewer
@@ -10,6 +11,7 @@ from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Wo
 __all__ = [
     "FOLDS",
     "Annotator",
+    "Answers",
     "Ballot",
     "Changes",
     "Credential",

@@ -61,6 +61,7 @@ class Study(models.Model):
 
     instructions = models.TextField(blank=True, max_length=5000)
     consent_text = models.TextField(blank=True, max_length=20_000)
+    procedure = JSONText(default=dict)  # questions, payment and checks: see `Procedure`
     uses_roster = models.BooleanField(default=False)
     accepts_joins = models.BooleanField(default=True)
     quota_kind = models.CharField(max_length=10, choices=Quota, default=Quota.SHARE)

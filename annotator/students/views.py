@@ -19,6 +19,7 @@ from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Study, Text
 from annotator.pages.downloads import attachment, download
+from annotator.participants.checks import is_check
 from annotator.students import moderation
 from annotator.students.participation import (
     FILTERS,
@@ -109,7 +110,9 @@ def voters_page(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _with_texts(study: Study, student: Participant) -> list[tuple[BallotRecord, Text]]:
     texts = study.all_texts.in_bulk([ballot.text_id for ballot in student.ballots])
-    return [(ballot, texts[ballot.text_id]) for ballot in student.ballots]
+    rows = [(ballot, texts[ballot.text_id]) for ballot in student.ballots]
+    # How checks went is shown by name, so their picks would tie a name to a voter.
+    return [(ballot, text) for ballot, text in rows if not is_check(study, text)]
 
 
 @study_view

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from annotator.accounts.access import STAFF, study_for
 from annotator.models import Annotator, Study
+from annotator.participants.questions import MAX_ANSWER, record_answers
 from annotator.studies.lookup import place_with_code
 from annotator.voting import ballots, comparison, cookie, joining, leases, pulse, work
 from annotator.voting.group_commit import commit
@@ -53,6 +54,10 @@ class NumberIn(Schema):
 class ConsentIn(Schema):
     agree: StrictBool
     wording: str
+
+
+class AnswersIn(Schema):
+    answers: dict[str, Annotated[str, Field(max_length=MAX_ANSWER)]]
 
 
 class BallotIn(BaseModel):  # ninja's Schema would read each field through a slower wrapper
@@ -177,6 +182,12 @@ def consent_answer(request: StudentRequest) -> dict[str, Any]:
 def consent(request: StudentRequest, body: ConsentIn) -> dict[str, Any]:
     """Agree to or decline the wording. A later answer replaces it, even after the study closes."""
     return act(request, partial(joining.record_consent, agreed=body.agree, wording=body.wording))
+
+
+@router.post("/answers")
+def answer_questions(request: StudentRequest, body: AnswersIn) -> dict[str, Any]:
+    """Answer the `questions` of that status, each by its `name`. An answer may be empty."""
+    return act(request, partial(record_answers, answers=body.answers))
 
 
 @router.put("/ballots/{id:text_id}")

@@ -10,6 +10,7 @@ from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Lease, Round, Study, Text, Vote
 from annotator.models.counts import change_taken, mark_stale
+from annotator.participants.checks import is_check, set_aside
 from annotator.voting.joining import require_open
 from annotator.voting.leases import in_use, not_handed_out
 
@@ -42,7 +43,7 @@ def cast(
         if stored and version <= stored.version:  # answered even after the study has closed
             return picks_of(stored)
         require_open(annotator.study)
-        require_in_use(text)
+        require_in_use(annotator.study, text)
         if annotator.owes_number:  # the teacher added a class list while they were reading
             raise RefusalError(_("Enter your student number."), HTTPStatus.FORBIDDEN, "number")
         if annotator.owes_consent:  # or a consent text
@@ -55,6 +56,8 @@ def cast(
         elif lease:
             round_id = _open_round(annotator, text.pk, lease.round_id)
             ballot_id, state = _fill(annotator, lease, round_id, version), annotator.ballot_state
+            if is_check(annotator.study, text):
+                state = set_aside(annotator, ballot_id)
         for position in positions:
             sql.insert(Vote, ballot_id=ballot_id, position=position)
         if state == Ballot.State.COUNTED:
@@ -62,8 +65,8 @@ def cast(
         return sorted(positions)
 
 
-def require_in_use(text: Text) -> None:
-    if not in_use(text):
+def require_in_use(study: Study, text: Text) -> None:
+    if not (in_use(text) or is_check(study, text)):
         message = _("Your teacher has withdrawn that text.")
         raise RefusalError(message, HTTPStatus.CONFLICT, "retired")
 

@@ -58,6 +58,8 @@ def _returning(study: Study, number: str) -> Annotator | None:
 
 def _newcomer(study: Study, number: str) -> Annotator:
     require_open(study)
+    if study.procedure.get("paid"):
+        raise RefusalError(_("Open the link that your platform gave you."), HTTPStatus.FORBIDDEN)
     if not study.accepts_joins:
         message = _("This study is not taking new students. Ask your teacher.")
         raise RefusalError(message, HTTPStatus.FORBIDDEN, "locked")

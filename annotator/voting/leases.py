@@ -13,6 +13,7 @@ from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Flag, Lease, Round, Text
 from annotator.models.counts import change_taken, lapse
 from annotator.models.rounds import StudentRound
+from annotator.participants.checks import due_check
 
 # The texts in use that an annotator has neither voted on nor flagged.
 UNSEEN = """
@@ -106,7 +107,12 @@ def _new(
         lapse(annotator.study.leases.filter(held_until__lte=now))
     for round in rounds:
         lapsed = last if last and last.round_id == round.id else None
+        checked = round.kind == Round.Kind.FIRST and annotator.study.procedure
+        if checked and (text := due_check(annotator)):
+            return text, round
         if round.kind != Round.Kind.LESSON and (text := _choose(annotator, round, lapsed)):
+            return text, round
+        if checked and (text := due_check(annotator, last_chance=True)):
             return text, round
     return None
 

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
@@ -30,6 +31,8 @@ def vote(request: HttpRequest, code: str) -> HttpResponse:
         context = {"error": refusal, "code": code}
         return render(request, "voting/code.html", context, status=refusal.status)
     code = (group or study).join_code
+    if study.procedure.get("paid"):
+        return redirect(reverse("participate", args=[code], query=request.GET))
     if "code" in request.GET:
         return redirect("vote", code)
     return render(request, "voting/vote.html", {"study": study, "code": code, "group": group})

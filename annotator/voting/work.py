@@ -9,6 +9,7 @@ from annotator.db import sql
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Round, Study
 from annotator.models.rounds import StudentRound
+from annotator.participants.procedure import extra_work, owes_answers
 from annotator.voting import comparison
 from annotator.voting.ballots import picks_of, require_correctable, require_in_use
 from annotator.voting.leases import may_free_up, next_text, release, texts_left
@@ -31,7 +32,8 @@ def next_work(annotator: Annotator, begun: int | None = None) -> dict[str, Any]:
             work["round"] = _describe_round(annotator, round, done.get(round.id, 0))
         else:
             status = "waiting" if any(may_free_up(annotator, r) for r in rounds) else "finished"
-    return work | {"status": status, "consent": study.consent_text if status == "consent" else None}
+    work |= {"status": status, "consent": study.consent_text if status == "consent" else None}
+    return work | extra_work(annotator, work)
 
 
 def resumed_work(
@@ -79,7 +81,9 @@ def _obstacle(annotator: Annotator) -> str | None:
         return annotator.study.status.value
     if annotator.owes_number:
         return "number"
-    return "consent" if annotator.owes_consent else None
+    if annotator.owes_consent:
+        return "consent"
+    return "questions" if owes_answers(annotator) else None
 
 
 def describe_student(annotator: Annotator) -> dict[str, Any]:
@@ -109,7 +113,7 @@ def last_ballot(annotator: Annotator, text_id: int | None = None) -> dict[str, A
     ballot = ballots.select_related("text").order_by("pk").last()
     if ballot is None:
         raise RefusalError(_("You have not sent a ballot yet."), HTTPStatus.NOT_FOUND)
-    require_in_use(ballot.text)
+    require_in_use(annotator.study, ballot.text)
     if (status := _obstacle(annotator)) is None:
         require_correctable(annotator, ballot)
     return describe_student(annotator) | {

@@ -39,7 +39,7 @@ class Difference(NamedTuple):
 def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
     """Return the distribution of a genre that has votes, with a bootstrap band."""
     tallies = tallies.voted()
-    matrix = _matrix(tallies, view, int(tallies.lengths.max()))
+    matrix = vote_matrix(tallies, view, int(tallies.lengths.max()))
     texts, width = matrix.shape
     rng, count = np.random.default_rng(seed), _resamples(max(texts, width))
     drawn = rng.integers(0, texts, (count, texts)) + texts * np.arange(count)[:, None]
@@ -63,7 +63,7 @@ def difference(
     one, other = one.voted(), other.voted()
     parts = zip(*((t.lengths, t.ballots, t.votes) for t in (one, other)), strict=True)
     both = Tallies(*map(np.concatenate, parts))
-    matrix = _matrix(both, view, int(both.lengths.max()))
+    matrix = vote_matrix(both, view, int(both.lengths.max()))
     first = np.arange(len(both.lengths)) < len(one.lengths)
     permutations = np.tile(first, (_resamples(max(matrix.shape)), 1))
     permutations[1:] = np.random.default_rng(seed).permuted(permutations[1:], axis=1)
@@ -97,7 +97,7 @@ def _resamples(size: int) -> int:
     return min(max(1_000_000 // size, 200), 2000)
 
 
-def _matrix(tallies: Tallies, view: View, width: int) -> Any:
+def vote_matrix(tallies: Tallies, view: View, width: int) -> Any:
     """Return the votes with a row for each text and a column for each position or part."""
     if view not in get_args(View):
         raise InputError(f"There is no view {view!r}; choose from {', '.join(get_args(View))}.")

@@ -132,6 +132,7 @@ def _numbered(sentences: Iterable[tuple[int, str]], more: int) -> Iterator[str]:
 
 
 def _notes(result: dict[str, Any]) -> Iterator[str]:
+    yield from result["remarks"]
     if kept := result["kept"]:
         some = one_line(", ".join(kept[:10])) + ", …" * (len(kept) > 10)
         yield (
