@@ -37,7 +37,15 @@ if TYPE_CHECKING:
         summary_length,
     )
     from summarizer.tables import Table, as_csv, one_line
-    from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
+    from summarizer.text import (
+        GROUP,
+        OPTIONAL_KEYS,
+        CorpusError,
+        Text,
+        by_genre,
+        fold_genre,
+        unify_genres,
+    )
     from summarizer.votes.counts import dov
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)
