@@ -6,7 +6,7 @@ import annotator.models.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0008_groups_and_references"),
+        ("annotator", "0009_rounds"),
     ]
 
     operations = [
