@@ -1,6 +1,10 @@
+from collections import Counter
+
 from django.db import models
 
 from annotator.models.studies import Study, new_join_code
+
+FEWEST_VOTERS = 5  # who agreed, for ballots to be shown apart where consent is asked
 
 
 class Group(models.Model):
@@ -16,3 +20,23 @@ class Group(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def distinguishable(study: Study) -> set[int]:
+    """Return the groups whose ballots can be counted apart without showing who declined consent.
+
+    Each needs enough voters who agreed. So do the remaining students together, since their ballots
+    are the total less those groups'; if they are too few, the smallest group is withheld with them.
+    """
+    groups = set(study.groups.values_list("pk", flat=True))
+    if not groups or not study.asks_consent:
+        return groups
+    students = study.annotators.filter(is_student=True, ballots__isnull=False)
+    voted = set(students.values_list("group", flat=True).distinct())
+    counted = students.filter(ballots__state="counted").values_list("pk", "group").distinct()
+    agreed = Counter(group for _student, group in counted)
+    large = sorted((n, group) for group, n in agreed.items() if group and n >= FEWEST_VOTERS)
+    shown = {group for _size, group in large}
+    if (rest := voted - shown) and large and sum(agreed[group] for group in rest) < FEWEST_VOTERS:
+        shown.remove(large[0][1])
+    return shown | (groups - voted)

@@ -11,6 +11,7 @@ from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Ballot
 from annotator.rankings.scores import SOURCES, scored_texts
+from annotator.results.filtering import group_named, with_votes_of
 from annotator.results.genres import genre_results
 from summarizer.methods import METHODS, live_methods
 
@@ -18,10 +19,11 @@ router = Router(auth=STAFF, tags=["Results"])
 
 
 @router.get("/{name}/dov")
-def dov(request: HttpRequest, name: str) -> dict[str, Any]:
-    """Get each genre's votes by position, counting from 0."""
+def dov(request: HttpRequest, name: str, group: str = "") -> dict[str, Any]:
+    """Get each genre's votes by position, counting from 0: everyone's, or a named group's."""
     with snapshot():
-        genres = genre_results(study_for(request, name))
+        study = study_for(request, name)
+        genres = genre_results(study, group_named(study, group))
     return {
         genre.name: {
             "votes": genre.tallies.dov.tolist(),
@@ -36,13 +38,26 @@ def dov(request: HttpRequest, name: str) -> dict[str, Any]:
 
 
 @router.get("/{name}/texts")
-def texts(request: HttpRequest, name: str) -> list[dict[str, Any]]:
+def texts(request: HttpRequest, name: str, group: str = "") -> list[dict[str, Any]]:
     """List the texts. `id` is the server's, and `key` the corpus file's."""
-    counted = Count("ballots", filter=Q(ballots__state=Ballot.State.COUNTED))
-    listed = study_for(request, name).texts.annotate(counted=counted).order_by("number")
+    study, counted = study_for(request, name), Q(ballots__state=Ballot.State.COUNTED)
+    if chosen := group_named(study, group):
+        counted &= Q(ballots__annotator__group=chosen)
+    listed = study.texts.annotate(counted=Count("ballots", filter=counted)).order_by("number")
     rows = listed.values_list("pk", "key", "title", "genre__name", "length", "counted")
     keys = ("id", "key", "title", "genre", "sentences", "ballots")
     return [dict(zip(keys, row, strict=True)) for row in rows]
+
+
+@router.get("/{name}/texts/{id:text_id}/votes")
+def votes(request: HttpRequest, name: str, text_id: int, group: str = "") -> dict[str, Any]:
+    """Get each sentence's votes: everyone's, or a named group's."""
+    with snapshot():
+        study = study_for(request, name)
+        for found in scored_texts(study.texts.filter(pk=text_id)):
+            scored = with_votes_of(group_named(study, group), found)
+            return {"votes": scored.votes, "ballots": len(scored.text.ballots)}
+    raise Http404
 
 
 @router.get("/{name}/texts/{id:text_id}/ranking")

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotator.models import Sentence, Study
 from annotator.pages.live import live_page, number_in, respond
+from annotator.results.filtering import filter_in
 from annotator.results.genres import GenreResult, dov_panels, genre_results
 from summarizer import Table, figures
 from summarizer.figures import VIEWS
@@ -26,12 +27,14 @@ MAX_SENTENCES = 100
 
 @live_page
 def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
-    genres = genre_results(study)
+    shown = filter_in(request, study)
+    genres = genre_results(study, shown.group)
     voted = [genre for genre in genres if genre.has_votes]
     view: View = next((name for name in VIEWS if name == request.GET.get("view")), "position")
     step = number_in(request, "lambda", LAMBDAS.index(5), 0, len(LAMBDAS) - 1)
     context: dict[str, Any] = {"study": study, "views": VIEWS, "view": view, "voted": voted}
     context |= {"step": step, "last_step": len(LAMBDAS) - 1, "lam": LAMBDAS[step]}
+    context |= {"filter": shown, "cautions": shown.cautions}
     if "overlay" in request.GET and voted:
         context["overlay"] = figures.dov_figure({g.name: g.tallies for g in voted}, view)
         context["overlaid"] = " ".join(str(genre.id) for genre in voted)

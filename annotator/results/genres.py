@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Exists, OuterRef
 
-from annotator.models import FOLDS, Ballot, Genre, Job, Ranking, Study
+from annotator.models import FOLDS, Ballot, Genre, Group, Job, Ranking, Study
 from annotator.server.address import link
 from summarizer.figures import Figure, dov_figure
 from summarizer.methods import METHODS, live_methods
@@ -43,12 +43,13 @@ class GenreResult:
         return bool(self.tallies.votes.any())
 
 
-def genre_results(study: Study) -> list[GenreResult]:
+def genre_results(study: Study, group: Group | None = None) -> list[GenreResult]:
     """Call it inside a snapshot, so that the counts agree with each other."""
     ids, genres, lengths = _columns(
         study.texts.order_by("pk").values_list("pk", "genre", "length"), 3
     )
     counted = Ballot.objects.counted().filter(text__study=study)
+    counted = counted.filter(annotator__group=group) if group else counted
     ballots = np.zeros_like(ids)
     voted, counts = _columns(counted.values_list("text").annotate(Count("pk")), 2)
     ballots[ids.searchsorted(voted)] = counts

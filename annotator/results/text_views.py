@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from annotator.models import Job, Study
+from annotator.models import Job, Reference, Study
 from annotator.pages.live import live_page, number_in, percent_in, respond
 from annotator.pages.prose import shaded
 from annotator.rankings.scores import (
@@ -20,6 +20,7 @@ from annotator.rankings.scores import (
     scored_texts,
     title_of,
 )
+from annotator.results.filtering import filter_in, with_votes_of
 from annotator.results.listing import figure_or_blank
 from summarizer import Table, figures, rank
 from summarizer.methods import METHODS, live_methods, sentence_features
@@ -56,19 +57,27 @@ class RankedSentence(NamedTuple):
 def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
     if not (found := list(scored_texts(study.all_texts.filter(pk=text_id)))):
         raise Http404
-    (scored,) = found
+    shown = filter_in(request, study)
+    scored = with_votes_of(shown.group, found[0])
     row, text, percent = scored.row, scored.text, percent_in(request)
     if row.retired:  # nothing keeps its rankings up to date, so only its votes are shown
         scored = replace(scored, rankings={})
     sources = [VOTES] if row.retired else SOURCES
     shade = request.GET["shade"] if request.GET.get("shade") in sources else VOTES
     summaries = [s for s in scored.summaries(Fraction(percent, 100)) if s.source in sources]
+    unlearnt = _unlearnt(scored, summaries)
+    reference = Reference.objects.filter(text=row).first() or Reference()
+    if reference.positions:
+        summaries.append(_reference_summary(reference, text.sentences))
+    retired = [_("This text is retired, so it counts in no result.")] if row.retired else []
     failed = Job.objects.filter(genre=row.genre_id, fold=row.fold).exclude(error="").first()
     ranked = _ranked(scored)
     context = {
         "study": study,
         "text": row,
-        "cautions": [_("This text is retired, so it counts in no result.")] if row.retired else [],
+        "filter": shown,
+        "cautions": [*retired, *shown.cautions],
+        "has_reference": bool(reference.positions),
         "ballots": len(text.ballots),
         "agreement": Tallies.of([text]).agreement,
         "current": all(map(scored.is_current, live_methods())),
@@ -78,7 +87,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         "reading": next((s for s in summaries if s.source == request.GET.get("summary")), None),
         "shades": {source: title_of(source) for source in sources},
         "shade": shade,
-        "unlearnt": _unlearnt(scored, summaries),
+        "unlearnt": unlearnt,
         "live_methods": live_methods(),
         "other_methods": [method for method in METHODS if method not in SOURCES],
         "prose": shaded(
@@ -86,6 +95,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
             scored.scores(shade) or [0] * len(text),
             votes=[str(votes or "") for votes in scored.votes],
             marks=_marks(summaries, len(text)),
+            note=[reference.notes.get(str(at)) for at in range(len(text))],
         ),
         "grid": figures.grid_figure(text) if text.ballots else None,
         "ranked": ranked,
@@ -95,6 +105,12 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         context |= {"chosen": str(number), "features": _features(scored, number - 1)}
     tables = {"ranking": lambda: _table(scored, ranked)}
     return respond(request, "results/text.html", context, tables)
+
+
+def _reference_summary(reference: Reference, sentences: list[str]) -> Summary:
+    picked = [(position + 1, sentences[position]) for position in reference.positions]
+    note = _("The teacher's own answer, whatever the rate. It is never a vote.")
+    return Summary("reference", _("Reference"), note, picked)
 
 
 def _marks(summaries: list[Summary], length: int) -> list[list[tuple[int, str]]]:

@@ -11,19 +11,23 @@ from annotator.pages.downloads import task_download
 from annotator.pages.live import live_page, respond
 from annotator.rankings.scores import SOURCES, title_of
 from annotator.results import listing
+from annotator.results.filtering import filter_in
 from annotator.results.genres import dov_panels, genre_results, progress, text_counts
 from annotator.results.report import request_report
 
 
 @live_page
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
-    genres, order = genre_results(study), request.GET.get("order", "")
+    shown = filter_in(request, study)
+    genres, order = genre_results(study, shown.group), request.GET.get("order", "")
     if not genres:
         return redirect("texts", study.name)
     listed = listing.list_texts(study, genres, request.GET.get("search", ""), order)
     context = {
-        **progress(study, genres),
+        **progress(study, genre_results(study) if shown.group else genres),
         **text_counts(study, genres),
+        "filter": shown,
+        "cautions": shown.cautions,
         "voting": list(study.voting_now),
         "panels": dov_panels(genres),
         "agreement": listing.genres_table(genres),

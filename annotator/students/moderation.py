@@ -38,7 +38,9 @@ def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
         lapse(annotator.leases.all())
         claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number_key="")
         if claimant.update(token_digest=None) and not same_person:
-            listed = claimant.values("study_id", "number", "number_key", "name").get()
-            claimant.update(number_key="", name="")  # `number` stays, to show which they took
+            fields = ("study_id", "number", "number_key", "name", "email", "group_id", "attributes")
+            listed = claimant.values(*fields).get()
+            # `number` stays, to show which they took.
+            claimant.update(number_key="", name="", email="", attributes={})
             exclude(Annotator.objects.filter(pk=annotator.pk), excluded=True)
             Annotator.objects.create(is_student=True, **listed)

@@ -1,8 +1,10 @@
 """Who has done how much, and how. It flags; only the teacher excludes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import Any
 
 from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils import timezone
@@ -36,6 +38,8 @@ class BallotRecord:
     excluded: bool
     seconds: float | None
     agreement: float | None = None  # the share of the text's other voters who made the same picks
+    random: float | None = None  # with `opening`, the agreement of as many picks made blindly
+    opening: float | None = None
 
     @property
     def rushed(self) -> bool:
@@ -58,8 +62,15 @@ class Participant:
 
     @property
     def agreement(self) -> float | None:
-        shares = [ballot.agreement for ballot in self.ballots if ballot.agreement is not None]
-        return fmean(shares) if shares else None
+        return _mean(ballot.agreement for ballot in self.ballots)
+
+    @property
+    def random(self) -> float | None:
+        return _mean(ballot.random for ballot in self.ballots)
+
+    @property
+    def opening(self) -> float | None:
+        return _mean(ballot.opening for ballot in self.ballots)
 
     @property
     def rushing(self) -> bool:
@@ -75,13 +86,21 @@ class Participant:
         return len(self.ballots) >= TOP_BALLOTS and all(b.picks_top for b in self.ballots)
 
 
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
 def in_order(study: Study) -> QuerySet[Annotator]:
     return study.annotators.order_by("-is_student", "number_key", "pk")
 
 
-def matching(study: Study, search: str, kind: str) -> QuerySet[Annotator]:
-    """Find annotators by a part of their number, name or id, and by one of the FILTERS."""
-    people = in_order(study)
+def matching(study: Study, query: Mapping[str, Any]) -> QuerySet[Annotator]:
+    """Find annotators by a part of their number, name or id, a group, and one of the FILTERS."""
+    search, kind, group = (query.get(name, "") for name in ("search", "show", "group"))
+    people = in_order(study).select_related("group")
+    if group:
+        people = people.filter(group=int(group[:18]) if group.isdecimal() else None)
     if search := search.replace("\0", "").strip()[:200]:
         # Only by the id that the page shows. The other would tie a student to the exports.
         by_consent = Q(is_student=True) if study.consent_text else Q(consented__isnull=False)
@@ -100,6 +119,7 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
     counted = Ballot.objects.filter(state=Ballot.State.COUNTED, text__in=own.values("text"))
     voters = Counter(counted.values_list("text_id", flat=True))
     votes = Counter(counted.values_list("text_id", "votes__position"))
+    totals = Counter(counted.filter(votes__isnull=False).values_list("text_id", flat=True))
     records: dict[int, dict[int, BallotRecord]] = defaultdict(dict)
     fields = ("text_id", "text__length", "state", "excluded", "seconds")
     rows = own.order_by("pk", "votes__position")
@@ -113,8 +133,12 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
         itself = ballot.state == Ballot.State.COUNTED
         others = voters[ballot.text_id] - itself
         if others and ballot.positions:
-            same = fmean(votes[ballot.text_id, p] - itself for p in ballot.positions)
-            ballot.agreement = same / others
+            picks = ballot.positions
+            ballot.agreement, ballot.opening = (
+                fmean(votes[ballot.text_id, p] - (itself and p in picks) for p in chosen) / others
+                for chosen in (picks, range(len(picks)))
+            )
+            ballot.random = (totals[ballot.text_id] - itself * len(picks)) / ballot.length / others
     return [Participant(a, list(records[a.pk].values())) for a in annotators]
 
 

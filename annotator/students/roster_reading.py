@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from django.utils.translation import gettext as _
@@ -17,6 +17,9 @@ MAX_STUDENTS, MAX_COLUMNS = 20_000, 50
 MEANINGS = {
     "number": gettext_lazy("Student number"),
     "name": gettext_lazy("Name"),
+    "email": gettext_lazy("E-mail, for the credit sheet"),
+    "group": gettext_lazy("Group"),
+    "keep": gettext_lazy("Keep for analysis"),
     "ignore": gettext_lazy("Leave out"),
 }
 # Headers are matched as `as_typed` spells them.
@@ -27,6 +30,8 @@ VAGUE_HEADER = re.compile(r"ID|NUMBER|STUDENT|NO|番号|出席番号")
 NAME_HEADER = re.compile(
     r"(STUDENT|FULL|FIRST|LAST|GIVEN|FAMILY|SUR|FORE|VOR|NACH)?NAME|STUDENT|(学生)?氏名|名前|姓|名"
 )
+GROUP_HEADER = re.compile(r"GROUPS?|CLASS|SECTION|CONDITION|グルプ|クラス|組|班|条件")
+EMAIL = re.compile(r"[^\s@]{1,64}@[^\s@]{1,189}")
 PHONE_OR_DATE = re.compile(
     r"\+.*|0[1-9]0\d{8}|\(?\d{2,5}[-) ]+\d{2,4}[- ]\d{4}|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
 )
@@ -40,6 +45,9 @@ class Line:
     index: int
     number: str
     name: str
+    email: str = ""
+    group: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
     fault: str = ""
 
 
@@ -55,10 +63,28 @@ class Sheet:
         def cells(row: list[str], wanted: str) -> list[str]:
             return [c for c, means in zip(row, self.meanings, strict=True) if c and means == wanted]
 
+        kept = self.kept_columns()
         return [
-            Line(at, "".join(cells(row, "number")[:1]), " ".join(cells(row, "name"))[:200])
+            Line(
+                at,
+                number="".join(cells(row, "number")[:1]),
+                name=" ".join(cells(row, "name"))[:200],
+                email="".join(cells(row, "email")[:1]),
+                group=" ".join(cells(row, "group")),
+                attributes={name: row[column] for name, column in kept.items() if row[column]},
+            )
             for at, row in enumerate(self.rows)
         ]
+
+    def kept_columns(self) -> dict[str, int]:
+        """Name each column that is kept by its header, and if need be by its place."""
+        kept: dict[str, int] = {}
+        for at, (header, meaning) in enumerate(zip(self.headers, self.meanings, strict=True)):
+            if meaning == "keep":
+                name = header[:90]
+                is_free = name not in ("", "group", *kept)
+                kept[name if is_free else f"{name or 'column'} {at + 1}"] = at
+        return kept
 
 
 def read_sheet(pasted: str) -> Sheet:
@@ -138,12 +164,19 @@ def _propose(headers: list[str], columns: Sequence[Sequence[str]]) -> tuple[list
     number = ranks.index(max(ranks))
     if vague and not any(ranks[number][0:3:2]):  # no column has digits
         number = vague[0]
-    others = [at for at in range(len(columns)) if at != number]
+    groups = [at for at, header in enumerate(headers) if GROUP_HEADER.fullmatch(as_typed(header))]
+    emails = [at for at, cells in enumerate(columns) if _are_emails(list(filter(None, cells)))]
+    special = dict.fromkeys(groups[:1], "group") | dict.fromkeys(emails[:1], "email")
+    others = [at for at in range(len(columns)) if at not in (number, *groups)]
     names = [at for at in others if NAME_HEADER.fullmatch(as_typed(headers[at]))]
     names = names or [at for at in others if _are_words(list(filter(None, columns[at])))]
-    meanings = ["name" if at in names else "ignore" for at in range(len(columns))]
+    meanings = ["name" if at in names else special.get(at, "ignore") for at in range(len(columns))]
     meanings[number] = "number"
     return meanings, ranks[number][2] and ranks.count(ranks[number]) > 1
+
+
+def _are_emails(cells: list[str]) -> bool:
+    return bool(cells) and all(map(EMAIL.fullmatch, cells))
 
 
 def _are_words(cells: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """The class list: previewing what a paste or a file would add, and correcting what is stored."""
 
 import unicodedata
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -17,8 +18,10 @@ from annotator.models import Study, Task
 from annotator.pages.live import number_in
 from annotator.students.roster import (
     add_students,
+    changed_students,
     correct_roster,
     find_faults,
+    group_sizes,
     listed_students,
     never_joined,
 )
@@ -26,7 +29,7 @@ from annotator.students.roster_reading import MEANINGS, Line, read_sheet
 from annotator.workers.submitting import delete, restart, submit
 from summarizer import InputError
 
-ROWS = 250  # each has three fields, and Django takes 1,000
+ROWS = 230  # each has up to four fields, and Django takes 1,000
 
 
 @study_view
@@ -48,7 +51,7 @@ def roster_page(request: HttpRequest, study: Study) -> HttpResponse:
     except (RefusalError, InputError) as refusal:
         error = refusal
     page = Paginator(listed_students(study), ROWS).get_page(request.GET.get("page"))
-    lines = [_corrected(request, Line(one.pk, one.number, one.name)) for one in page]
+    lines = [_corrected(request, Line(one.pk, one.number, one.name, one.email)) for one in page]
     find_faults(lines)
     context = {
         "study": study,
@@ -56,6 +59,7 @@ def roster_page(request: HttpRequest, study: Study) -> HttpResponse:
         "error": error,
         "page": page,
         "has_people": bool(lines),
+        "has_emails": study.annotators.exclude(email="").exists(),
         "lines": lines,
         "removed": _removed(request),
         "removable": set(never_joined(study).values_list("pk", flat=True)),
@@ -90,10 +94,13 @@ def _preview(
     kept = [line for line in lines if line.index not in removed]
     faulty, one_number = find_faults(kept), sheet.meanings.count("number") == 1
     plain = request.method == "POST" and step is None and not sheet.in_doubt
+    updated, groups = len(changed_students(study, kept)), group_sizes(kept)
     if (plain or (step == "add" and as_shown)) and kept and one_number and not faulty:
         added = add_students(study, kept)
         delete(study.tasks.filter(kind=Task.Kind.ROSTER))
         messages.success(request, _("Added to the class list: %(added)d.") % {"added": added})
+        if updated:
+            messages.success(request, _("Listed students updated: %(n)d.") % {"n": updated})
         return redirect("students", study.name)
     changed = [a for a, b in zip(lines, sheet.lines(), strict=True) if a != b or a.index in removed]
     changed.sort(key=lambda line: bool(line.fault))  # what was typed must not be lost
@@ -111,6 +118,11 @@ def _preview(
         "one_number": one_number,
         "lines": sorted(shown, key=lambda line: line.index),
         "count": len(kept),
+        "updated": updated,
+        "groups": groups[:30],
+        "group_count": len(groups),
+        "has_emails": "email" in sheet.meanings,
+        "kept_columns": list(sheet.kept_columns()),
         "unlisted": len(lines) - len(shown),
         "removable": range(len(lines)),
         "faulty": len(faulty),
@@ -121,7 +133,8 @@ def _preview(
 
 def _correct(request: HttpRequest, study: Study) -> HttpResponse:
     removed = _removed(request)
-    stored = (Line(*row) for row in listed_students(study).values_list("pk", "number", "name"))
+    rows = listed_students(study).values_list("pk", "number", "name", "email")
+    stored = (Line(*row) for row in rows)
     sent = (line for line in stored if f"number-{line.index}" in request.POST)
     lines = [_corrected(request, line) for line in sent if line.index not in removed]
     correct_roster(study, lines, removed)
@@ -132,9 +145,10 @@ def _correct(request: HttpRequest, study: Study) -> HttpResponse:
 def _corrected(request: HttpRequest, line: Line) -> Line:
     def typed(field: str, shown: str) -> str:
         value = request.POST.get(f"{field}-{line.index}", shown)
-        return unicodedata.normalize("NFKC", value).replace("\0", "").strip()[:200]
+        return unicodedata.normalize("NFKC", value).replace("\0", "").strip()
 
-    return Line(line.index, typed("number", line.number), typed("name", line.name))
+    number, name = typed("number", line.number)[:200], typed("name", line.name)[:200]
+    return replace(line, number=number, name=name, email=typed("email", line.email))
 
 
 def _removed(request: HttpRequest) -> set[int]:

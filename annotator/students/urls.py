@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.students import roster_views, views
+from annotator.students import group_views, roster_views, views
 
 study = [
     path("students/", views.students_page, name="students"),
@@ -12,5 +12,8 @@ study = [
     path("students/voters/", views.voters_page, name="voters"),
     path("students/<id:student_id>/", views.student_page, name="student"),
     path("students/<id:student_id>/reset/", views.reset_number, name="reset-number"),
+    path("groups/", group_views.groups_page, name="groups"),
+    path("groups/add/", group_views.add_group, name="add-group"),
+    path("groups/<id:group_id>/", group_views.change_group, name="change-group"),
     path("ballots/<id:ballot_id>/change/", views.change_ballot, name="change-ballot"),
 ]

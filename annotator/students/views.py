@@ -5,6 +5,9 @@ student declined. So these pages show only how many there are, and the voters' p
 ballots of those who agreed, under the ids that exports use.
 """
 
+from collections import defaultdict
+
+from django import forms
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,12 +17,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import action, back, study_view
-from annotator.accounts.actions import confirm, id_list, posted_ids, report
+from annotator.accounts.actions import answer, confirm, id_list, posted_ids, report
 from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Study, Text
 from annotator.pages.downloads import attachment, download
-from annotator.students import moderation
+from annotator.students import groups, moderation
 from annotator.students.participation import (
     FILTERS,
     BallotRecord,
@@ -40,13 +43,14 @@ PAGE = 200
 @require_safe
 def students_page(request: HttpRequest, study: Study) -> HttpResponse:
     with snapshot():
-        found = matching(study, request.GET.get("search", ""), request.GET.get("show", ""))
+        found = matching(study, request.GET)
         page = Paginator(found, PAGE).get_page(request.GET.get("page"))
         context = {
             "study": study,
             "page": page,
             "participants": participants(list(page)),
             "has_people": study.annotators.exists(),
+            "groups": list(study.groups.all()),
             "by_consent": study.asks_consent,
             "filters": {name: label for name, (label, _condition) in FILTERS.items()},
         }
@@ -124,6 +128,13 @@ def change_students(request: HttpRequest, study: Study) -> HttpResponse:
         case "release":
             moderation.release_texts(people)
             report(request, _("The texts that they held are on offer again."))
+        case "move":
+            _move(request, study, people)
+        case "move-back":
+            for group in [None, *study.groups.all()]:
+                ids = posted_ids(request, f"group-{group and group.pk}")
+                groups.move(people.filter(pk__in=ids), group)
+            report(request, _("They are back in their groups."))
         case "erase":
             _erase(request, people)
             return redirect("students", study.name)
@@ -133,7 +144,7 @@ def change_students(request: HttpRequest, study: Study) -> HttpResponse:
 def _selected(request: HttpRequest, study: Study) -> QuerySet[Annotator]:
     """Return the ticked people, or all who match the page's search."""
     if "all" in request.POST:
-        found = matching(study, request.POST.get("search", ""), request.POST.get("show", ""))
+        found = matching(study, request.POST)
         return study.annotators.filter(pk__in=found.values("pk"))
     return study.annotators.filter(pk__in=posted_ids(request, "student"))
 
@@ -147,6 +158,33 @@ def _exclude(request: HttpRequest, people: QuerySet[Annotator], *, excluded: boo
     )
     undo = {"change": "include" if excluded else "exclude", "student": id_list(ids)}
     report(request, message % {"count": len(ids)}, undo=undo if ids else None)
+
+
+def _move(request: HttpRequest, study: Study, people: QuerySet[Annotator]) -> None:
+    rows, form = list(people.order_by("number_key", "pk")), forms.Form(answer(request))
+    form.fields["to"] = forms.ModelChoiceField(
+        study.groups.all(), label=_("Group"), empty_label=_("No group"), required=False
+    )
+    question = ngettext(
+        "Move %(count)d person to a group", "Move %(count)d people to a group", len(rows)
+    )
+    confirm(
+        request,
+        question % {"count": len(rows)},
+        _("They keep their ballots and credit, and get that group's rounds."),
+        names=[f"{person} {person.name}".strip() for person in rows],
+        button=_("Move"),
+        fields={"change": "move", "student": id_list(person.pk for person in rows)},
+        form=form,
+        destroys=False,
+    )
+    former, by_group = groups.move(people, form.cleaned_data["to"]), defaultdict(list)
+    for person, group in former.items():
+        by_group[f"group-{group}"].append(person)
+    undo = {"change": "move-back", "student": id_list(former)}
+    undo |= {field: id_list(ids) for field, ids in by_group.items()}
+    message = _("People moved: %(count)d.") % {"count": len(former)}
+    report(request, message, undo=undo if former else None)
 
 
 def _erase(request: HttpRequest, people: QuerySet[Annotator]) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import count
 
+from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -70,17 +71,18 @@ def edit_sentences(request: HttpRequest, study: Study, text_id: int) -> HttpResp
     if row.ballots.exists():
         raise RefusalError(_("Nothing was changed, as a ballot has come in on this text."))
     this = study.all_texts.filter(pk=text_id, version=row.version)
+    warn = partial(messages.error, request)
     if change == "drop":
         edits = _drop_everywhere(request, study, text.sentences[position])
         message = _("Texts that it was dropped from: %(n)d.") % {"n": len(edits)}
     elif change == "split":
-        edits = edit(this, partial(sentence_edits.split, position=position, offset=offset))
+        edits = edit(this, partial(sentence_edits.split, position=position, offset=offset), warn)
         message = _("The sentence is split.")
     elif change == "title":
-        edits = edit(this, partial(sentence_edits.make_title, position=position))
+        edits = edit(this, partial(sentence_edits.make_title, position=position), warn)
         message = _("The title is now “%(title)s”.") % {"title": text.sentences[position]}
     else:
-        edits = edit(this, partial(sentence_edits.merge, position=position))
+        edits = edit(this, partial(sentence_edits.merge, position=position), warn)
         message = _("The sentences are merged.")
     if edits:
         undo = {"change": "undo-edit", "edit": id_list(edits)}
@@ -113,4 +115,4 @@ def _drop_everywhere(request: HttpRequest, study: Study, line: str) -> list[int]
         button=_("Drop it"),
         fields={name: request.POST[name] for name in ("change", "version")},
     )
-    return edit(texts, partial(sentence_edits.drop, line=line))
+    return edit(texts, partial(sentence_edits.drop, line=line), partial(messages.error, request))
