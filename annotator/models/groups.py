@@ -26,7 +26,7 @@ def distinguishable(study: Study) -> set[int]:
     """Return the groups whose ballots can be counted apart without showing who declined consent.
 
     Each needs enough voters who agreed. So do the remaining students together, since their ballots
-    are the total less those groups'; if they are too few, the smallest group is withheld with them.
+    are the total less those groups'; if they are too few, every such group is withheld.
     """
     groups = set(study.groups.values_list("pk", flat=True))
     if not groups or not study.asks_consent:
@@ -35,8 +35,7 @@ def distinguishable(study: Study) -> set[int]:
     voted = set(students.values_list("group", flat=True).distinct())
     counted = students.filter(ballots__state="counted").values_list("pk", "group").distinct()
     agreed = Counter(group for _student, group in counted)
-    large = sorted((n, group) for group, n in agreed.items() if group and n >= FEWEST_VOTERS)
-    shown = {group for _size, group in large}
-    if (rest := voted - shown) and large and sum(agreed[group] for group in rest) < FEWEST_VOTERS:
-        shown.remove(large[0][1])
+    shown = {group for group, count in agreed.items() if group and count >= FEWEST_VOTERS}
+    if (rest := voted - shown) and sum(agreed[group] for group in rest) < FEWEST_VOTERS:
+        shown = set()
     return shown | (groups - voted)

@@ -11,7 +11,7 @@ from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Reference, Study
 from annotator.references.storing import NOTE_LENGTH, remove_reference, set_reference
-from annotator.voting.work import describe_text
+from annotator.voting.wording import describe_text
 
 NOTE_FIELD = re.compile(r"note-([0-9]{1,9})")
 

@@ -32,8 +32,8 @@ def group_named(study: Study, name: str | None) -> Group | None:
     if group.pk not in distinguishable(study):
         message = _(
             "So that nobody can tell who declined consent, a group's own results need %(fewest)d "
-            "voters who agreed, both in it and among any students outside the groups that have "
-            "their own."
+            "voters who agreed. So do any students in smaller groups or in none, taken together: "
+            "if they are fewer, move them into a larger group."
         )
         raise RefusalError(message % {"fewest": FEWEST_VOTERS}, HTTPStatus.FORBIDDEN)
     return group

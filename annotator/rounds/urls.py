@@ -1,9 +1,9 @@
 from django.urls import path
 
-from annotator.rounds import staff_views, views
+from annotator.rounds import projector, staff_views
 
 study = [
-    path("projector/", views.projector, name="projector"),
+    path("projector/", projector.projector, name="projector"),
     path("lessons/", staff_views.start_lesson, name="start-lesson"),
     path("rounds/", staff_views.rounds_page, name="rounds"),
     path("rounds/new/", staff_views.edit, name="new-round"),

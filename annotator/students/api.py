@@ -1,9 +1,10 @@
-"""The endpoints of a study's groups and students."""
+"""The endpoints of a study's groups, students and credit."""
 
 from typing import Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from ninja import Field, Router, Schema, Status
 
@@ -12,6 +13,7 @@ from annotator.errors import RefusalError
 from annotator.models import Group
 from annotator.server.address import link
 from annotator.students import groups
+from annotator.students.credit import credit_sheet
 from annotator.students.participation import in_order
 
 router = Router(auth=STAFF, tags=["Groups"])
@@ -69,6 +71,15 @@ def list_students(request: HttpRequest, name: str) -> list[dict[str, Any]]:
         {"id": one.pk, "student": str(one), "name": one.name, "group": one.group_id}
         for one in students
     ]
+
+
+@router.get("/{name}/credit")
+def credit(request: HttpRequest, name: str) -> list[dict[Any, Any]]:
+    """Get the credit sheet: an object for each student, with a key for each column."""
+    study = study_for(request, name)
+    with timezone.override(study.zone):
+        header, *rows = credit_sheet(study).rows()
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 @router.post("/{name}/students/move")

@@ -140,13 +140,3 @@ def participants(annotators: list[Annotator]) -> list[Participant]:
             )
             ballot.random = (totals[ballot.text_id] - itself * len(picks)) / ballot.length / others
     return [Participant(a, list(records[a.pk].values())) for a in annotators]
-
-
-def credit_rows(study: Study) -> list[list[str | int | None]]:
-    """List each student's work for course credit, to which exclusion and consent do not matter."""
-    rows: list[list[str | int | None]] = [["student", "name", "ballots", "required", "last_ballot"]]
-    students = in_order(study).filter(is_student=True).exclude(UNCLAIMABLE)
-    for student in students.annotate(done=Count("ballots"), last=Max("ballots__created")):
-        last = student.last and timezone.localtime(student.last).isoformat(" ", "seconds")
-        rows.append([str(student), student.name, student.done, study.texts_per_student, last])
-    return rows

@@ -9,6 +9,7 @@ study = [
     path("students/change/", views.change_students, name="change-students"),
     path("students/credit.xlsx", views.credit, {"extension": "xlsx"}, "credit"),
     path("students/credit.csv", views.credit, {"extension": "csv"}, "credit-csv"),
+    path("students/moodle.csv", views.credit, {"extension": "moodle"}, "credit-moodle"),
     path("students/voters/", views.voters_page, name="voters"),
     path("students/<id:student_id>/", views.student_page, name="student"),
     path("students/<id:student_id>/reset/", views.reset_number, name="reset-number"),

@@ -22,12 +22,13 @@ from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Study, Text
 from annotator.pages.downloads import attachment, download
+from annotator.pages.live import number_in
 from annotator.students import groups, moderation
+from annotator.students.credit import credit_sheet
 from annotator.students.participation import (
     FILTERS,
     BallotRecord,
     Participant,
-    credit_rows,
     matching,
     participants,
 )
@@ -51,6 +52,7 @@ def students_page(request: HttpRequest, study: Study) -> HttpResponse:
             "participants": participants(list(page)),
             "has_people": study.annotators.exists(),
             "groups": list(study.groups.all()),
+            "group": study.groups.filter(pk=number_in(request, "group", 0, 0, 2**62)).first(),
             "by_consent": study.asks_consent,
             "filters": {name: label for name, (label, _condition) in FILTERS.items()},
         }
@@ -80,7 +82,11 @@ def change_admission(request: HttpRequest, study: Study) -> HttpResponse:
 @require_safe
 def credit(request: HttpRequest, study: Study, extension: str) -> HttpResponse:
     """Only a workbook keeps 0012345 and 21E104 as text when a spreadsheet opens it."""
-    name, rows = f"{study.name}-credit.{extension}", credit_rows(study)
+    wanted = number_in(request, "group", 0, 0, 2**62)
+    sheet = credit_sheet(study, get_object_or_404(study.groups, pk=wanted) if wanted else None)
+    if extension == "moodle":
+        return download(f"{study.name}-moodle.csv", sheet.for_moodle())
+    name, rows = f"{study.name}-credit.{extension}", sheet.rows()
     if extension == "csv":
         return download(name, as_csv(rows))
     return HttpResponse(b"".join(workbook_chunks(rows)), XLSX, headers=attachment(name))

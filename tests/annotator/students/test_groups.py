@@ -133,7 +133,7 @@ def test_no_filter_or_difference_of_filters_shows_one_students_answer(
 
     assert offered() == ["Large", "Small"]
     fill(study, lone, [4, 5], [agrees])
-    assert offered() == ["Large"]
+    assert offered() == []
     page = signed_in.get(f"{PAGE}texts/{study.texts.get().pk}/", {"group": "Small"})
     assert page.context["ballots"] == 11 + agrees
     assert "who declined consent" in page.text
