@@ -79,12 +79,16 @@ def _copy_texts(study: Study, copy: Study) -> dict[int, int]:
     genres: dict[str, Genre] = {}
     for part in _parts(study):
         with writing():
-            rows = list(study.all_texts.filter(pk__in=part).select_related("genre").order_by("number"))
+            rows = list(
+                study.all_texts.filter(pk__in=part).select_related("genre").order_by("number")
+            )
             for row in rows:
                 if row.genre.name not in genres:
                     genres[row.genre.name] = copy.genres.create(name=row.genre.name)
             new = _insert(
-                _like(row, study_id=copy.pk, genre_id=genres[row.genre.name].pk, taken=0, staged=True)
+                _like(
+                    row, study_id=copy.pk, genre_id=genres[row.genre.name].pk, taken=0, staged=True
+                )
                 for row in rows
             )
             for row, twin in zip(rows, new, strict=True):
