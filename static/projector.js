@@ -13,6 +13,8 @@ let zoom = 1;
 
 const stops = () => JSON.parse($("stage").dataset.stops) ?? []; // each a kind and a position
 
+const isStop = (kind, position) => stops().some((stop) => stop[0] === kind && stop[1] === position);
+
 // As large as lets the whole text fit, but never too small for the back row.
 function fit() {
   let size = LARGEST;
@@ -48,6 +50,8 @@ function describe(sentence) {
   for (const [name, value] of Object.entries({ ...sentence.dataset, kind: $("spot").dataset[kind], place })) {
     $(`spot-${name}`)?.replaceChildren(value);
   }
+  $("spot-split").hidden = kind === "disputed" || !isStop("disputed", view.number - 1);
+  $("spot-note").classList.toggle("long", sentence.dataset.note.length > 100);
   $("spot").querySelector("progress")?.setAttribute("value", sentence.dataset.votes);
   for (const layer of ["in-reference", "in-model"]) $("spot").classList.toggle(layer, sentence.classList.contains(layer));
 }
@@ -67,6 +71,12 @@ function goTo(stop) {
   pointAt(kind ? position + 1 : 0, kind ? stop : -1);
 }
 
+function step(from, by) {
+  const [kind, position] = stops()[from + by] ?? [];
+  if (kind === "disputed" && isStop("picked", position)) step(from + by, by); // once is enough
+  else goTo(from + by);
+}
+
 function nextOf(kind) {
   const own = stops().flatMap(([other], stop) => (other === kind ? [stop] : []));
   goTo(own.find((stop) => stop > view.stop) ?? own[0]);
@@ -84,8 +94,8 @@ function resize(factor) {
 }
 
 const actions = {
-  step: () => goTo(view.stop + 1),
-  back: () => goTo((view.stop < 0 ? stops().length : view.stop) - 1),
+  step: () => step(view.stop, 1),
+  back: () => step(view.stop < 0 ? stops().length : view.stop, -1),
   whole: () => goTo(-1),
   later: () => pointAt(Math.min(view.number + 1, $("map").children.length)),
   earlier: () => pointAt(Math.max(view.number - 1, 1)),
@@ -149,7 +159,7 @@ document.addEventListener("keydown", (event) => {
   else if (key === "Enter") $("go")?.focus();
   else if (key === "Escape" && event.target === $("go")) event.target.blur();
   else if (key in STEPS && $("map")) actions[STEPS[key]]();
-  else if (key in SCROLLS) $("text").scrollBy({ top: SCROLLS[key] * $("text").clientHeight });
+  else if (key in SCROLLS) (event.target === $("side") ? $("side") : $("text")).scrollBy({ top: SCROLLS[key] * $("text").clientHeight });
   else return;
   event.preventDefault();
 });

@@ -14,13 +14,11 @@ class Stop(NamedTuple):
 def tour(votes: Sequence[int], ballots: int, picks: int, reference: Sequence[int]) -> list[Stop]:
     """Visit the most picked sentences, then those that split the class, then the reference's.
 
-    A sentence splits the class if each side has a fifth of it, and most of all at a half. One of
-    the most picked comes again only if no other does.
+    A sentence splits the class if each side has a fifth of it, and most of all at a half.
     """
     voted = sorted((at for at, count in enumerate(votes) if count), key=lambda at: -votes[at])
     picked = voted[: min(max(picks, FEWEST_PICKED), MOST_PICKED)]
     splitting = [at for at in voted if ballots <= 5 * votes[at] <= 4 * ballots]
     splitting.sort(key=lambda at: abs(2 * votes[at] - ballots))
-    disputed = [at for at in splitting if at not in picked] or splitting[:1]
-    kinds = {"picked": picked, "disputed": disputed[:MOST_DISPUTED], "reference": reference}
+    kinds = {"picked": picked, "disputed": splitting[:MOST_DISPUTED], "reference": reference}
     return [Stop(kind, at) for kind, positions in kinds.items() for at in positions]

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import assert_accessible, give_number, pick
@@ -49,7 +50,7 @@ def prepare(teacher, study):
     teacher.get_by_role("button", name="Save", exact=True).click()
     expect(teacher.locator(".messages")).to_contain_text("“Ferry” is saved")
     teacher.goto(f"{study.url}rounds/")
-    teacher.get_by_role("button", name="Close", exact=True).click()
+    teacher.get_by_role("table").get_by_role("button", name="Close voting").click()
     expect(teacher.locator(".messages")).to_contain_text("is closed")
 
 
@@ -64,7 +65,7 @@ def discuss(teacher):
     assert_accessible(teacher, "Bridge")
     for key, number, said in [
         ("ArrowRight", "3", "2 of 2 picked it"),
-        ("d", "1", "Most disputed 1/1"),
+        ("d", "1", "Most disputed 1/2"),
         ("PageDown", "3", "Reference 1/2"),
         (" ", "8", "The <b>decision</b>"),
         ("j", "9", "Not in the reference"),
@@ -79,6 +80,7 @@ def discuss(teacher):
     expect(teacher.locator("#whole .of-model small")).to_have_count(2)
 
 
+@pytest.mark.sqlite
 def test_two_groups_go_through_a_lesson_and_homework_to_the_credit_sheet(
     new_study, open_page, researcher
 ):
