@@ -57,7 +57,7 @@ def _rename(request: HttpRequest, group: Group) -> None:
     confirm(
         request,
         _("Rename the group “%(name)s”") % {"name": former},
-        button=_("Rename"),
+        button=_("Change the name"),
         fields={"change": "rename"},
         form=form,
         destroys=False,
@@ -84,6 +84,7 @@ def _replace_code(request: HttpRequest, group: Group) -> None:
 
 
 def _delete(request: HttpRequest, group: Group) -> None:
+    rounds = list(group.rounds.all())
     confirm(
         request,
         _("Delete the group “%(name)s”?") % {"name": group},
@@ -92,6 +93,10 @@ def _delete(request: HttpRequest, group: Group) -> None:
             "link will admit nobody new."
         )
         % {"count": group.annotators.count()},
+        _("These rounds lose it, and are for nobody if they have no other group:")
+        if rounds
+        else "",
+        names=rounds,
         button=_("Delete"),
         fields={"change": "delete"},
     )

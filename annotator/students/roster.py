@@ -15,6 +15,7 @@ from annotator.students.roster_reading import EMAIL, Line, read_sheet
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import as_typed
 
+VALUE_LENGTH = 1000  # as in a corpus file
 Listed = tuple[str, str]  # a number and a name
 
 
@@ -101,6 +102,8 @@ def find_faults(lines: Sequence[Line]) -> list[Line]:
             line.fault = other.fault = _("A student can be in only one group.")
         elif len(line.group) > NAME_LENGTH:
             line.fault = _("A group's name needs 1 to 100 characters.")
+        elif any(len(value) > VALUE_LENGTH for value in line.attributes.values()):
+            line.fault = _("A kept cell can hold %(most)d characters.") % {"most": VALUE_LENGTH}
         elif line.email and not EMAIL.fullmatch(line.email):
             line.fault = _("This is not an e-mail address: %(cell)s") % {"cell": line.email[:100]}
     return [line for line in lines if line.fault]

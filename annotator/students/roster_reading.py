@@ -81,7 +81,7 @@ class Sheet:
         kept: dict[str, int] = {}
         for at, (header, meaning) in enumerate(zip(self.headers, self.meanings, strict=True)):
             if meaning == "keep":
-                name = header[:90]
+                name = header[:90].strip()
                 is_free = name not in ("", "group", *kept)
                 kept[name if is_free else f"{name or 'column'} {at + 1}"] = at
         return kept

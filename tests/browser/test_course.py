@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -85,7 +86,7 @@ def test_two_groups_go_through_a_lesson_and_homework_to_the_credit_sheet(
     new_study, open_page, researcher
 ):
     study = new_study([make_text(seed=n, title=title) for n, title in enumerate(TITLES)])
-    teacher = study.open("students/", viewport={"width": 1280, "height": 720})
+    teacher = study.open("students/", reduced_motion="reduce")
     prepare(teacher, study)
     teacher.goto(f"{study.url}groups/")
     monday, tuesday = teacher.locator(".cards code").all_text_contents()
@@ -124,19 +125,21 @@ def test_two_groups_go_through_a_lesson_and_homework_to_the_credit_sheet(
         teacher.get_by_label(title).check()
     teacher.get_by_role("button", name="Save").click()
     expect(teacher.locator(".messages")).to_contain_text("is saved")
-    for phone in (two, three):
+    for phone, picks in [(two, (0, 5)), (three, (5, 6))]:
         expect(phone.locator("#revealed article")).to_be_visible()
         expect(phone.locator(".settling")).to_have_count(0)
         phone.click("#go-on")
-        answer(phone, "Ferry", *((0, 5) if phone is two else (5, 6)))
-    answer(two, "Market", 1, 2)
+        for _text in range(2):  # in either order
+            heading = phone.get_by_role("heading", level=1)
+            expect(heading).to_have_text(re.compile("Ferry|Market"))
+            answer(phone, heading.inner_text(), *picks)
 
     content = researcher.get(f"{study.url}students/credit.csv").content.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(content)))
     expected = {
         "student": ["1001", "1002", "2001", "2002"],
         "group": ["Monday", "Monday", "Tuesday", "Tuesday"],
-        "ballots": ["2", "3", "2", "0"],
+        "ballots": ["2", "3", "3", "0"],
         "match": ["100.0", "75.0", "25.0", ""],
         "Bridge (Monday): ballots": ["1", "1", "", ""],
         "Bridge (Monday): match": ["100.0", "50.0", "", ""],
@@ -145,7 +148,7 @@ def test_two_groups_go_through_a_lesson_and_homework_to_the_credit_sheet(
         "Orchard (Monday): ballots": ["1", "0", "", ""],
         "Bridge (Tuesday): ballots": ["", "", "1", "0"],
         "Bridge (Tuesday): match": ["", "", "0.0", ""],
-        "Homework 1: ballots": ["0", "2", "1", "0"],
+        "Homework 1: ballots": ["0", "2", "2", "0"],
         "Homework 1: match": ["", "100.0", "50.0", ""],
         "Homework 1: opening": ["", "50.0", "50.0", ""],
     }

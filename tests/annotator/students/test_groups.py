@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.models import Annotator, Group
+from annotator.rounds import changes
 from annotator.students.groups import move
 from annotator.students.roster import add_to_roster
 from tests.annotator import pressing
@@ -86,6 +87,26 @@ def test_the_api_makes_renames_fills_and_deletes_a_group(study, staff):
     )
     assert send("delete", f"/groups/{group['id']}").status_code == 204
     assert (student.annotator.group, student.next().json()["done"]) == (None, 1)
+
+
+def test_a_group_is_renamed_recoded_and_deleted_on_its_page(study, signed_in):
+    signed_in.post(f"{PAGE}groups/add/", {"name": "Monday"})
+    group = study.groups.get()
+    student, page = Student(group), f"{PAGE}groups/{group.pk}/"
+    changes.start_lesson(study, study.texts.first(), [group])
+    renamed = pressing.agree(signed_in, signed_in.post(page, {"change": "rename"}), name="Friday")
+    assert student.annotator.group.name == "Friday"
+    pressing.undo(signed_in, renamed)
+    pressing.agree(signed_in, signed_in.post(page, {"change": "code"}))
+    assert (study.groups.get().name, student.next().status_code) == ("Monday", 200)
+    assert (
+        signed_in.post("/api/join", {"code": group.join_code}, "application/json").status_code
+        == 404
+    )
+    asked = signed_in.post(page, {"change": "delete"})
+    assert "These rounds lose it" in asked.text
+    pressing.agree(signed_in, asked)
+    assert not student.next().json()["in_lesson"]
 
 
 def fill(study, name, picks, answers):
