@@ -125,7 +125,7 @@ def _work(
 
 def _last(own: list[Done]) -> str | None:
     last = max((done.time for done in own), default=None)
-    return last and timezone.localtime(last).isoformat(" ", "seconds")
+    return timezone.localtime(last).isoformat(" ", "seconds") if last else None
 
 
 def _marks(prefix: str, work: list[list[Done]]) -> list[Column]:
