@@ -8,8 +8,11 @@ from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
 from annotator.errors import RefusalError
+from annotator.references.api import router as references
 from annotator.results.api import router as results
 from annotator.rounds.api import router as rounds
+from annotator.students.api import router as students
+from annotator.studies.copy_views import router as studies
 from annotator.summaries.api import router as summaries
 from annotator.texts.api import router as texts
 from annotator.voting.api import router as voting
@@ -32,7 +35,7 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("", workers)
-for router in (results, rounds, summaries, texts):
+for router in (references, results, rounds, students, studies, summaries, texts):
     api.add_router("/studies", router)
 
 

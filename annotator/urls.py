@@ -7,6 +7,7 @@ from annotator.accounts import urls as accounts
 from annotator.api import api
 from annotator.experiments import urls as experiments
 from annotator.pages import urls as pages
+from annotator.references import urls as references
 from annotator.results import urls as results
 from annotator.rounds import urls as rounds
 from annotator.server.views import health
@@ -16,7 +17,18 @@ from annotator.summaries import urls as summaries
 from annotator.texts import urls as texts
 from annotator.voting import urls as voting
 
-FEATURES = (experiments, pages, results, rounds, students, studies, summaries, texts, voting)
+FEATURES = (
+    experiments,
+    pages,
+    references,
+    results,
+    rounds,
+    students,
+    studies,
+    summaries,
+    texts,
+    voting,
+)
 
 urlpatterns = [
     *accounts.site,

@@ -11,8 +11,9 @@ let latest = 0;
 let pressedAt = -Infinity;
 let timer;
 
-function update(html) {
+export function update(html) {
   const page = new DOMParser().parseFromString(html, "text/html");
+  if (page.body.className !== document.body.className) return location.reload(); // as when a lesson starts
   const [focused, started] = [document.activeElement, document.querySelector("a[data-start]")];
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
@@ -21,9 +22,11 @@ function update(html) {
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // it was moved
   watchFigures();
   if (!started) document.querySelector("a[data-start]")?.click(); // a download has become ready
+  document.dispatchEvent(new Event("updated"));
+  return page;
 }
 
-async function poll(asked = false) {
+export async function poll(asked = false) {
   clearTimeout(timer);
   if (document.hidden) return;
   const turn = ++latest;
@@ -113,6 +116,8 @@ document.addEventListener("pick", ({ target, detail: { x, line } }) => {
   const place = Number.isInteger(x) ? { position: x } : { tenth: Math.ceil(10 * x) };
   const values = Object.entries({ genre: genres[line] ?? genres[0], ...place });
   const elsewhere = target.closest("[data-explore]")?.dataset.explore;
+  const group = new URLSearchParams(location.search).get("group");
+  if (group) values.push(["group", group]);
   if (elsewhere) return location.assign(`${elsewhere}?${new URLSearchParams(values)}#close-up`);
   document.activeElement.blur(); // a field in focus would keep its value
   choose(values);

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from summarizer.methods.registry import train
     from summarizer.runtime.checkpoints import at_checkpoints, checkpoint, counted, watching
     from summarizer.summary import DEFAULT_RATE, Rate, rank, select, summary_length
-    from summarizer.tables import Table, as_csv, one_line
+    from summarizer.tables import Table, as_csv, for_spreadsheet, one_line
     from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
     from summarizer.votes.counts import dov
 else:

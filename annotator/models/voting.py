@@ -32,6 +32,7 @@ class Annotator(models.Model):
     number = models.CharField(max_length=100, blank=True)
     number_key = models.CharField(max_length=100, blank=True)  # as typing is compared with it
     name = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
     # They had a device forget them, so their number can be claimed again.
     signed_out = models.BooleanField(default=False)
 

@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.messages import get_messages
+from django.db.models import Count, Max, Sum
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import get_conditional_response
@@ -19,7 +20,7 @@ from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import View, study_view
 from annotator.db.transactions import snapshot
-from annotator.models import Job, Queue, Study, Task
+from annotator.models import Job, Queue, Reference, Study, Task
 from annotator.pages.downloads import download
 from annotator.server.address import origin
 from annotator.tokens import digest
@@ -28,8 +29,11 @@ from annotator.workers.status import worker_trouble
 from summarizer import DEFAULT_RATE, Table, __version__
 
 
-def live_page(view: View) -> View:
-    """Wrap a view that takes a study, checking access and giving it a consistent snapshot."""
+def live_page(view: View, state: Callable[[HttpRequest, Study], object] | None = None) -> View:
+    """Wrap a view that takes a study, checking access and giving it a consistent snapshot.
+
+    `state` returns whatever else the page changes with.
+    """
 
     @study_view
     @require_safe
@@ -37,7 +41,7 @@ def live_page(view: View) -> View:
     @wraps(view)
     def page(request: HttpRequest, study: Study, **arguments: Any) -> HttpResponseBase:
         with snapshot():
-            etag = _etag(request, study)
+            etag = _etag(request, study, state and state(request, study))
             unchanged = get_conditional_response(request, etag=etag)
             response = unchanged or view(request, study, **arguments)
         response["ETag"] = etag
@@ -86,7 +90,7 @@ def percent_in(request: HttpRequest) -> int:
     return number_in(request, "rate", round(100 * DEFAULT_RATE), 1, 100)
 
 
-def _etag(request: HttpRequest, study: Study) -> str:
+def _etag(request: HttpRequest, study: Study, more: object) -> str:
     jobs, tasks = (
         Job.objects.filter(genre__study=study),
         study.tasks.filter(parent=None).order_by("pk"),
@@ -97,6 +101,9 @@ def _etag(request: HttpRequest, study: Study) -> str:
         (study.status, study.revision, origin(), worker_trouble()),
         study.annotators.exclude(token_digest=None).count(),
         list(study.voting_now.values_list("pk")),
+        list(study.groups.annotate(members=Sum("annotators__pk")).values_list("name", "members")),
+        Reference.objects.filter(text__study=study).aggregate(Count("pk"), Max("pk")),
+        more,
         list(jobs.order_by("pk").values_list("revision", "version", "error")),
         list(tasks.values_list("pk", "state", "percent")),
         tasks.filter(state=Task.State.WAITING).exists() and list(map(waiting, Queue)),

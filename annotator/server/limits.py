@@ -12,6 +12,7 @@ STAFF_LIMITS = {
     **dict.fromkeys(
         ("settings", "change-students", "change-texts", "export", "answer-import"), 1 * MB
     ),
+    **dict.fromkeys(("reference", "api:put_reference", "api:move_students"), 1 * MB),
     "roster": 10 * MB,  # a class list of 20,000 rows
     "api:request_summary": 25 * MB,
     # 100 MB of files, and the form around them

@@ -1,6 +1,9 @@
 """What can be done to texts, one or several: from their list, or from a text's own page."""
 
+from functools import partial
+
 from django import forms
+from django.contrib import messages
 from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -163,7 +166,7 @@ def _delete(request: HttpRequest, study: Study, texts: QuerySet[Text]) -> None:
 
 def _undo_edits(request: HttpRequest, study: Study) -> None:
     edits = posted_ids(request, "edit")
-    if undone := editing.undo(study.all_texts, edits):
+    if undone := editing.undo(study.all_texts, edits, partial(messages.error, request)):
         report(request, ngettext("The edit is undone.", "The edits are undone.", undone))
     if left := len(edits) - undone:
         message = _("Texts left as they are, since they have changed or have ballots: %(count)d.")

@@ -97,7 +97,7 @@ def claim_number(annotator: Annotator, *, number: str) -> None:
             return
         annotator.number, annotator.number_key = listed.number, listed.number_key
         annotator.name, annotator.excluded = listed.name, annotator.excluded or listed.excluded
-        annotator.group_id = group_id
+        annotator.group_id, annotator.email = group_id, listed.email
         annotator.attributes = annotator.attributes | listed.attributes
         _carry_viewings(listed, annotator)
         lapse(listed.leases.all())

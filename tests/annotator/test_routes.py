@@ -92,6 +92,21 @@ ROUTES = {
     "GET study/students/voters/": TEAM,
     "GET study/students/credit.xlsx": TEAM,
     "GET study/students/credit.csv": TEAM,
+    "GET study/students/moodle.csv": TEAM,
+    "GET study/groups/": TEAM,
+    "POST study/groups/add/": TEAM,
+    "POST study/groups/<group_id>/": TEAM,
+    "GET study/texts/<text_id>/reference/": TEAM,
+    "POST study/texts/<text_id>/reference/remove/": TEAM,
+    "POST study/copy/": TEAM,
+    "GET api/study/groups": TEAM,
+    "PATCH api/study/groups/<group_id>": TEAM,
+    "GET api/study/students": TEAM,
+    "POST api/study/students/move": TEAM,
+    "GET api/study/credit": TEAM,
+    "GET api/study/texts/<text_id>/votes": TEAM,
+    "PUT api/study/texts/<text_id>/reference": TEAM,
+    "POST api/study/copies": TEAM,
     "GET study/students/<student_id>/": TEAM,
     "POST study/students/<student_id>/reset/": TEAM,
     "POST study/ballots/<ballot_id>/change/": TEAM,
@@ -159,6 +174,7 @@ def world(study, make_study):
         "ballot_id": Ballot.objects.get().pk,
         "round_id": study.rounds.create(kind="homework").pk,
         "index": 0,
+        "group_id": study.groups.create(name="Monday").pk,
         "imports": request_import(study, [Source("", b"One.")], ReadOptions()).pk,
         "experiments": request_experiment(study, {}).pk,
         "summaries": request_summary(study, {"text": "One."}, genre="", method="mc").pk,
@@ -185,6 +201,7 @@ def is_served(world, route, role, *, by_token, study="class"):
         client.force_login(world.users[role])
     body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
     body |= {"text": " ", "number": ""}
+    body |= {"name": "another", "students": [], "group": None}
     sending = method != "GET" and path.startswith("/api/")
     body = {} if "/rounds" in path else body  # which refuse keys that they do not know
     with transaction.atomic():
