@@ -36,7 +36,7 @@ if TYPE_CHECKING:
         select,
         summary_length,
     )
-    from summarizer.tables import Table, as_csv, one_line
+    from summarizer.tables import Table, as_csv, for_spreadsheet, one_line
     from summarizer.text import (
         GROUP,
         OPTIONAL_KEYS,
