@@ -21,6 +21,7 @@ from annotator.voting import urls as voting
 FEATURES = (
     experiments,
     pages,
+    participants,
     references,
     results,
     rounds,
@@ -37,7 +38,6 @@ urlpatterns = [
     *voting.site,
     *participants.site,
     path("studies/<str:name>/", include([route for urls in FEATURES for route in urls.study])),
-    path("studies/<str:name>/", include(participants.study)),
     path("language/", set_language, name="language"),
     path("healthz", health, name="health"),
     path("api/", api.urls),

@@ -5,9 +5,8 @@ from collections import defaultdict
 from django.db.models import Exists, OuterRef
 
 from annotator.models import Annotator, Answers, Ballot, Study
+from annotator.models.groups import FEWEST_VOTERS
 from summarizer import GROUP
-
-FEWEST_ALIKE = 5
 
 Attributes = dict[str, str]
 
@@ -49,11 +48,11 @@ def _common(people: dict[str, Attributes]) -> dict[str, Attributes]:
     alike = defaultdict(list)
     for key in sorted(people):  # keys are random, so nobody can tell whose is left out
         alike[frozenset(people[key].items())].append(key)
-    kept = sorted((keys for keys in alike.values() if len(keys) >= FEWEST_ALIKE), key=len)
+    kept = sorted((keys for keys in alike.values() if len(keys) >= FEWEST_VOTERS), key=len)
     rare = len(people) - sum(map(len, kept))
-    if kept and 0 < rare < FEWEST_ALIKE:
-        lacking = FEWEST_ALIKE - rare
-        if len(kept[-1]) - lacking >= FEWEST_ALIKE:
+    if kept and 0 < rare < FEWEST_VOTERS:
+        lacking = FEWEST_VOTERS - rare
+        if len(kept[-1]) - lacking >= FEWEST_VOTERS:
             del kept[-1][:lacking]
         else:
             del kept[0]

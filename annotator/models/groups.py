@@ -4,7 +4,7 @@ from django.db import models
 
 from annotator.models.studies import Study, new_join_code
 
-FEWEST_VOTERS = 5  # who agreed, for ballots to be shown apart where consent is asked
+FEWEST_VOTERS = 5  # for their ballots to be shown apart where consent is asked
 
 
 class Group(models.Model):

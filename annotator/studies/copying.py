@@ -31,7 +31,13 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
     with writing():
         if Study.objects.filter(name=name).exists():
             raise RefusalError(_("Another study has this name."), HTTPStatus.CONFLICT)
-        fresh = {"state": Study.State.DRAFT, "closes_at": None, "accepts_joins": True}
+        fresh: dict[str, Any] = {
+            "state": Study.State.DRAFT,
+            "closes_at": None,
+            "accepts_joins": True,
+        }
+        # Those who finished the original know its completion code.
+        fresh["procedure"] = {k: v for k, v in study.procedure.items() if "completion" not in k}
         copy = _like(study, name=name, owner_id=owner.pk, simulated=False, **fresh)
         copy.save()
     try:

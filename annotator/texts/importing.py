@@ -225,8 +225,6 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
             _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
         store_rounds(study, [text for text in plan.texts if text.id not in plan.replaced])
-        for link in Round.texts.through.objects.filter(text__in=replaced).select_related("text"):
-            link.round.texts.add(study.all_texts.get(key=link.text.key))
         if plan.texts or gaining:
             recount(study.annotators.filter(Q(excluded=True) | Q(pk__in=students)))
         mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))

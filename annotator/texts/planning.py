@@ -87,6 +87,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         changed = bare(text) != bare(stored) and not _is_source_of(row, text)
         if changed and overwrite and row.pk not in frozen:
             plan.replaced[row.key], incoming[row.key] = row, inherit(text, stored)
+            faults += _losses(stored, incoming[row.key])
             continue
         del incoming[row.key]
         if changed and overwrite:
@@ -118,6 +119,18 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         more = [_("… and %(count)s more.") % {"count": count}] if count > 0 else []
         raise RefusalError("\n".join([*faults[:MAX_FAULTS], *more, _("Nothing was imported.")]))
     return plan
+
+
+def _losses(stored: summarizer.Text, new: summarizer.Text) -> list[str]:
+    """Refuse a replacement that would take a reference or a system's scores with it."""
+    has, had = (bool(text.reference or text.reference_notes) for text in (new, stored))
+    if has >= had and new.system_scores.keys() >= stored.system_scores.keys():
+        return []
+    fault = _(
+        'The text "%(id)s" has a reference or outside scores for its present sentences. '
+        "Remove those first, or give the new version another id."
+    )
+    return [fault % {"id": stored.id}]
 
 
 def _is_source_of(row: Text, text: summarizer.Text) -> bool:

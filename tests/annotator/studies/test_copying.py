@@ -72,6 +72,12 @@ def test_the_api_copies_once_and_the_copy_is_ranked(study, staff):
     assert staff.get("/api/studies/next/dov").json()["general"]["current"]
 
 
+def test_a_copy_does_not_reuse_the_completion_code(make_study, admin_user):
+    ending = {"completion_code": "C0DE", "completion_link": "https://example.org/done?cc=C0DE"}
+    study = make_study(voted_texts(1), procedure={"paid": True, **ending})
+    assert copying.copy_study(study, "next", admin_user).procedure == {"paid": True}
+
+
 def test_a_copy_that_fails_leaves_nothing(study, admin_user, monkeypatch):
     monkeypatch.setattr(copying, "_copy_rounds", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Ranking, Reference
 from annotator.models.attributes import load_attributes
 from annotator.texts.importing import import_texts
@@ -61,6 +62,15 @@ def test_a_text_that_is_replaced_for_its_title_keeps_its_reference(make_study):
     study = make_study([replace(make_text(), reference=[1])])
     import_texts(study, [replace(make_text(), title="New")], same_id="replace")
     assert Reference.objects.get().positions == [1]
+
+
+@pytest.mark.parametrize("beside", [{"reference": [1]}, {"system_scores": {"mine": [0.0] * 12}}])
+def test_replacing_a_texts_sentences_cannot_lose_what_is_stored_beside_it(make_study, beside):
+    text = replace(make_text(12), **beside)
+    study = make_study([text])
+    with pytest.raises(RefusalError, match="has a reference or outside scores"):
+        import_texts(study, [replace(make_text(12, seed=5), id=text.id)], same_id="replace")
+    assert stored(study) == [text]
 
 
 def test_a_file_cannot_describe_a_student(study):
