@@ -8,7 +8,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from summarizer.messages import _
 
@@ -51,6 +51,16 @@ NARROW_COLUMN, WIDE_COLUMN = 6, 12
 MIN_GAP, MAX_GAP = 0.5, 1.5
 ROW_CHARACTERS = 300  # a longer first cell goes on in another row, as a row cannot be broken
 FLOATS_AT_ONCE = 16  # LaTeX fails if too many wait for a page
+PLOT_ROWS, PLOT_LABELS = 28, 38  # rows in a figure, and its labels' share of the line in percent
+
+
+class Interval(NamedTuple):
+    """A row of a figure. One without a value is a heading."""
+
+    label: str
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
 
 
 def floats(
@@ -77,6 +87,50 @@ def floats(
             r"\end{table}",
         ]
         yield "\n".join(lines)
+
+
+def interval_floats(caption: str, rows: Sequence[Interval], notes: Line) -> Iterator[str]:
+    """Draw each value as a dot on its interval, in LaTeX's own picture environment."""
+    figures = [0.0, *(number for row in rows for number in row[1:] if number is not None)]
+    span = max(max(figures) - min(figures), 0.01)
+    power = 10.0 ** math.floor(math.log10(span / 5))
+    step = next(power * times for times in (1, 2, 5, 10) if power * times >= span / 5)
+    first = math.floor(min(figures) / step)
+    ticks = [n * step for n in range(first, max(math.ceil(max(figures) / step), first + 1) + 1)]
+
+    def x(value: float) -> float:
+        return PLOT_LABELS + 3 + (92 - PLOT_LABELS) * (value - ticks[0]) / (ticks[-1] - ticks[0])
+
+    for page in _batches(rows, lambda _row: 1, PLOT_ROWS) if rows else ():
+        height = 3.2 * len(page)
+        lines = [
+            *(r"\begin{figure}", r"\centering\footnotesize\setlength{\unitlength}{0.01\linewidth}"),
+            rf"\begin{{picture}}(99,{height + 6:.1f})(0,-5)",
+            rf"\put({x(ticks[0]):.2f},0){{\line(1,0){{{x(ticks[-1]) - x(ticks[0]):.2f}}}}}",
+            rf"\put({x(0):.2f},0){{\line(0,1){{{height:.1f}}}}}",
+            *(rf"\put({x(tick):.2f},0){{\line(0,-1){{1}}}}" for tick in ticks),
+            *(rf"\put({x(tick):.2f},-3){{\makebox(0,0){{${tick:zg}$}}}}" for tick in ticks),
+        ]
+        for number, (label, value, low, high) in enumerate(page):
+            y, name = f"{height - 3.2 * number - 1:.1f}", _shortened(label).translate(ESCAPES)
+            name = rf"\textbf{{{name}}}" if value is None else name
+            lines.append(rf"\put({PLOT_LABELS},{y}){{\makebox(0,0)[r]{{{name}}}}}")
+            if value is not None:
+                lines.append(rf"\put({x(value):.2f},{y}){{\circle*{{1.2}}}}")
+            if low is not None and high is not None:
+                lines.append(rf"\put({x(low):.2f},{y}){{\line(1,0){{{x(high) - x(low):.2f}}}}}")
+        said = _escape(" ".join([f"{caption}.", *notes]), PAGE_WIDTH / 2)
+        yield "\n".join([*lines, r"\end{picture}", rf"\caption{{{said}}}", r"\end{figure}"])
+
+
+def _shortened(label: str) -> str:
+    """Cut a long label in the middle, since a pair's second name ends it."""
+    room, kept = PAGE_WIDTH * PLOT_LABELS / 100, min(len(label), 60) // 2
+    short = label
+    while _width(short) > room:
+        kept -= 1
+        short = f"{label[:kept]}...{label[-kept:]}"
+    return short
 
 
 def join_floats(floats: Iterable[str]) -> str:

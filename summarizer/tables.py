@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tabulate import tabulate
 
-from summarizer.latex import floats, join_floats
+from summarizer.latex import Interval, floats, interval_floats, join_floats
+from summarizer.messages import _
 
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 # A formula behind apostrophes gets one more too, so that taking one off is always right.
@@ -57,6 +58,7 @@ class Table:
     cautions: Sequence[str] = ()
     legend: Sequence[str] = ()  # only in LaTeX
     intervals: Collection[int] = ()  # the columns that hold an interval for the column before
+    plot: Mapping[str, Sequence[Interval]] = field(default_factory=dict)  # a figure, in LaTeX
 
     @property
     def all_notes(self) -> list[str]:
@@ -96,4 +98,11 @@ def as_latex(tables: Iterable[Table]) -> str:
         lines = [[*table.all_notes, *table.legend], table.header, *table.rows]
         notes, header, *rows = (list(map(one_line, line)) for line in lines)
         written += floats(one_line(table.title), header, rows, notes, table.intervals)
+        plotted = [
+            row._replace(label=one_line(row.label))
+            for heading, rows in table.plot.items()
+            for row in [Interval(heading), *rows]
+        ]
+        caption = _("%(title)s; differences with their intervals (95%%)") % {"title": table.title}
+        written += interval_floats(one_line(caption), plotted, list(map(one_line, table.cautions)))
     return join_floats(written)

@@ -19,9 +19,8 @@ def stored_results(experiment: Task) -> Results:
 
 def experiment_cautions(experiment: Task) -> list[str]:
     is_outdated = experiment.result and experiment.revision != experiment.study.revision
-    return (
-        [_("The votes or texts have changed since this experiment was run.")] if is_outdated else []
-    )
+    outdated = _("The votes, texts or systems have changed since this experiment was run.")
+    return [outdated] if is_outdated else []
 
 
 def lay_out(experiment: Task) -> dict[str, Any]:
@@ -36,12 +35,16 @@ def lay_out(experiment: Task) -> dict[str, Any]:
         plots = [figures.learning_figure(genre, budget) for budget in genre.curves]
         if PRECISION in genre.measures:
             plots.insert(0, figures.precision_figure(genre, results.settings))
+        if any(measure in genre.comparisons for measure in genre.main_measures(results.settings)):
+            plots.append(figures.difference_figure(results, genre))
+        tables = evaluation.genre_tables(results, genre)
         own = zip(tree_names, trees.get(genre.genre or "", []), strict=False)
         sections.append(
             {
                 "name": genre.name,
                 "figures": plots,
-                "tables": evaluation.genre_tables(results, genre),
+                "tables": {key: table for key, table in tables.items() if table.is_main},
+                "more": {key: table for key, table in tables.items() if not table.is_main},
                 "trees": [(name, t, figures.tree_figure(t, genre.name, name)) for name, t in own],
             }
         )
@@ -49,6 +52,7 @@ def lay_out(experiment: Task) -> dict[str, Any]:
         "settings": settings,
         "corpus": evaluation.corpus_table(results),
         "sections": [section for section in sections if section["tables"]],
+        "transfer": evaluation.transfer_tables(results),
         "legend": evaluation.legend(),
         "made_by": evaluation.made_by(results),
     }

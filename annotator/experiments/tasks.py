@@ -1,4 +1,7 @@
-"""An experiment runs twice: to split itself into pieces, and at the end to combine them."""
+"""Experiments, and the reading of outside systems' files.
+
+An experiment runs twice: to split itself into pieces, and at the end to combine them.
+"""
 
 import json
 from dataclasses import asdict
@@ -8,8 +11,9 @@ from functools import lru_cache
 import summarizer
 from annotator.db.transactions import batches, snapshot, writing
 from annotator.errors import RefusalError
+from annotator.experiments.systems import import_system
 from annotator.models import Changes, Task
-from annotator.models.corpus import load_texts
+from annotator.models.corpus import load_whole_texts
 from annotator.workers import claims, files
 from annotator.workers.app import celery_task
 from summarizer import evaluation
@@ -26,6 +30,11 @@ def run_experiment(task_id: int) -> None:
 @celery_task(Task.Kind.PIECE)
 def run_piece(task_id: int) -> None:
     claims.run(Task, task_id, _run_piece)
+
+
+@celery_task(Task.Kind.SYSTEM)
+def read_system(task_id: int) -> None:
+    claims.run(Task, task_id, import_system)
 
 
 def _split_or_combine(task: Task) -> Changes:
@@ -49,7 +58,7 @@ def _save_corpus(task: Task) -> None:
     """Keep the study as it stands, so that every piece sees the same votes."""
     with snapshot():
         task.revision = task.study.revision
-        texts = [text for _row, text in load_texts(task.study.texts.all())]
+        texts = [text for _row, text in load_whole_texts(task.study.texts.all())]
     files.store_output(task, (line.encode() for line in corpus_lines(texts)))
     with writing():
         task.save(update_fields=["revision"])

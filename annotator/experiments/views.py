@@ -18,19 +18,24 @@ STYLES = {"csv": "csv", "tex": "latex", "json": "json"}  # by a download's exten
 @require_http_methods(["GET", "POST"])
 def experiments_page(request: HttpRequest, study: Study) -> HttpResponse:
     """The address holds the form's settings, so that a reload or a link keeps them."""
-    form = ExperimentForm(request.POST or (request.GET if "seed" in request.GET else None))
+    form = ExperimentForm(study, request.POST or (request.GET if "seed" in request.GET else None))
     if request.method == "POST" and form.is_valid():
         return redirect("experiment", study.name, request_experiment(study, form.settings()).pk)
     tasks = study.tasks.filter(kind=Task.Kind.EXPERIMENT).defer("result").order_by("-pk")
     experiments = [(task, Settings(**task.request).describe()) for task in tasks]
-    context = {"study": study, "form": form, "experiments": experiments, "revision": study.revision}
+    context = {
+        "study": study,
+        "form": form,
+        "experiments": experiments,
+        "revision": study.revision,
+    }
     return respond(request, "experiments/experiments.html", context)
 
 
 @study_view
 @require_safe
 def estimate(request: HttpRequest, study: Study) -> HttpResponse:
-    form = ExperimentForm(request.GET)
+    form = ExperimentForm(study, request.GET)
     duration = describe_duration(study, form.settings()) if form.is_valid() else ""
     return HttpResponse(duration, "text/plain; charset=utf-8")
 
@@ -51,17 +56,17 @@ def experiment_page(request: HttpRequest, study: Study, task_id: int) -> HttpRes
 
 
 def _download(task: Task, wanted: str) -> HttpResponse:
-    """Answer with one table by its key, or with "all", as the `evaluate` command writes them."""
+    """Answer with one table by its key, the "main" ones or "all", as `evaluate` writes them."""
     key, _dot, extension = wanted.rpartition(".")
     if not task.result or extension not in STYLES:
         raise Http404
     tables = all_tables(results := stored_results(task))
-    if key != "all" and key not in tables:
+    if key not in ("main", "all", *tables):
         raise Http404
     content = format_results(
         results,
         STYLES[extension],
-        tables=None if key == "all" else [tables[key]],
+        tables=[tables.get(key, key)],
         cautions=[*study_cautions(task.study), *experiment_cautions(task)],
     )
     return download(f"{task.study.name}-experiment-{task.pk}-{wanted}", f"{content}\n")

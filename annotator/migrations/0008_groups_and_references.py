@@ -1,7 +1,8 @@
-import annotator.models.fields
-import annotator.models.studies
 import django.db.models.deletion
 from django.db import migrations, models
+
+import annotator.models.fields
+import annotator.models.studies
 
 
 class Migration(migrations.Migration):

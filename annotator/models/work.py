@@ -73,6 +73,7 @@ class Task(Work):
         SUMMARY = "summary"
         IMPORT = "import"
         ROSTER = "roster"  # reading a class list's file
+        SYSTEM = "system"  # reading an outside system's file
         EXPORT = "export"
         REPORT = "report"
 

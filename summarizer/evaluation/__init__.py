@@ -10,16 +10,29 @@ if TYPE_CHECKING:
     from summarizer.evaluation.crossfit import CrossFit, Scorer
     from summarizer.evaluation.experiment import Experiment, evaluate, example_trees
     from summarizer.evaluation.formats import FORMATS, format_results
-    from summarizer.evaluation.measures import PRECISION, vote_coverage
+    from summarizer.evaluation.measures import MEASURE_OPTIONS, PRECISION, vote_coverage
     from summarizer.evaluation.plan import estimate_seconds
     from summarizer.evaluation.results import Results
     from summarizer.evaluation.settings import (
         CURVES,
+        HUMAN,
+        LEAD,
         LEAVE_ONE_OUT,
+        REFERENCE,
         Settings,
         read_lambda,
         show_lambda,
     )
-    from summarizer.evaluation.tables import all_tables, corpus_table, genre_tables, legend, made_by
+    from summarizer.evaluation.systems import check_system, check_system_name, stored_scores
+    from summarizer.evaluation.tables import (
+        KINDS,
+        agreement_cells,
+        all_tables,
+        corpus_table,
+        genre_tables,
+        legend,
+        made_by,
+        transfer_tables,
+    )
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

@@ -27,9 +27,8 @@ class CrossFit:
 
     def model(self, fold: int, limit: Limit = NO_LIMIT) -> Model:
         """Train on the texts of the other folds, or on a sample of them."""
-        others = [text for text, own in zip(self.texts, self.folds, strict=True) if own != fold]
-        rng = random.Random(f"{self.options.get('seed')} {fold}")
-        return train(_sample(others, limit, rng), self.method, **self.options)
+        training = training_texts(self.texts, self.folds, fold, limit, self.options.get("seed"))
+        return train(training, self.method, **self.options)
 
     def predict(self, fold: int) -> list[Prediction] | None:
         """Predict a fold's texts, or return None if the other folds give no way to rank them."""
@@ -68,6 +67,13 @@ class Scorer:
             model = self._model if fold is None else crossfit.model(fold)
             scores.update(zip(indices, model.score_all([texts[i] for i in indices]), strict=True))
         return [scores[index] for index in range(len(texts))]
+
+
+def training_texts(
+    texts: Sequence[Text], folds: Sequence[int], fold: int, limit: Limit, seed: int | None
+) -> list[Text]:
+    others = [text for text, own in zip(texts, folds, strict=True) if own != fold]
+    return _sample(others, limit, random.Random(f"{seed} {fold}"))
 
 
 def make_folds(texts: Sequence[Text], folds: int | str) -> list[list[int]]:

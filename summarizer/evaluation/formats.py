@@ -7,7 +7,14 @@ from dataclasses import asdict
 from summarizer.errors import InputError
 from summarizer.evaluation.results import Results
 from summarizer.evaluation.settings import PAPER_RATES, Settings
-from summarizer.evaluation.tables import Record, ResultTable, all_tables, legend, made_by
+from summarizer.evaluation.tables import (
+    Record,
+    ResultTable,
+    choose_tables,
+    legend,
+    made_by,
+    text_records,
+)
 from summarizer.tables import as_csv, as_latex, for_markdown, one_line
 
 Tables = Sequence[ResultTable]
@@ -47,12 +54,17 @@ def _json(results: Results, tables: Tables, cautions: Sequence[str]) -> str:
 
 
 def _csv(results: Results, tables: Tables, cautions: Sequence[str]) -> str:
-    """Write a line for each figure."""
-    origin = provenance(results)
-    rows: list[Sequence[object]] = [[*Record._fields, "made_by", "notes"]]
+    """Write a line for each figure, and one for each text's value by the measures shown."""
+    origin, notes = provenance(results), dict[Record, str]()
     for table in tables:
-        notes = " ".join(table.with_cautions(cautions).all_notes)
-        rows += [[*record, origin, notes] for record in table.records]
+        said = " ".join(table.with_cautions(cautions).cautions)
+        notes |= dict.fromkeys(table.records, said)
+    shown = {record[:4]: said for record, said in notes.items()}
+    by_text = [
+        (record, shown[record[:4]]) for record in text_records(results) if record[:4] in shown
+    ]
+    rows: list[Sequence[object]] = [[*Record._fields, "made_by", "notes"]]
+    rows += [[*record, origin, said] for record, said in [*notes.items(), *by_text]]
     return as_csv(rows).removesuffix("\n")
 
 
@@ -69,10 +81,20 @@ def format_results(
     results: Results,
     style: str = "table",
     *,
-    tables: Tables | None = None,
+    tables: Sequence[str | ResultTable] = (),
     cautions: Sequence[str] = (),
 ) -> str:
-    """Write all of the results' tables, or some. JSON always holds the whole."""
+    """Write the main tables, or `tables`, such as ["precision"] or ["all"].
+
+    CSV holds them all unless some are chosen, and JSON always does.
+    """
     if style not in FORMATS:
         raise InputError(f"There is no format {style!r}; choose from {', '.join(FORMATS)}.")
-    return FORMATS[style](results, tables or list(all_tables(results).values()), cautions)
+    wanted = (
+        [tables] if isinstance(tables, str) else tables or ["all" if style == "csv" else "main"]
+    )
+    kinds = [table for table in wanted if isinstance(table, str)]
+    chosen = [table for table in wanted if not isinstance(table, str)]
+    return FORMATS[style](
+        results, chosen + (choose_tables(results, kinds) if kinds else []), cautions
+    )

@@ -1,57 +1,69 @@
-"""Measures of one text's scores, against its votes and its abstract."""
+"""The measures' names, and their formulas on one text's arrays."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from summarizer.evaluation.rouge import rouge
-from summarizer.methods.base import Scores
-from summarizer.methods.matching import match_abstract, reproduced
-from summarizer.summary import select
-from summarizer.text import Text
-from summarizer.votes.counts import labels, vote_counts
+from summarizer.messages import _, gettext_noop
 
-PRECISION, COVERAGE, REPRODUCED = "precision", "vote coverage", "reproduced"
+Floats = NDArray[np.float64]
+
+PRECISION, RECALL, F1, COVERAGE = "precision", "recall", "F1", "vote coverage"
+UTILITY, TAU, REPRODUCED = "relative utility", "Kendall's tau", "reproduced"
 ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-L")
-MEASURES = (PRECISION, COVERAGE, *ROUGES, REPRODUCED)
-
-# By measure: the text's weight in the mean over texts, then its value at each summary length.
-Measures = dict[str, list[float]]
+EXTRACT_ROUGES = ("ROUGE-1 of extracts", "ROUGE-2 of extracts", "ROUGE-L of extracts")
+LENGTHS = WORDS, CHARACTERS, WORD_SHARE = "words", "characters", "share of words"
 
 
-def vote_measures(
-    text: Text, scores: Scores, lengths: Sequence[int], min_votes: int | None
-) -> Measures:
-    if not text.ballots:
-        return {}
-    positives, votes = labels(text, min_votes), vote_counts(text)
-    return {
-        PRECISION: [1, *(precision(scores, positives, count) for count in lengths)],
-        COVERAGE: [1, *(vote_coverage(scores, votes, count) for count in lengths)],
-    }
+class Measure(NamedTuple):
+    option: str  # by which it is asked for
+    title: str
+    heading: str = ""  # of a column, if shorter
+    has_sizes: bool = True
+    digits: int = 3
 
 
-def abstract_measures(text: Text, scores: Scores, lengths: Sequence[int]) -> Measures:
-    """Measure by ROUGE's F scores, and by Kupiec's share of all abstract sentences reproduced."""
-    if not (matches := match_abstract(text)):
-        return {}
-    sentences, summaries = text.sentences, [select(scores, count=count) for count in lengths]
-    rouges = [rouge([sentences[p] for p in s], text.abstract, text.language) for s in summaries]
-    shares = [reproduced(matches, summary) / len(matches) for summary in summaries]
-    measures: Measures = {name: [1, *f] for name, *f in zip(ROUGES, *rouges, strict=True)}
-    return measures | {REPRODUCED: [len(matches), *shares]}
+MEASURES = {
+    PRECISION: Measure("precision", gettext_noop("precision")),
+    UTILITY: Measure(
+        "utility", gettext_noop("relative utility"), gettext_noop("utility"), has_sizes=False
+    ),
+    COVERAGE: Measure("coverage", gettext_noop("vote coverage")),
+    RECALL: Measure("recall", gettext_noop("recall")),
+    F1: Measure("f1", F1),
+    TAU: Measure("tau", gettext_noop("Kendall's tau"), "tau", has_sizes=False),
+    **{name: Measure(name.lower(), name) for name in ROUGES},
+    EXTRACT_ROUGES[0]: Measure("rouge-1", gettext_noop("ROUGE-1 of extracts")),
+    EXTRACT_ROUGES[1]: Measure("rouge-2", gettext_noop("ROUGE-2 of extracts")),
+    EXTRACT_ROUGES[2]: Measure("rouge-l", gettext_noop("ROUGE-L of extracts")),
+    REPRODUCED: Measure("reproduced", gettext_noop("abstract sentences reproduced")),
+    WORDS: Measure("length", gettext_noop("length in words"), gettext_noop("words"), digits=1),
+    CHARACTERS: Measure(
+        "length", gettext_noop("length in characters"), gettext_noop("characters"), digits=1
+    ),
+    WORD_SHARE: Measure("length", gettext_noop("share of the text's words")),
+}
+MEASURE_OPTIONS = list(dict.fromkeys(m.option for n, m in MEASURES.items() if n not in LENGTHS))
 
 
-def inclusion(scores: ArrayLike, count: int) -> NDArray[np.float64]:
-    """Return each sentence's chance of being among the best `count`, with ties broken at random.
+def measure_title(measure: str) -> str:
+    return _(MEASURES[measure].title)
 
-    Measures use this expectation, so that a method gains nothing from its tie-break.
+
+def inclusion(scores: ArrayLike, counts: ArrayLike) -> Floats:
+    """Return, for each count, each sentence's chance of being among so many best.
+
+    Ties are broken at random. Measures use this expectation, so that a method gains nothing from
+    its tie-break.
     """
-    values = np.asarray(scores, np.float64)
-    cut = np.sort(values)[-count]
-    above, tied = values > cut, values == cut
-    return np.asarray(above + tied * (count - above.sum()) / tied.sum())
+    values, wanted = np.asarray(scores, np.float64), np.asarray(counts)[..., None]
+    cuts = np.sort(values)[-wanted]
+    above, tied = values > cuts, values == cuts
+    left = wanted - above.sum(axis=-1, keepdims=True)
+    return np.asarray(above + tied * left / tied.sum(axis=-1, keepdims=True))
 
 
 def precision(scores: ArrayLike, labels: ArrayLike, count: int) -> float:
@@ -63,3 +75,26 @@ def vote_coverage(scores: ArrayLike, votes: ArrayLike, count: int) -> float:
     """Return the votes for the best `count` sentences, over the most that so many could have."""
     most = np.sort(votes)[-count:].sum()
     return float(inclusion(scores, count) @ np.asarray(votes) / most) if most else 1.0
+
+
+def most_votes(votes: Sequence[int], lengths: Sequence[int], budget: int) -> int:
+    """Return the most votes that sentences within a budget can hold: a knapsack, by votes."""
+    shortest = np.full(sum(votes) + 1, np.inf)  # the least length that holds so many
+    shortest[0] = 0
+    for own, length in zip(votes, lengths, strict=True):
+        if own:
+            shortest[own:] = np.minimum(shortest[own:], shortest[:-own] + length)
+    return int(np.flatnonzero(shortest <= budget)[-1])
+
+
+def kendall_tau(scores: ArrayLike, votes: ArrayLike) -> float:
+    """Return tau-b, or 0 if either is constant. Votes take few values, so no pair is visited."""
+    rows, columns = np.unique(scores, return_inverse=True)[1], np.asarray(votes)
+    width, count = int(columns.max()) + 1, len(rows)
+    table = np.bincount(rows * width + columns, minlength=(rows.max() + 1) * width)
+    table = table.reshape(-1, width)
+    lower = table.cumsum(axis=0) - table  # of a lower score, by their votes
+    up_to = lower.cumsum(axis=1)
+    balance = (table * ((up_to - lower) - (up_to[:, -1:] - up_to))).sum()
+    by_score, by_votes = (count**2 - int((table.sum(axis=a) ** 2).sum()) for a in (1, 0))
+    return float(2 * balance / math.sqrt(by_score * by_votes)) if by_score and by_votes else 0.0

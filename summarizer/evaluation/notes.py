@@ -16,6 +16,11 @@ WORDINGS = {
     "repeats": gettext_noop(
         "%(count)d of the texts repeat another's wording, which flatters trained methods."
     ),
+    "partial": gettext_noop(
+        "%(method)s covers %(covered)d of the %(texts)d texts. Its means are of those alone, so "
+        "go by its differences, which are paired on them."
+    ),
+    "no transfer": gettext_noop("Training across genres needs two, and a method that learns."),
     "unranked": gettext_noop(
         "%(method)s ranked nothing in %(blank)d of %(folds)d folds "
         "(a single leaf, or nothing to learn), and counts as a random pick there."

@@ -7,12 +7,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from typing import NamedTuple
 
-from summarizer.evaluation.measures import COVERAGE, PRECISION, REPRODUCED
+from summarizer.errors import InputError
+from summarizer.evaluation.measures import (
+    CHARACTERS,
+    LENGTHS,
+    MEASURE_OPTIONS,
+    MEASURES,
+    PRECISION,
+    WORDS,
+    measure_title,
+)
 from summarizer.evaluation.notes import SIMULATED
-from summarizer.evaluation.results import Estimate, GenreResults, Results, Row
-from summarizer.evaluation.settings import LEAD
+from summarizer.evaluation.results import Comparison, GenreResults, Results, Row, baseline
+from summarizer.evaluation.settings import HUMAN, LEAD, PAPER_RATES
+from summarizer.evaluation.statistics import Estimate
+from summarizer.latex import Interval
 from summarizer.messages import _
 from summarizer.tables import Table
+from summarizer.votes.agreement_intervals import agreement_intervals
+from summarizer.votes.tallies import Tallies
+
+# What `choose_tables` can be asked for
+KINDS = ("main", "all", "corpus", "tests", "curves", "transfer", *MEASURE_OPTIONS, "length")
 
 
 class Record(NamedTuple):
@@ -26,17 +42,23 @@ class Record(NamedTuple):
     value: float
     low: float | None = None
     high: float | None = None
+    against: str = ""
+    p: float | None = None
+    corrected_p: float | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ResultTable(Table):
+    kind: str
     records: Sequence[Record]
+    is_main: bool = False  # shown without being asked for by its kind
 
 
 def legend() -> str:
     return _(
-        "Brackets hold intervals (95%) from a bootstrap over texts. A star marks a difference from "
-        "the lead whose interval excludes 0; with many comparisons, some will by chance."
+        "Brackets hold uncorrected intervals (95%) from a bootstrap over texts. Each p is from a "
+        "paired permutation test, corrected by Holm's method for all of that measure's comparisons."
     )
 
 
@@ -49,7 +71,17 @@ def all_tables(results: Results) -> dict[str, ResultTable]:
     tables = {"corpus": corpus_table(results)}
     for genre in results.genres:
         tables |= genre_tables(results, genre)
-    return tables
+    return tables | transfer_tables(results)
+
+
+def choose_tables(results: Results, kinds: Sequence[str]) -> list[ResultTable]:
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise InputError(f"There is no table {unknown[0]!r}; choose from {', '.join(KINDS)}.")
+    tables = list(all_tables(results).values())
+    if absent := {*kinds} - {"all", *(table.kind for table in tables)}:
+        known = ", ".join(dict.fromkeys(table.kind for table in tables))
+        raise InputError(f"These results have no table of {min(absent)}; they have {known}.")
+    return [t for t in tables if {"all", t.kind, "main" * t.is_main} & {*kinds}]
 
 
 def corpus_table(results: Results) -> ResultTable:
@@ -57,63 +89,194 @@ def corpus_table(results: Results) -> ResultTable:
         *(_("genre"), _("texts"), _("left out"), _("sentences")),
         *(_("positives"), _("ballots"), _("voters"), _("abstracts")),
     ]
-    genres = results.genres
+    genres, statistics = results.genres, ("alpha", "kappa")
+    unjudged = [
+        f"{g.name}: {note}" for g in genres if not g.measures for note in g.translated_notes
+    ]
+    simulated = [str(SIMULATED)] if any(SIMULATED in g.coded_notes for g in genres) else []
     return ResultTable(
         _("Corpus"),
-        header,
-        [[genre.name, *map(str, astuple(genre.counts))] for genre in genres],
-        [f"{g.name}: {note}" for g in genres if not g.measures for note in g.translated_notes],
-        cautions=[str(SIMULATED)] if any(SIMULATED in g.coded_notes for g in genres) else [],
-        legend=[_settings(results)],
-        records=[
-            Record(genre.name, count, "", "", "", value)
+        [*header, *_with_intervals(statistics)],
+        [
+            [
+                genre.name,
+                *map(str, astuple(genre.counts)),
+                *(cell for name in statistics for cell in _value(genre.agreement.get(name))),
+            ]
             for genre in genres
-            for count, value in asdict(genre.counts).items()
+        ],
+        unjudged,
+        cautions=[*simulated, *unjudged],
+        legend=[_settings(results)],
+        intervals=[len(header) + 1, len(header) + 3],
+        kind="corpus",
+        is_main=bool(unjudged),
+        records=[
+            Record(genre.name, name, "", "", "", *figures)
+            for genre in genres
+            for name, figures in [
+                *((name, [count]) for name, count in asdict(genre.counts).items()),
+                *((name, astuple(found)) for name, found in genre.agreement.items()),
+            ]
         ],
     )
+
+
+def agreement_cells(tallies: Tallies) -> list[str]:
+    """Return α, its interval, κ and its interval, as a table shows them."""
+    found = [Estimate(*each) for each in agreement_intervals(tallies).values()]
+    return [cell for estimate in found for cell in _value(estimate)] or [""] * 4
 
 
 def genre_tables(results: Results, genre: GenreResults) -> dict[str, ResultTable]:
     """Return a genre's tables by key. Its notes stand under the first, and go with each."""
     number, notes = results.genres.index(genre), genre.translated_notes
-    tables = (table for make in GENRE_TABLES for table in make(results, genre))
+    tables = (table for make in GENRE_TABLES if genre.measures for table in make(results, genre))
     return {
         f"table-{number}-{index}": replace(
-            table,
+            _explained(results, table),
             title=f"{genre.name}: {table.title}",
             notes=[*table.notes, *(notes if index == 0 else [])],
             cautions=notes,
-            legend=[legend(), _settings(results)],
-            intervals=[n for n, name in enumerate(table.header) if name == _("interval")],
         )
         for index, table in enumerate(tables)
     }
 
 
-def _measure_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
-    titles = {
-        PRECISION: _("precision"),
-        COVERAGE: _("vote coverage"),
-        REPRODUCED: _("abstract sentences reproduced"),
+def transfer_tables(results: Results) -> dict[str, ResultTable]:
+    """Return tables with a row for each method and genre trained on, and a column for each test."""
+    tables, tested = {}, [genre for genre in results.genres if genre.transfer]
+    for measure in dict.fromkeys(genre.main_measures(results.settings)[0] for genre in tested):
+        genres = [genre for genre in tested if measure in genre.transfer]
+        found: dict[tuple[str, str], dict[str, Row]] = {}
+        for label in dict.fromkeys(label for genre in genres for label in genre.transfer[measure]):
+            for source in (genre.name for genre in results.genres if genre.genre):
+                cells = {
+                    g.name: row for g in genres if (row := _trained(g, measure, label, source))
+                }
+                found |= {(label, source): cells} if cells else {}
+        leads = {genre.name: genre.measures[measure][LEAD] for genre in genres}
+        named = {f"{label}, {source}": cells for (label, source), cells in found.items()}
+        table = ResultTable(
+            _("Across genres: %(measure)s") % {"measure": measure_title(measure)},
+            [_("method, trained on"), *_with_intervals(list(leads))],
+            [
+                [name, *(c for g in leads for c in _value(cells[g].mean if g in cells else None))]
+                for name, cells in (named | {LEAD: leads}).items()
+            ],
+            [_("A column is the genre tested. On its own genre a method is cross-validated.")],
+            cautions=[
+                f"{genre.name}: {note}" for genre in genres for note in genre.translated_notes
+            ],
+            kind="transfer",
+            is_main=True,
+            records=[
+                record
+                for (label, source), cells in found.items()
+                for name, row in cells.items()
+                for record in _records(results, row, name, measure, label, f"genre {source}")
+            ],
+        )
+        tables[f"transfer-{len(tables)}"] = _explained(results, table)
+    return tables
+
+
+def _trained(genre: GenreResults, measure: str, label: str, source: str) -> Row | None:
+    if source == genre.genre:
+        return genre.measures[measure].get(label)
+    return genre.transfer[measure].get(label, {}).get(source)
+
+
+def differences(results: Results, genre: GenreResults) -> dict[str, list[Interval]]:
+    """Return the tested differences by each main measure's title, for a figure."""
+    return {
+        measure_title(measure): [
+            Interval(f"{c.method} - {c.against}", *astuple(c.difference)) for c in tested
+        ]
+        for measure in genre.main_measures(results.settings)
+        if (tested := genre.comparisons.get(measure))
     }
-    for measure, rows in genre.measures.items():
+
+
+def _main_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
+    measures = genre.main_measures(results.settings)
+    length = CHARACTERS if results.settings.characters else WORDS
+    shown = [*([length] if length in genre.measures else []), *measures]
+    labels = dict.fromkeys(
+        label for measure in reversed(shown) for label in genre.measures[measure]
+    )
+    header, rows = [_("method")], [[label] for label in labels]
+    for measure in shown:
+        header += [_(MEASURES[measure].heading or MEASURES[measure].title)]
+        header += _test_header(results, genre, measure)
+        for cells in rows:
+            row = genre.measures[measure].get(cells[0])
+            cells += [_value(row and row.mean, MEASURES[measure].digits)[0]]
+            cells += _test_cells(results, genre, measure, cells[0])
+    human = _("Utility is relative utility, and human is each voter judged by the others.")
+    yield ResultTable(
+        _("results"),
+        header,
+        rows,
+        [_facts(results, genre), *[human] * (HUMAN in labels)],
+        plot=differences(results, genre),
+        kind="main",
+        is_main=True,
+        records=[
+            record for measure in shown for record in _measure_records(results, genre, measure)
+        ],
+    )
+
+
+def _facts(results: Results, genre: GenreResults) -> str:
+    facts = _("Texts: %(texts)d; left out: %(left_out)d; ballots: %(ballots)d.")
+    said = [facts % asdict(genre.counts)]
+    if genre.agreement:
+        found = {name: " ".join(_value(value)).strip() for name, value in genre.agreement.items()}
+        said.append(_("Krippendorff's alpha: %(alpha)s; Fleiss' kappa: %(kappa)s.") % found)
+    return " ".join(said)
+
+
+def _test_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
+    settings = results.settings
+    tested = [(m, c) for m in genre.main_measures(settings) for c in genre.comparisons.get(m, ())]
+    if tested:
         yield ResultTable(
-            titles.get(measure, measure),
-            [_("method"), *results.sizes, *_with_intervals([_("mean"), _("vs lead")])],
+            _("paired tests"),
+            [_("pair"), _("measure"), _("texts"), _("difference"), _("interval"), _("raw p"), "p"],
+            [
+                [
+                    *(f"{c.method} - {c.against}", measure_title(measure), str(c.texts)),
+                    *(*_value(c.difference, sign="+"), _p(c.p), _p(c.corrected_p)),
+                ]
+                for measure, c in tested
+            ],
+            kind="tests",
+            is_main=bool(settings.compare or settings.all_pairs),
+            records=[_test_record(genre, measure, comparison) for measure, comparison in tested],
+        )
+
+
+def _measure_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
+    own_sizes = results.sizes != [f"{100 * rate:g}%" for rate in PAPER_RATES]
+    first = genre.main_measures(results.settings)[0]
+    for measure, rows in genre.measures.items():
+        sizes, digits = results.sizes if rows[LEAD].sizes else [], MEASURES[measure].digits
+        yield ResultTable(
+            measure_title(measure),
+            [_("method"), *sizes, _("mean"), _("interval"), *_test_header(results, genre, measure)],
             [
                 [
                     label,
-                    *(f"{estimate.value:.3f}" for estimate in row.sizes),
-                    *_value(row.mean),
-                    *(["", ""] if label == LEAD else _difference(row.versus_lead)),
+                    *(_value(estimate, digits)[0] for estimate in row.sizes),
+                    *_value(row.mean, digits),
+                    *_test_cells(results, genre, measure, label),
                 ]
                 for label, row in rows.items()
             ],
-            records=[
-                record
-                for label, row in rows.items()
-                for record in _records(results, row, genre.name, measure, label, "all")
-            ],
+            kind=MEASURES[measure].option,
+            is_main=own_sizes and len(sizes) > 1 and measure == first,  # those sizes were asked for
+            records=list(_measure_records(results, genre, measure)),
         )
 
 
@@ -132,6 +295,8 @@ def _curve_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable
                 for label, points in methods.items()
             ],
             [f"lead: {whole[LEAD].mean.value:.3f}."],
+            kind="curves",
+            is_main=True,
             records=[
                 record
                 for label, points in methods.items()
@@ -141,29 +306,80 @@ def _curve_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable
         )
 
 
-GENRE_TABLES = (_measure_tables, _curve_tables)
+GENRE_TABLES = (_main_table, _test_table, _measure_tables, _curve_tables)
+
+
+def _explained(results: Results, table: ResultTable) -> ResultTable:
+    intervals = [n for n, name in enumerate(table.header) if name == _("interval")]
+    return replace(table, legend=[legend(), _settings(results)], intervals=intervals)
 
 
 def _with_intervals(names: Sequence[str]) -> list[str]:
     return [heading for name in names for heading in (name, _("interval"))]
 
 
-def _value(estimate: Estimate, sign: str = "") -> list[str]:
-    value, low, high = astuple(estimate)
-    return [f"{value:{sign}.3f}", "" if low is None else f"[{low:{sign}.3f}, {high:{sign}.3f}]"]
+def _test_header(results: Results, genre: GenreResults, measure: str) -> list[str]:
+    against = _("vs %(row)s") % {"row": baseline(genre.measures[measure], results.settings)}
+    return [] if measure in LENGTHS else [against, _("interval"), "p"]
 
 
-def _difference(estimate: Estimate) -> list[str]:
-    value, interval = _value(estimate, "+")
-    return [value + "*" * estimate.excludes_zero, interval]
+def _test_cells(results: Results, genre: GenreResults, measure: str, label: str) -> list[str]:
+    if measure in LENGTHS:
+        return []
+    rows = genre.measures[measure]
+    against = baseline(rows, results.settings)
+    for tested in genre.comparisons.get(measure, ()):
+        if (tested.method, tested.against) == (label, against):
+            return [*_value(tested.difference, sign="+"), _p(tested.corrected_p)]
+    is_untested = against == LEAD != label and label in rows
+    return [*_value(rows[label].versus_lead if is_untested else None, sign="+"), ""]
+
+
+def _value(estimate: Estimate | None, digits: int = 3, sign: str = "") -> list[str]:
+    if estimate is None:
+        return ["", ""]
+    value, low, high = estimate.value, estimate.low, estimate.high
+    interval = "" if low is None else f"[{low:z.{digits}f}, {high:z.{digits}f}]"
+    return [f"{value:{sign}z.{digits}f}", interval]
+
+
+def _p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _measure_records(results: Results, genre: GenreResults, measure: str) -> Iterator[Record]:
+    for label, row in genre.measures[measure].items():
+        yield from _records(results, row, genre.name, measure, label, "all")
+    for comparison in genre.comparisons.get(measure, ()):
+        yield _test_record(genre, measure, comparison)
+
+
+def text_records(results: Results) -> Iterator[Record]:
+    """Yield each text's mean over the sizes, by every measure and row."""
+    for genre in (genre for genre in results.genres if genre.genre is not None):
+        for measure, rows in genre.measures.items():
+            for label, row in rows.items():
+                for text, value in zip(genre.text_ids, row.texts, strict=True):
+                    if value is not None:
+                        yield Record(genre.name, measure, label, "all", "text", value, text=text)
 
 
 def _records(
     results: Results, row: Row, genre: str, measure: str, method: str, training: str
 ) -> Iterator[Record]:
-    sizes, estimates = [*results.sizes, "mean", "vs lead"], [*row.sizes, row.mean, row.versus_lead]
-    for size, found in zip(sizes, estimates, strict=True):
+    sizes = zip(results.sizes, row.sizes, strict=False)
+    for size, found in [*sizes, ("mean", row.mean), ("vs lead", row.versus_lead)]:
         yield Record(genre, measure, method, training, size, found.value, found.low, found.high)
+
+
+def _test_record(genre: GenreResults, measure: str, tested: Comparison) -> Record:
+    found = tested.difference
+    return Record(
+        *(genre.name, measure, tested.method, "all", "test", found.value, found.low, found.high),
+        against=tested.against,
+        p=tested.p,
+        corrected_p=tested.corrected_p,
+    )
 
 
 def _settings(results: Results) -> str:

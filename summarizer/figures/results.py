@@ -4,11 +4,28 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 
+import numpy as np
+
 from summarizer.c45.tree import Tree
 from summarizer.evaluation.measures import PRECISION
-from summarizer.evaluation.results import Estimate, GenreResults
-from summarizer.evaluation.settings import CEILING, LEAD, RANDOM, Settings
-from summarizer.figures.parts import COLOURS, GREY, Figure, axis, band, figure, label, line, titled
+from summarizer.evaluation.results import GenreResults, Results
+from summarizer.evaluation.settings import CEILING, LEAD, RANDOM, UNITS, Settings
+from summarizer.evaluation.statistics import Estimate
+from summarizer.evaluation.tables import differences
+from summarizer.figures.parts import (
+    COLOURS,
+    GREY,
+    SYMBOLS,
+    Figure,
+    axis,
+    band,
+    colour,
+    figure,
+    label,
+    line,
+    numbers,
+    titled,
+)
 from summarizer.messages import _
 from summarizer.methods.registry import METHODS
 
@@ -21,14 +38,61 @@ TREE_ROWS = 80
 
 def precision_figure(genre: GenreResults, settings: Settings) -> Figure:
     """Plot each method's precision against the summary's size, with 95% bands."""
-    sizes = settings.counts or settings.rates
+    sizes = settings.counts or settings.words or settings.characters or settings.rates
     series = {
         method: dict(zip(sizes, row.sizes, strict=True))
         for method, row in genre.measures[PRECISION].items()
     }
-    x_axis = axis(_("Sentences")) if settings.counts else axis(_("Rate"), tickformat=".0%")
-    title = _("precision by the summary's size")
-    return _curves(genre, title, series, "sentences" if settings.counts else "rate", x_axis)
+    x_axis = axis(
+        _(UNITS[settings.unit]), **({"tickformat": ".0%"} if settings.unit == "rate" else {})
+    )
+    return _curves(genre, _("precision by the summary's size"), series, settings.unit, x_axis)
+
+
+def difference_figure(results: Results, genre: GenreResults) -> Figure:
+    """Plot each tested difference by the main measures, on its 95% interval."""
+    found = differences(results, genre)
+    pairs = list(dict.fromkeys(row.label for rows in found.values() for row in rows))
+    traces = []
+    for index, (measure, rows) in enumerate(found.items()):
+        shift = 0.6 * ((index + 0.5) / len(found) - 0.5)
+        points = [[row.value if end is None else end for end in row[1:]] for row in rows]
+        values, lows, highs = np.array(points, np.float64).T
+        bars = {"array": numbers(highs - values), "arrayminus": numbers(values - lows), "width": 0}
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": label(measure),
+                "x": numbers(values),
+                "y": [pairs.index(row.label) + shift for row in rows],
+                "text": [label(row.label) for row in rows],
+                "hoverinfo": "text+x",
+                "error_x": bars,
+                "marker": {"color": colour(index), "symbol": SYMBOLS[index % len(SYMBOLS)]},
+            }
+        )
+    names = [label(pair if len(pair) < 32 else f"{pair[:15]}…{pair[-15:]}") for pair in pairs]
+    data = [(measure, *row) for measure, rows in found.items() for row in rows]
+    zero = {"type": "line", "x0": 0, "x1": 0, "y0": 0, "y1": 1, "yref": "paper"}
+    return figure(
+        titled(genre.name, _("differences")),
+        traces,
+        [("measure", "pair", "difference", "low", "high"), *data],
+        {"genre": genre.name},
+        _("Bars: uncorrected intervals (95%) from a bootstrap over texts."),
+        xaxis=axis(_("Difference"), rangemode="tozero"),
+        yaxis=axis(
+            "",
+            tickvals=list(range(len(pairs))),
+            ticktext=names,
+            range=[len(pairs) - 0.5, -0.5],
+            zeroline=False,
+        ),
+        shapes=[zero | {"line": {"color": GREY, "width": 1}}],
+        showlegend=True,
+        height=max(30 * len(pairs) + 190, 300),
+    )
 
 
 def learning_figure(genre: GenreResults, limit: str) -> Figure:
