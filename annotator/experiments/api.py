@@ -24,7 +24,7 @@ class SystemIn(Schema):
     replace: bool = False
 
 
-@router.post("/{name}/systems", response={202: dict})
+@router.post("/{name}/systems", response={202: dict}, url_name="systems")
 def add_system(
     request: HttpRequest, name: str, options: Form[SystemIn], file: File[UploadedFile]
 ) -> Status[dict[str, Any]]:
@@ -35,13 +35,13 @@ def add_system(
     return Status(202, {"id": task.pk, "state": task.state})
 
 
-@router.get("/{name}/systems")
+@router.get("/{name}/systems", url_name="systems")
 def list_systems(request: HttpRequest, name: str) -> list[dict[str, Any]]:
     counts = systems.system_names(study_for(request, name))
     return [{"system": system, "texts": texts} for system, texts in counts.items()]
 
 
-@router.delete("/{name}/systems", response={204: None})
+@router.delete("/{name}/systems", response={204: None}, url_name="systems")
 def delete_system(request: HttpRequest, name: str, system: str) -> Status[None]:
     if system not in systems.system_names(study := study_for(request, name)):
         raise Http404

@@ -118,7 +118,8 @@ class _Reader:
         naming = table.columns("id", "title", "text") or [0]
         self._id = max(naming, key=lambda at: sum(map(bool, map(self._text, table.cells(at)))))
         table.meanings[self._id] = "id"
-        if not any(map(self._text, table.cells(self._id))):
+        has_header = not self._text(table.headers[self._id])
+        if not (has_header and any(map(self._text, table.cells(self._id)))):
             message = _('no column names the texts; give one named "id", with ids such as %(ids)s')
             raise CorpusError(message % {"ids": _quoted([text.id for text in texts[:2]])})
 
@@ -195,10 +196,8 @@ class _Reader:
                     if fold(free[at]) not in ASIDES
                     and any(re.match(r"\[?\s*[-+−]?\.?\d", cell) for cell in table.cells(at))
                 ]
-                if found and fold(free[found[0]]).rstrip("0123456789") == "column":
-                    found = [*found, *found]  # without a header, it may be anything
         if len(found) > 1 or (chosen and not found):
-            names = list(dict.fromkeys(free[at] for at in found or free))
+            names = [free[at] for at in found or free]
             message = _("which column holds the scores? It has %(listed)s")
             raise AmbiguousError(message % {"listed": _quoted(names)}, "score_column", names)
         return found

@@ -35,11 +35,12 @@ def test_an_experiment_runs_what_it_can_once_and_speaks_the_readers_language(new
 
     vote(open_page(study.link), 0, 1)
     expect(page.locator("#notices")).to_contain_text("have changed")
-    links = page.locator("#experiment .downloads a")
+    page.get_by_text("Every measure").click()
+    links = page.locator("#experiment details .downloads a")
     rows = list(csv.DictReader(downloaded(page, links.nth(2)).content.decode().splitlines()))
     assert all(abs(float(row["value"])) <= 1 and "have changed" in row["notes"] for row in rows)
     latex = downloaded(page, links.nth(3)).content.decode()
-    assert all(said in latex for said in ("have changed", "Not run", "A star", "Seed: 0"))
+    assert all(said in latex for said in ("have changed", "Not run", "Holm", "Seed: 0"))
     assert_accessible(page, study.name)
     page.get_by_role("button", name="日本語").click()
     expect(page.locator("#experiment")).to_contain_text("分割が1つしかないため")
@@ -50,7 +51,36 @@ def test_abstracts_alone_are_enough_with_the_methods_as_ticked(new_study):
     run(page := study.open("experiments/"))
     expect(page.locator("#experiment")).to_contain_text("Not run, since it has no ballots: bse")
     first = page.locator("#experiment table").first.locator("td:first-child")
-    expect(first).to_have_text(["lead", "luhn", "kupiec"])
+    expect(first).to_have_text(["lead", "luhn", "lexrank", "textrank", "pretrained", "kupiec"])
+
+
+def test_a_systems_file_is_asked_about_added_and_compared(new_study):
+    study = new_study(TEXTS)
+    page = study.open("experiments/", phone=True)
+    page.get_by_role("link", name="Outside systems").click()
+    picks = "\n".join(["id,position", *(f"{text.id},2" for text in TEXTS)]).encode()
+
+    def add():
+        page.get_by_label("Its file").set_input_files(
+            {"name": "a.csv", "mimeType": "", "buffer": picks}
+        )
+        page.get_by_role("button", name="Add the system").click()
+
+    page.get_by_label("The system's name").fill("mine")
+    add()
+    expect(page.locator("#task")).to_contain_text("number 0 or 1?")
+    page.get_by_label("first sentence").select_option("0")
+    add()
+    expect(page.locator("#systems")).to_contain_text(f"{len(TEXTS)} / {len(TEXTS)}")
+    assert_accessible(page, study.name)
+    page.get_by_role("link", name="Compare them").click()
+    for method in ("kupiec", "bse", "bagged", "bic", "mc", "crowd"):
+        page.get_by_label(method, exact=True).uncheck()
+    page.get_by_label("Test each row against").select_option("mine")
+    run(page)
+    expect(page.locator("#experiment table").first).to_contain_text("vs mine")
+    assert plotted(page, "curve-1-n2")["name"] == "relative utility"
+    expect(page.locator("#curve-1-n2 .ytick").first).to_have_text("lead - mine")
 
 
 @pytest.mark.slow

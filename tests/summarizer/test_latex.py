@@ -7,6 +7,7 @@ from dataclasses import replace
 from shutil import which
 
 import pytest
+from django.core.management import call_command
 from django.utils import translation
 
 from summarizer import Table, evaluate, format_results
@@ -16,7 +17,7 @@ from tests.samples import WORDS, voted_texts
 
 PACKAGES = "texlive-latex-base, latex-cjk-japanese and latex-cjk-japanese-wadalab"
 JAPANESE = r"\usepackage{CJKutf8}", r"\begin{CJK}{UTF8}{min}", r"\clearpage\end{CJK}"
-CAUTION = "The votes or texts have changed since this experiment was run."
+CAUTION = "The votes, texts or systems have changed since this experiment was run."
 
 
 @pytest.fixture
@@ -45,14 +46,17 @@ def results():
     """As wide as the page's form can make them: long labels, signed intervals and both curves."""
     texts = [replace(text, abstract=text.sentences[2]) for text in voted_texts(18, genre="A_&_b")]
     texts += voted_texts(5, seed=1, genre="x" * 200, simulated_annotators=["v0"])
-    return evaluate(texts, methods=["luhn", "mc"], lambdas=[0.001, 25], draws=2, folds=2, **CURVES)
+    systems = {"W_%" * 33: lambda text: range(len(text))}
+    options = {"draws": 2, "folds": 2, "all_pairs": True, "transfer": True, **CURVES}
+    return evaluate(texts, methods=["luhn", "mc"], lambdas=[0.001, 25], systems=systems, **options)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("language", "size"), [("en", "10pt"), ("en", "12pt"), ("ja", "10pt")])
 def test_an_experiment_fits_the_page(compile_latex, results, language, size):
     with translation.override(language):
-        written = format_results(results, "latex", cautions=[translation.gettext(CAUTION)])
+        cautions = [translation.gettext(CAUTION)]
+        written = format_results(results, "latex", tables=["all"], cautions=cautions)
     assert ("区間" in written) == (language == "ja")
     assert compile_latex(written, language, size) == []
 
@@ -94,6 +98,23 @@ def test_a_table_that_is_divided_keeps_every_cell():
     assert written.count("A note.") == written.count(r"\begin{table}") > 1
 
 
-def test_the_papers_table_stays_in_one_piece(results):
-    precision = format_results(results, "latex").split(r"\begin{table}")[2]
-    assert (precision.count(r"\begin{tabular}"), "vs lead" in precision) == (1, True)
+@pytest.mark.parametrize("kind", ["main", "precision"])
+def test_the_papers_table_stays_in_one_piece(kind):
+    results = evaluate(voted_texts(14), methods=["textrank", "bse"], folds=2)
+    written = format_results(results, "latex", tables=[kind])
+    assert (written.count(r"\begin{tabular}"), "vs lead" in written) == (1, True)
+
+
+def test_one_command_turns_bc3_and_a_systems_file_into_a_papers_table(
+    compile_latex, corpora, corpus, tmp_path, capsys
+):
+    rows = (f"{t.id},{at},{len(s)}" for t in corpus("bc3") for at, s in enumerate(t.sentences))
+    (scores := tmp_path / "scores.csv").write_text("\n".join(["id,position,score", *rows]))
+    options = "--methods lexrank,textrank,pretrained --folds 5 --compare mine human --format latex"
+    source = ["--corpus", corpora / "bc3.jsonl", "--system", f"mine={scores}"]
+    call_command("evaluate", *source, *options.split())
+    written = capsys.readouterr().out
+    assert re.search(r"^human & .* 0\.807 & \+0\.384 & \\textless\{\}0\.001", written, re.M)
+    assert all(said in written for said in ("\nmine &", "\nlexrank &", "mine - human", "{figure}"))
+    assert written.partition(r"\end{table}")[0].count(r"\begin{tabular}") == 1
+    assert compile_latex(written) == []

@@ -3,14 +3,16 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.http import QueryDict
 from django.utils import translation
 
 import summarizer
+from annotator.experiments.forms import ExperimentForm, form_query
 from annotator.experiments.requests import request_experiment
 from annotator.models import FileChunk, Queue, Task
 from annotator.workers.app import app
 from annotator.workers.submitting import clean_up
-from summarizer.evaluation import Experiment
+from summarizer.evaluation import Experiment, Settings
 from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
 
@@ -34,10 +36,11 @@ def test_an_experiment_equals_evaluate_and_is_marked_when_votes_change(study, si
     def saved(name):
         return signed_in.get(url, {"download": name}).content.decode("utf-8-sig")
 
-    assert saved("all.tex") == summarizer.format_results(expected, "latex") + "\n"
+    assert saved("main.tex") == summarizer.format_results(expected, "latex") + "\n"
+    assert saved("all.tex") == summarizer.format_results(expected, "latex", tables=["all"]) + "\n"
     assert saved("all.csv") == summarizer.format_results(expected, "csv") + "\n"
-    assert set(saved("table-0-1.csv").split("\n")) < set(saved("all.csv").split("\n"))
-    assert {row["measure"] for row in csv.DictReader(saved("table-0-1.csv").split("\n"))} == {
+    assert set(saved("table-0-4.csv").split("\n")) < set(saved("all.csv").split("\n"))
+    assert {row["measure"] for row in csv.DictReader(saved("table-0-4.csv").split("\n"))} == {
         "vote coverage"
     }
     assert signed_in.get(url, {"download": "table-9-0.csv"}).status_code == 404
@@ -50,7 +53,11 @@ def test_an_experiment_equals_evaluate_and_is_marked_when_votes_change(study, si
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"lambdas": "0"}, {"lambdas": "nan"}, {"folds": 1}, {"methods": []}]
+    "wrong",
+    [
+        *({"lambdas": "0"}, {"lambdas": "nan"}, {"folds": 1}, {"methods": []}, {"against": "bse"}),
+        *({"sizes": "0"}, {"sizes": "101"}, {"unit": "words"}, {"unit": "counts", "sizes": "1.5"}),
+    ],
 )
 def test_a_wrong_experiment_is_not_started(study, signed_in, wrong):
     assert "errorlist" in signed_in.post("/studies/class/experiments/", FORM | wrong).text
@@ -81,15 +88,37 @@ def test_the_same_request_starts_a_second_experiment_only_when_it_is_meant(study
     assert start() not in (first, second)
 
 
-def test_notes_stored_as_plain_words_are_still_shown(study, signed_in):
+def test_an_experiment_as_the_first_release_stored_it_is_still_shown(study, signed_in):
     task = request_experiment(study, {"methods": ["luhn"]})
     work()
     task.refresh_from_db()
     (genre,) = task.result["results"]["genres"]
-    del genre["coded_notes"]
+    for name in ("coded_notes", "text_ids", "agreement", "comparisons", "transfer"):
+        del genre[name]
     genre["notes"] = ["As it was worded."]
+    genre["measures"] = {name: genre["measures"][name] for name in ("precision", "vote coverage")}
+    for row in (row for rows in genre["measures"].values() for row in rows.values()):
+        del row["texts"]
+    settings = task.result["results"]["settings"]
+    for name in "words characters measures against compare all_pairs transfer stem".split():
+        del settings[name]
     task.save()
-    assert "As it was worded." in signed_in.get(f"/studies/class/experiments/{task.pk}/").text
+    url, gain = f"/studies/class/experiments/{task.pk}/", genre["measures"]["precision"]["luhn"]
+    for query in ({}, {"download": "main.tex"}):
+        shown = signed_in.get(url, query).text
+        assert "As it was worded." in shown
+        assert f"{gain['versus_lead']['value']:+.3f}" in shown
+    assert "vs lead" in signed_in.get(url, {"download": "all.csv"}).text
+
+
+def test_running_it_again_keeps_every_setting(study, signed_in):
+    more = {"unit": "rates", "sizes": "7.5 20%", "against": "mc", "all_pairs": "on", "stem": "on"}
+    signed_in.post("/studies/class/experiments/", FORM | more)
+    request = Task.objects.get().request
+    assert (request["rates"], request["against"]) == ([0.075, 0.2], "mc lambda=1")
+    form = ExperimentForm(study, QueryDict(form_query(Settings(**request))))
+    assert form.is_valid()
+    assert form.settings() == request
 
 
 def split(study, **options):

@@ -66,7 +66,14 @@ def test_simulated_ballots_and_repeated_texts_are_reported():
 def test_abstracts_alone_judge_the_methods_that_need_no_votes():
     texts = [replace(t, ballots={}, abstract=t.sentences[0]) for t in TEXTS]
     results = evaluate(texts, counts=[1], folds=2)
-    assert list(means(results, "ROUGE-2")) == ["lead", "luhn", "kupiec"]
+    assert list(means(results, "ROUGE-2")) == [
+        "lead",
+        "luhn",
+        "lexrank",
+        "textrank",
+        "pretrained",
+        "kupiec",
+    ]
     assert means(results, "reproduced")["lead"] == means(results, "ROUGE-2")["lead"] == 1
     with pytest.raises(ValueError, match="no ballots: mc"):
         evaluate(texts, methods=["mc"])
@@ -162,6 +169,11 @@ def test_a_curve_rises_to_the_whole_corpus_result():
         ({"rates": [10]}, "rate"),
         ({"methods": ["lead"], "lambdas": [1]}, "option lam"),
         ({"options": {"gapp": 1}}, "option gapp"),
+        ({"words": [0]}, "at least 1"),
+        ({"words": [10], "counts": [1]}, "only one"),
+        ({"measures": ["bleu"]}, "no measure 'bleu'"),
+        ({"against": "hunan"}, 'no row "hunan"'),
+        ({"compare": ["lead", "luhn"]}, "pairs"),
         ({"min_sentences": 99}, "nothing to judge"),
     ],
 )

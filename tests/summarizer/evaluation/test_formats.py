@@ -63,11 +63,35 @@ def test_a_table_on_its_own_carries_the_cautions_of_its_genre():
             assert ("simulated" in written) != table.title.startswith(GENRE)
         shown = format_results(results, "latex", tables=[table]).partition("\n")[2]  # no comment
         assert "Seed: 4321" in shown
-        assert ("A star marks" in shown) == (table.title != "Corpus")
+        assert ("Holm" in shown) == (table.title != "Corpus")
 
 
 def test_the_csv_holds_each_figure_once_as_a_plain_number(results):
     lines = list(csv.DictReader(format_results(results, "csv").split("\n")))
-    keys = [tuple(line.values())[:5] for line in lines]
-    assert len(set(keys)) == len(keys) == 7 + 8 * (2 * 4 - 1 + 1)
-    assert all(float(line["low"] or 0) <= float(line["value"]) for line in lines)
+    keys = [(*tuple(line.values())[:5], line["against"], line["text"]) for line in lines]
+    assert len(set(keys)) == len(keys)
+    assert all(float(line["low"] or "-inf") <= float(line["value"]) + 1e-9 for line in lines)
+
+
+def test_the_csv_and_the_json_hold_each_texts_values_and_the_tests(results):
+    lines = list(csv.DictReader(format_results(results, "csv").split("\n")))
+    (genre,) = json.loads(format_results(results, "json"))["genres"]
+    own = [line for line in lines if (line["measure"], line["method"]) == ("F1", "mc")]
+    by_text = {line["text"]: float(line["value"]) for line in own if line["text"]}
+    row = genre["measures"]["F1"]["mc"]
+    assert by_text == dict(zip(genre["text_ids"], row["texts"], strict=True))
+    assert sum(by_text.values()) / len(TEXTS) == pytest.approx(row["mean"]["value"])
+    (tested,) = genre["comparisons"]["F1"]
+    assert [float(line["corrected_p"]) for line in own if line["p"]] == [tested["corrected_p"]]
+
+
+def test_by_default_a_genre_has_one_table_and_the_rest_come_on_request():
+    results = evaluate(TEXTS, methods=["luhn"])
+    short = format_results(results, "markdown")
+    assert (short.count("###"), "human" in short, "Fleiss" in short) == (1, True, True)
+    assert format_results(results, "markdown", tables=["precision", "tau"]).count("###") == 2
+    assert format_results(results, "markdown", tables=["all"]).count("###") > 10
+    with pytest.raises(ValueError, match="no table of curves"):
+        format_results(results, tables=["curves"])
+    chosen = format_results(evaluate(TEXTS, methods=["luhn"], measures=["f1"], counts=[1, 2]))
+    assert ("precision" in chosen, ": F1" in chosen) == (False, True)

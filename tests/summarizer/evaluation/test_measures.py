@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizer.evaluation.measures import precision, vote_coverage
-from summarizer.evaluation.results import estimates
 
 
 @given(
@@ -21,14 +20,3 @@ def test_precision_is_the_mean_over_all_ways_to_break_ties(sentences, count):
 
 def test_vote_coverage_compares_with_the_best_summary_of_that_size():
     assert vote_coverage([0.9, 0.8, 0.1, 0.1], [1, 3, 5, 0], 2) == (1 + 3) / (5 + 3)
-
-
-def test_intervals_hold_the_true_mean_about_95_times_in_100():
-    samples = np.random.default_rng(0).normal(0.5, 0.2, (60, 600))
-    found = estimates(samples, np.ones(60), seed=0)
-    assert 0.92 < np.mean([e.low < 0.5 < e.high for e in found]) < 0.97
-
-
-def test_too_few_texts_give_no_interval():
-    (found,) = estimates(np.array([[1.0], [0.0]]), np.array([3.0, 1.0]), seed=0)
-    assert (found.value, found.low, found.excludes_zero) == (0.75, None, False)
