@@ -23,7 +23,7 @@ from summarizer.evaluation.settings import CEILING, LEAD, NO_LIMIT, RANDOM, Limi
 from summarizer.evaluation.statistics import Estimate, estimates, holm, paired_tests
 from summarizer.messages import _
 from summarizer.text import Text
-from summarizer.votes.agreement_intervals import agreement_intervals
+from summarizer.votes.agreement_statistics import agreement_intervals
 from summarizer.votes.counts import labels, voted
 from summarizer.votes.tallies import Tallies
 

@@ -24,7 +24,7 @@ from summarizer.evaluation.statistics import Estimate
 from summarizer.latex import Interval
 from summarizer.messages import _
 from summarizer.tables import Table
-from summarizer.votes.agreement_intervals import agreement_intervals
+from summarizer.votes.agreement_statistics import agreement_intervals
 from summarizer.votes.tallies import Tallies
 
 # What `choose_tables` can be asked for

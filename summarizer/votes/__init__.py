@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from summarizer.runtime.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from summarizer.votes.agreement_intervals import agreement_intervals
+    from summarizer.votes.agreement_statistics import agreement_intervals
     from summarizer.votes.counts import vote_counts, voted
     from summarizer.votes.distribution import View, difference
     from summarizer.votes.tallies import Integers, Tallies, agreement

@@ -106,4 +106,4 @@ def test_the_api_asks_adds_lists_and_deletes(study, staff):
     assert stored()["t0"][:2] == [1, 0]
     assert staff.get(API).json() == [{"system": "mine", "texts": 6}]
     assert [staff.delete(f"{API}?system=mine").status_code for _twice in "12"] == [204, 404]
-    assert staff.post(API, {"system": "human", "file": file_of(LAST)}).status_code == 400
+    assert staff.post(API, {"system": "human", "file": file_of(LAST)}).status_code == 422
