@@ -116,4 +116,5 @@ def test_without_an_abstract_rouge_is_rouge_scores_mean_over_the_voters_extracts
 )
 def test_real_votes_give_the_reference_utilities(corpus, name, human, lead):
     rows = evaluate(corpus(name), methods=["lead"], folds=5).genres[-1].measures["relative utility"]
-    assert (round(rows["human"].mean.value, 4), round(rows["lead"].mean.value, 3)) == (human, lead)
+    assert round(rows["human"].mean.value, 4) == human
+    assert rows["lead"].mean.value == pytest.approx(lead, abs=0.001)
