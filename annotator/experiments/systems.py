@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 import summarizer
 from annotator.db.transactions import batches, delete_gradually, snapshot, writing
 from annotator.errors import RefusalError
-from annotator.models import Changes, Reference, Study, SystemScores, Task, Text
+from annotator.models import Changes, Study, SystemScores, Task, Text
 from annotator.models.corpus import load_texts
 from annotator.workers import files
 from annotator.workers.submitting import submit
@@ -99,21 +99,15 @@ def system_names(study: Study) -> dict[str, int]:
 
 
 def outside_summaries(row: Text, text: summarizer.Text, rate: Rate) -> list[OutsideSummary]:
-    """Return what the teacher and each stored system pick from a text."""
+    """Return what each stored system picks from a text."""
     systems = dict(row.system_scores.order_by("pk").values_list("system", "scores"))
-    reference = Reference.objects.filter(text=row).values_list("positions", flat=True).first()
-    whole, sentences = (
-        replace(text, system_scores=systems, reference=reference or []),
-        text.sentences,
-    )
-    summaries = []
-    for name, scores in evaluation.stored_scores(whole).items():
+    summaries, sentences = [], text.sentences
+    for name, scores in evaluation.stored_scores(replace(text, system_scores=systems)).items():
         if {*scores.tolist()} <= {0, 1}:
             picked, note = scores.nonzero()[0].tolist(), _("Its own picks, whatever the rate.")
         else:
             picked, note = select(scores, rate=rate), _("The sentences that it scores highest.")
-        title = _("The teacher's reference") if name == evaluation.REFERENCE else name
-        summaries.append(OutsideSummary(title, note, [(at + 1, sentences[at]) for at in picked]))
+        summaries.append(OutsideSummary(name, note, [(at + 1, sentences[at]) for at in picked]))
     outdated = _(
         "Its scores are for other sentences, since the text was edited. Add its file again."
     )

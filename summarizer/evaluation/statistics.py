@@ -35,10 +35,10 @@ def estimates(tables: Sequence[Floats], seed: int) -> list[list[Estimate]]:
     weighted = [np.column_stack([t[:, 0], t[:, :1] * t[:, 1:]]) for t in tables]
     sums: list[list[Floats]] = [[] for _table in tables]
     for size in _batches(RESAMPLES, texts):
-        drawn = rng.multinomial(texts, np.full(texts, 1 / texts), size).astype(np.float64)
+        drawn = rng.multinomial(texts, np.full(texts, 1 / texts), size).T.astype(np.float64)
         for own, table in zip(sums, weighted, strict=True):
-            own.append(drawn @ table)
-    return [_describe(t, np.concatenate(own)) for t, own in zip(weighted, sums, strict=True)]
+            own.append(table.T @ drawn)
+    return [_describe(t, np.hstack(own)) for t, own in zip(weighted, sums, strict=True)]
 
 
 def _describe(weighted: Floats, sums: Floats) -> list[Estimate]:
@@ -46,9 +46,12 @@ def _describe(weighted: Floats, sums: Floats) -> list[Estimate]:
     means = (total[1:] / total[0]).tolist()
     if np.count_nonzero(weighted[:, 0]) < MIN_TEXTS:
         return [Estimate(mean, None, None) for mean in means]
-    sums = sums[sums[:, 0] > 0]
-    resampled = np.sort((sums[:, 1:] / sums[:, :1]).T)  # then the quantiles are found at once
-    lows, highs = np.quantile(resampled, [0.025, 0.975], axis=1).tolist()
+    sums = sums if sums[0].all() else sums[:, sums[0] > 0]
+    resampled = np.sort(sums[1:] / sums[0])
+    # np.quantile's interpolation, which takes several times as long there
+    below, share = np.divmod(np.array([0.025, 0.975]) * (resampled.shape[1] - 1), 1)
+    lower, upper = resampled[:, below.astype(int)], resampled[:, below.astype(int) + 1]
+    lows, highs = (lower + share * (upper - lower)).T.tolist()
     return list(map(Estimate, means, lows, highs))
 
 

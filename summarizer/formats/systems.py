@@ -63,7 +63,10 @@ def read_system(
                 read.scores[key] = _scores(by_id[key], own, first or 0, are_picks=reader.are_picks)
         if first is not None:
             read.notes.append(_("Sentences are counted from %(first)d.") % {"first": first})
-    faults.check()
+    try:
+        faults.check()
+    except CorpusError as error:  # a fault often follows from how the file was read
+        raise CorpusError("\n".join([str(error), *read.notes])) from None
     return read
 
 
@@ -72,6 +75,7 @@ def _table(source: Source, encoding: str | None, notes: list[str]) -> Table:
     check_lines(content, MAX_ROWS)
     if other_sheets:
         notes.append(_("Left out: %(what)s.") % {"what": _quoted(other_sheets)})
+    content = re.sub(r"\A\s*```\w*|```\s*\Z", "", content)  # as a language model answers
     is_json = content.lstrip().startswith(("{", "["))
     grid = _json_grid(content) if is_json else pasted_grid(content)
     table = find_table(list(filled_rows(grid, file_of(source).place)), None)
@@ -84,7 +88,7 @@ def _json_grid(content: str) -> Iterator[list[str]]:
     """Lay out a list or lines of records, or one object by id."""
     records: list[object] = []
     if re.match(r"\s*\{.*\}\s*[\r\n]\s*\{", content):
-        for number, line in enumerate(content.split("\n"), 1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", content), 1):
             try:
                 records += [parse_json(line)] if line.strip() else []
             except CorpusError as error:
@@ -238,7 +242,7 @@ def _score_cells(cells: list[str], *, alone: bool) -> list[str]:
         return cells
     if cells[0].startswith("[") or (alone and re.search(r"[\s;]|,.*,|,.*\.|\..*,", cells[0])):
         separator = r"[\s;]+" if ";" in cells[0] else r"[\s,]+"
-        return re.split(separator, cells[0].strip("[] "))
+        return [cell.strip("'\"") for cell in re.split(separator, cells[0].strip("[] "))]
     return cells
 
 

@@ -43,7 +43,7 @@ def test_a_system_and_the_reference_are_shown_everywhere_and_are_no_votes(study,
     Reference.objects.create(text=row, positions=[3])
     page = signed_in.get(f"/studies/class/texts/{row.pk}/").text.partition('id="outside"')[2]
     shown = page.partition('id="voters"')[0]
-    assert all(TEXTS[0].sentences[at] in shown for at in (3, -1))
+    assert [TEXTS[0].sentences[at] in shown for at in (0, -1)] == [False, True]
 
     form = {"methods": ["lead"], "seed": 0, "against": NAME, "unit": "words", "sizes": "40, ２０"}
     url = signed_in.post("/studies/class/experiments/", form).url
