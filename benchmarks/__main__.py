@@ -4,7 +4,7 @@ from pathlib import Path
 
 PARTS = (
     "quality posterior trees ballots loop hall scale scheduling queries pages exchange "
-    "library commands sentences luhn experiment"
+    "library commands documents sentences luhn experiment"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -10,7 +10,7 @@ import sysconfig
 NEEDS = """\
 sumvote needs CPython 3.11 to 3.14 (not free-threaded), on one of these:
   Linux with glibc 2.28 or later, on x86-64 or ARM64
-  macOS 12 or later, on Apple silicon
+  macOS 13 or later, on Apple silicon
 This is {}.
 Name another Python with `make PYTHON=...`, or use Docker. On Windows, use WSL."""
 
@@ -23,7 +23,7 @@ def refusal() -> str:
         python = "free-threaded " + python
     if system == "Darwin":
         release = platform.mac_ver()[0]
-        system, fits = "macOS " + release, machine == "arm64" and _numbers(release) >= (12,)
+        system, fits = "macOS " + release, machine == "arm64" and _numbers(release) >= (13,)
     else:
         library, release = platform.libc_ver()
         fits = system == "Linux" and machine in ("x86_64", "aarch64")
