@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0008_groups_and_references"),
+        ("annotator", "0006_pretrained"),
     ]
 
     operations = [
@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
                     ("experiment", "Experiment"),
                     ("piece", "Piece"),
                     ("summary", "Summary"),
+                    ("model", "Model"),
                     ("import", "Import"),
                     ("roster", "Roster"),
                     ("system", "System"),
