@@ -7,8 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from tabulate import tabulate
-
 from summarizer.latex import Interval, floats, interval_floats, join_floats
 from summarizer.messages import _
 

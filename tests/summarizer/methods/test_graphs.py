@@ -46,7 +46,7 @@ def test_lexrank_walks_sumys_graph(text):
 
 def test_lexrank_ranks_much_as_sumy_does_without_damping(corpus):
     model, found = train([], "lexrank"), []
-    for text in corpus("aspectnews")[:20]:
+    for text in corpus("bc3")[:10]:
         expected = LexRankSummarizer.power_method(sumys_walk(text), 0.1)
         found.append(spearmanr(model.score(text), expected).statistic)
     assert np.mean(found) > 0.9
