@@ -54,7 +54,7 @@ def import_system(task: Task) -> Changes:
 
 
 def _read_options(options: dict[str, Any]) -> ReadOptions:
-    return ReadOptions(**{name: options[name] or None for name in ("first_position", "encoding")})
+    return ReadOptions(first_position=options["first_position"], encoding=options["encoding"])
 
 
 def _store(study: Study, name: str, new: dict[int, list[float]], *, may_replace: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from summarizer.errors import InputError
+from summarizer.evaluation.measures import PRECISION
 from summarizer.evaluation.results import Results
 from summarizer.evaluation.settings import PAPER_RATES, Settings
 from summarizer.evaluation.tables import (
@@ -84,15 +85,15 @@ def format_results(
     tables: Sequence[str | ResultTable] = (),
     cautions: Sequence[str] = (),
 ) -> str:
-    """Write the main tables, or `tables`, such as ["precision"] or ["all"].
+    """Write `tables`, such as ["main"] or ["all"]; by default the main ones, and Nomoto's by rate.
 
     CSV holds them all unless some are chosen, and JSON always does.
     """
     if style not in FORMATS:
         raise InputError(f"There is no format {style!r}; choose from {', '.join(FORMATS)}.")
-    wanted = (
-        [tables] if isinstance(tables, str) else tables or ["all" if style == "csv" else "main"]
-    )
+    has_votes = any(PRECISION in genre.measures for genre in results.genres)
+    usual = ["all"] if style == "csv" else ["main", *[PRECISION] * has_votes]
+    wanted = [tables] if isinstance(tables, str) else tables or usual
     kinds = [table for table in wanted if isinstance(table, str)]
     chosen = [table for table in wanted if not isinstance(table, str)]
     return FORMATS[style](

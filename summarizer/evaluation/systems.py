@@ -84,7 +84,7 @@ def system_scores(
 def stored_scores(text: Text) -> dict[str, Scores]:
     """Return what is stored beside a text, by its row, unless the sentences have changed since."""
     found = {
-        f"{name} (outside)" if _is_taken(name) else name: np.array(scores, np.float64)
+        f"{name} (outside)" if _is_taken(name) else name: _checked(name, text, scores)
         for name, scores in text.system_scores.items()
         if len(scores) == len(text)
     }

@@ -145,7 +145,8 @@ def genre_tables(results: Results, genre: GenreResults) -> dict[str, ResultTable
 
 def transfer_tables(results: Results) -> dict[str, ResultTable]:
     """Return tables with a row for each method and genre trained on, and a column for each test."""
-    tables, tested = {}, [genre for genre in results.genres if genre.transfer]
+    tables: dict[str, ResultTable] = {}
+    tested = [genre for genre in results.genres if genre.transfer]
     for measure in dict.fromkeys(genre.main_measures(results.settings)[0] for genre in tested):
         genres = [genre for genre in tested if measure in genre.transfer]
         found: dict[tuple[str, str], dict[str, Row]] = {}
@@ -211,7 +212,7 @@ def _main_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
         header += _test_header(results, genre, measure)
         for cells in rows:
             row = genre.measures[measure].get(cells[0])
-            cells += [_value(row and row.mean, MEASURES[measure].digits)[0]]
+            cells += [_value(row.mean if row else None, MEASURES[measure].digits)[0]]
             cells += _test_cells(results, genre, measure, cells[0])
     human = _("Utility is relative utility, and human is each voter judged by the others.")
     yield ResultTable(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
+from itertools import count
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from summarizer.figures.parts import (
     titled,
 )
 from summarizer.messages import _
-from summarizer.methods.registry import METHODS
+from summarizer.methods.registry import METHODS, live_methods
 
 Series = Mapping[str, Mapping[float, Estimate]]
 
@@ -124,17 +125,15 @@ def _spaced(points: Sequence[float]) -> list[float]:
 
 
 def _styles(labels: Iterable[str]) -> dict[str, int]:
-    """A method has one colour in every figure. Its further runs, and other rows, get new ones."""
-    order = list(METHODS)
-    styles: dict[str, int] = {}
-    for name in labels:
-        method = name.partition(" ")[0]
+    """A method has one colour in every figure. Its further runs, and other rows, get free ones."""
+    order = list(dict.fromkeys([LEAD, *live_methods(), *METHODS]))  # the first are the clearest
+    names, styles = list(labels), dict[str, int]()
+    for name in names:
+        method = name.partition(" lambda=")[0]
         if method in METHODS and order.index(method) not in styles.values():
             styles[name] = order.index(method)
-        else:
-            styles[name] = len(order)
-            order.append(name)
-    return styles
+    free = (index for index in count() if index not in styles.values())
+    return {name: styles[name] if name in styles else next(free) for name in names}
 
 
 def _curves(genre: GenreResults, title: str, series: Series, x_name: str, x_axis: object) -> Figure:

@@ -85,6 +85,7 @@ class Command(base.AnalysisCommand):
         if absent := [kind for kind in options["tables"] if kind not in held]:
             self.stderr.write(f"Note: this experiment has no table of {', '.join(absent)}.", str)
         kinds = [kind for kind in options["tables"] if kind in held]
+        kinds = kinds or ["all" if options["format"] == "csv" else "main"]
         self.stdout.write(evaluation.format_results(results, options["format"], tables=kinds))
         if options["format"] == "table" and not options["tables"] and self.stdout.isatty():
             self.stderr.write("--tables precision gives each size, and --tables all the rest.", str)

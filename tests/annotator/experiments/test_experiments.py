@@ -36,7 +36,7 @@ def test_an_experiment_equals_evaluate_and_is_marked_when_votes_change(study, si
     def saved(name):
         return signed_in.get(url, {"download": name}).content.decode("utf-8-sig")
 
-    assert saved("main.tex") == summarizer.format_results(expected, "latex") + "\n"
+    assert saved("main.tex") == summarizer.format_results(expected, "latex", tables=["main"]) + "\n"
     assert saved("all.tex") == summarizer.format_results(expected, "latex", tables=["all"]) + "\n"
     assert saved("all.csv") == summarizer.format_results(expected, "csv") + "\n"
     assert set(saved("table-0-4.csv").split("\n")) < set(saved("all.csv").split("\n"))

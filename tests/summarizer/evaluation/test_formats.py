@@ -85,13 +85,14 @@ def test_the_csv_and_the_json_hold_each_texts_values_and_the_tests(results):
     assert [float(line["corrected_p"]) for line in own if line["p"]] == [tested["corrected_p"]]
 
 
-def test_by_default_a_genre_has_one_table_and_the_rest_come_on_request():
+def test_a_genre_has_one_main_table_and_the_rest_come_on_request():
     results = evaluate(TEXTS, methods=["luhn"])
-    short = format_results(results, "markdown")
+    short = format_results(results, "markdown", tables=["main"])
     assert (short.count("###"), "human" in short, "Fleiss" in short) == (1, True, True)
     assert format_results(results, "markdown", tables=["precision", "tau"]).count("###") == 2
     assert format_results(results, "markdown", tables=["all"]).count("###") > 10
     with pytest.raises(ValueError, match="no table of curves"):
         format_results(results, tables=["curves"])
-    chosen = format_results(evaluate(TEXTS, methods=["luhn"], measures=["f1"], counts=[1, 2]))
+    results = evaluate(TEXTS, methods=["luhn"], measures=["f1"], counts=[1, 2])
+    chosen = format_results(results, tables=["main"])
     assert ("precision" in chosen, ": F1" in chosen) == (False, True)

@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from django.core.management import CommandError, call_command
 
-from summarizer import InputError, Text, evaluate, format_results, train
+from summarizer import InputError, Text, evaluate, format_results, train, write_corpus
 from tests.samples import voted_texts
 
 TEXTS = voted_texts(8)
@@ -127,3 +129,19 @@ def test_a_text_that_is_in_both_corpora_is_not_trained_on():
     second = [replace(text, genre="b") for text in TEXTS[3:]]
     evaluate([*first, *second], methods=["lead"], systems={"spy": Spy()}, transfer=True)
     assert {("a", "t0"), ("a", "t1"), ("a", "t2")} in trained
+
+
+def test_the_command_reads_systems_and_compares_corpora(tmp_path, capsys):
+    others = voted_texts(6, seed=1)
+    write_corpus(TEXTS, first := tmp_path / "first.jsonl")
+    write_corpus(others, second := tmp_path / "second.jsonl")
+    rows = (f"{t.id},{at},{-at},0" for t in [*TEXTS, *others] for at in range(len(t)))
+    (file := tmp_path / "scores.csv").write_text("\n".join(["id,position,early,flat", *rows]))
+    command = ["evaluate", "--corpus", first, "--transfer", second, "--system", f"mine={file}"]
+    command += "--methods kupiec --folds 2 --characters 150 --json".split()
+    with pytest.raises(CommandError, match="--score-column"):
+        call_command(*command)
+    call_command(*command, "--score-column", "mine=early")
+    genre = json.loads(capsys.readouterr().out)["genres"][1]
+    assert genre["measures"]["precision"]["mine"] == genre["measures"]["precision"]["lead"]
+    assert (genre["genre"], *genre["transfer"]["precision"]["kupiec"]) == ("second", "first")
