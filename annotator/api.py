@@ -8,6 +8,7 @@ from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
 from annotator.errors import RefusalError
+from annotator.experiments.api import router as systems
 from annotator.results.api import router as results
 from annotator.summaries.api import router as summaries
 from annotator.texts.api import router as texts
@@ -31,7 +32,7 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("", workers)
-for router in (results, summaries, texts):
+for router in (results, summaries, systems, texts):
     api.add_router("/studies", router)
 
 

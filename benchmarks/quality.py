@@ -8,18 +8,14 @@ import json
 import subprocess
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.luhn import install_sumy
 from benchmarks.measure import ROOT
 from benchmarks.pretraining import left_out, read_corpora
 from benchmarks.tables import header, row
-from summarizer import Text, evaluate, summary_length
-from summarizer.evaluation.measures import abstract_measures, vote_measures
+from summarizer import Text, evaluate
 from summarizer.evaluation.results import Row
 
 VOTED = ("bc3", "easc-wikipedia", "aspectnews")
-RATES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
 COUNT = 5  # sentences of a paper
 
 
@@ -36,7 +32,8 @@ def run(corpora: Path) -> None:
     row("sumy's best", *(best_of_sumy(texts[name], "precision") for name in VOTED))
     print()
     papers = evaluate(texts["scisumm"], folds=5, counts=[COUNT], options=options["scisumm"])
-    _table(f"scisumm, {COUNT} sentences", papers.genres[-1].measures)
+    shown, measures = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "reproduced"), papers.genres[-1].measures
+    _table(f"scisumm, {COUNT} sentences", {name: measures[name] for name in shown})
     print(f"\nsumy's best ROUGE-2: {best_of_sumy(texts['scisumm'], 'ROUGE-2')}")
 
 
@@ -48,15 +45,12 @@ def best_of_sumy(corpus: list[Text], measure: str) -> str:
         cwd=ROOT,
         text=True,
     )
-
-    def value(text: Text, scores: list[float]) -> float:
-        found, lengths = np.array(scores), [summary_length(len(text), rate) for rate in RATES]
-        if measure == "precision":
-            return float(np.mean(vote_measures(text, found, lengths, None)[measure][1:]))
-        return abstract_measures(text, found, [COUNT])[measure][1]
-
-    rated = json.loads(answer).items()
-    best, name = max((np.mean(list(map(value, texts, scores))), name) for name, scores in rated)
+    ids = [text.id for text in texts]
+    systems = {f"sumy {n}": dict(zip(ids, s, strict=True)) for n, s in json.loads(answer).items()}
+    counts = [] if measure == "precision" else [COUNT]
+    results = evaluate(texts, methods=["lead"], folds=5, counts=counts, systems=systems)
+    rows = results.genres[-1].measures[measure]
+    best, name = max((rows[name].mean.value, name.removeprefix("sumy ")) for name in systems)
     return f"{best:.3f} ({name})"
 
 

@@ -14,7 +14,7 @@ from django.db import Error
 from annotator.db.transactions import is_outage, snapshot
 from annotator.errors import RefusalError
 from annotator.management.arguments import explain
-from annotator.models.corpus import load_texts
+from annotator.models.corpus import load_whole_texts
 from annotator.server.setup import prepare_site
 from annotator.studies.lookup import study_named
 from summarizer import InputError, Text, by_genre, fold_genre, read_corpus
@@ -108,4 +108,4 @@ class AnalysisCommand(Command):
             study = study_named(name)
             if study.simulated:
                 self.note(f'Note: "{study}" holds simulated ballots.')
-            return [text for _, text in load_texts(study.texts.all())]
+            return [text for _, text in load_whole_texts(study.texts.all())]

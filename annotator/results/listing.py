@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from annotator.models import Ranking, Sentence, Study
 from annotator.rankings.scores import ESTIMATOR
 from annotator.results.genres import GenreResult
-from summarizer import Table
+from summarizer import Table, evaluation
 
 ORDERS = {
     "": gettext_lazy("In the study's order"),
@@ -76,12 +76,14 @@ def texts_table(listed: list[Listed]) -> Table:
 
 def genres_table(genres: list[GenreResult]) -> Table:
     rows = [
-        [g.name, str(g.texts), str(g.ballots), figure_or_blank(g.tallies.agreement)] for g in genres
+        [g.name, str(g.texts), str(g.ballots), *evaluation.agreement_cells(g.tallies)]
+        for g in genres
     ]
     note = _(
         "Krippendorff's alpha over sentences: 1 is full agreement and 0 is what chance would give. "
         "Picking sentences is partly a matter of taste, so expect far less than the 0.67 that "
         "content analysis asks for."
     )
-    header = [_("Genre"), _("Texts"), _("Ballots"), "alpha"]
-    return Table(_("Agreement"), header, rows, [note])
+    header = [_("Genre"), _("Texts"), _("Ballots"), "alpha", _("interval"), "kappa", _("interval")]
+    more = _("Kappa is Fleiss'. The intervals (95%) are from a bootstrap over texts.")
+    return Table(_("Agreement"), header, rows, [note, more], intervals=(4, 6))

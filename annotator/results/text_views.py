@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
+from annotator.experiments.systems import outside_summaries
 from annotator.models import Job, Study
 from annotator.pages.live import live_page, number_in, percent_in, respond
 from annotator.pages.prose import shaded
@@ -88,6 +89,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
             marks=_marks(summaries, len(text)),
         ),
         "grid": figures.grid_figure(text) if text.ballots else None,
+        "outside": outside_summaries(row, text, Fraction(percent, 100)),
         "ranked": ranked,
         "estimate_note": _(ESTIMATE_NOTE),
     }

@@ -13,6 +13,7 @@ STAFF_LIMITS = {
         ("settings", "change-students", "change-texts", "export", "answer-import"), 1 * MB
     ),
     "roster": 10 * MB,  # a class list of 20,000 rows
+    **dict.fromkeys(("systems", "api:systems"), 105 * MB),
     "api:request_summary": 25 * MB,
     # 100 MB of files, and the form around them
     **dict.fromkeys(("add-texts", "summarize", "api:start_import"), 105 * MB),

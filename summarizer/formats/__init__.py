@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     )
     from summarizer.formats.release.version1 import repeats_under_pseudonym
     from summarizer.formats.report import ROWS, Report
+    from summarizer.formats.systems import read_system
     from summarizer.formats.tables.delimited import pasted_grid
     from summarizer.formats.tables.workbook import as_pasted
     from summarizer.formats.tables.workbook_writer import workbook_chunks

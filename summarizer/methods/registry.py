@@ -59,6 +59,8 @@ METHODS = {
     for method in (
         Method("lead"),
         Method("luhn"),
+        Method("lexrank", cost=(0, 40e-6)),
+        Method("textrank", cost=(0, 40e-6)),
         Method("pretrained", title=PRETRAINED),
         Method("kupiec", VOTES + ABSTRACTS, cost=(0, 12e-6)),
         Method("nomoto.bse", VOTES, has_trees=True),

@@ -57,6 +57,8 @@ def scripts():
 def _files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_corpus(voted_texts(8), "votes.jsonl")
+    scores = (f"{t.id},{at},{len(s)}" for t in voted_texts(8) for at, s in enumerate(t.sentences))
+    Path("scores.csv").write_text("\n".join(["id,position,score", *scores]))
     Path("story.txt").write_text(" ".join(make_text(seed=99).sentences))
 
 
@@ -83,6 +85,12 @@ def test_the_examples_of_summarizing_print_a_summary(page, capsys):
     first = capsys.readouterr().out.partition(".")[0]
     assert first
     assert first in made["prose"]
+
+
+def test_the_example_of_an_outside_system_tests_it_against_people(capsys):
+    Path("example.py").write_text(examples(PAGES["evaluation.md"], "python")[0])
+    runpy.run_path("example.py")
+    assert "mine - human" in capsys.readouterr().out
 
 
 @both_manuals
