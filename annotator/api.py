@@ -8,6 +8,7 @@ from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
 from annotator.errors import RefusalError
+from annotator.experiments.api import router as systems
 from annotator.references.api import router as references
 from annotator.results.api import router as results
 from annotator.rounds.api import router as rounds
@@ -35,7 +36,7 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("", workers)
-for router in (references, results, rounds, students, studies, summaries, texts):
+for router in (references, results, rounds, students, studies, summaries, systems, texts):
     api.add_router("/studies", router)
 
 

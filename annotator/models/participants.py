@@ -1,5 +1,6 @@
 """What a study may ask of its participants beyond voting, and their answers."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import Self, TypedDict
 
@@ -8,6 +9,10 @@ from django.db import models
 from annotator.models.fields import JSONText
 from annotator.models.studies import Study
 from annotator.models.voting import Annotator
+
+
+def new_completion_code() -> str:
+    return secrets.token_hex(4).upper()
 
 
 class Question(TypedDict):

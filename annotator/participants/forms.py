@@ -1,4 +1,3 @@
-import secrets
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -10,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.db.transactions import writing
 from annotator.models import Study
-from annotator.models.participants import Procedure, Question
+from annotator.models.participants import Procedure, Question, new_completion_code
 from annotator.participants.checks import check_texts, choose_checks
 from annotator.participants.questions import MAX_ANSWER, MOST_QUESTIONS
 from annotator.studies.changes import change_settings
@@ -82,7 +81,7 @@ class ProcedureForm(forms.Form):
         if in_link := parse_qs(urlsplit(data["completion_link"]).query).get("cc"):
             data["completion_code"] = in_link[0]
         elif data["paid"] and not data["completion_code"]:
-            data["completion_code"] = secrets.token_hex(4).upper()
+            data["completion_code"] = new_completion_code()
 
     def _clean_questions(self) -> list[Question]:
         questions: list[Question] = []

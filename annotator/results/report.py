@@ -54,7 +54,7 @@ def render_report(study: Study, revisions: Mapping[str, int]) -> str:
         "percent": round(100 * DEFAULT_RATE),
         "texts": texts,
         "offline": True,
-        "style": _static("site.css"),
+        "style": _static("site.css") + _static("staff.css"),
         "plotly": _static("plotly/plotly.min.js"),
         "script": _static("figures.js"),
     }

@@ -13,6 +13,7 @@ from annotator.db.transactions import batches, site_lock, writing
 from annotator.errors import RefusalError
 from annotator.models import Genre, Reference, Round, Study, SystemScores, Text
 from annotator.models.counts import mark_stale
+from annotator.models.participants import Procedure, new_completion_code
 from annotator.studies.changes import delete_study
 from annotator.studies.lookup import clean_name
 
@@ -36,8 +37,9 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
             "closes_at": None,
             "accepts_joins": True,
         }
-        # Those who finished the original know its completion code.
-        fresh["procedure"] = {k: v for k, v in study.procedure.items() if "completion" not in k}
+        if Procedure.of(study).completion_code:  # which the original's participants know
+            ending = {"completion_code": new_completion_code(), "completion_link": ""}
+            fresh["procedure"] = study.procedure | ending
         copy = _like(study, name=name, owner_id=owner.pk, simulated=False, **fresh)
         copy.save()
     try:

@@ -75,7 +75,9 @@ def test_the_api_copies_once_and_the_copy_is_ranked(study, staff):
 def test_a_copy_does_not_reuse_the_completion_code(make_study, admin_user):
     ending = {"completion_code": "C0DE", "completion_link": "https://example.org/done?cc=C0DE"}
     study = make_study(voted_texts(1), procedure={"paid": True, **ending})
-    assert copying.copy_study(study, "next", admin_user).procedure == {"paid": True}
+    copied = copying.copy_study(study, "next", admin_user).procedure
+    assert (copied["paid"], copied["completion_link"]) == (True, "")
+    assert copied["completion_code"] not in ("", "C0DE")
 
 
 def test_a_copy_that_fails_leaves_nothing(study, admin_user, monkeypatch):
