@@ -18,16 +18,17 @@ NEWSPAPER_WIDTHS = range(20, 30)  # 10 to 14 Japanese characters
 BROKEN_WORD = regex.compile(r"[\p{L}\p{M}\d][-‐\xad–—]")
 # As in "pre- and post-war", where the hyphen stands for a word to come.
 CONJUNCTIONS = frozenset("and or nor und oder bzw. sowie en of och og eller ja tai és".split())
+# Signs that a line break falls inside a sentence, and not after a heading or an item of a list.
+LEFT_OPEN = regex.compile(r"[、。，]|[はがをにのでとも,]$")
+GOES_ON = regex.compile(r"[>\s]*\p{Ll}[\p{L}'’-]*[.,;?!]?(?:\s|$)")
 
 
 def rejoin_wrapped(blocks: list[list[str]]) -> list[list[str]]:
     """Join each block's lines where the text was hard-wrapped. No line may be blank."""
     measure = _columns_at_two_each if _wrapped_by_count(blocks) else columns
-    width = _wrap_width(blocks, measure)
-    if not width:
-        return blocks
-    wrapping = _Wrapping(blocks, width, measure)
-    return [wrapping.undone(lines) for lines in blocks]
+    if width := _wrap_width(blocks, measure) or _body_width(blocks, measure):
+        blocks = list(map(_Wrapping(blocks, width, measure).undone, blocks))
+    return list(map(_join_clauses, blocks))
 
 
 def join_lines(lines: Iterable[str]) -> str:
@@ -41,6 +42,21 @@ def _gap(line: str, following: str) -> str:
     if broken and (line[-1] not in "-‐" or following.partition(" ")[0] not in CONJUNCTIONS):
         return ""
     return "" if UNSPACED.search(line[-1] + following[0]) else " "
+
+
+def _join_clauses(lines: list[str]) -> list[str]:
+    """Japanese mail is broken by hand after a comma, at any width."""
+    joined = [[line] for line in lines[:1]]
+    for line, following in pairwise(lines):
+        if (
+            line.endswith(("、", "，"))
+            and UNSPACED.match(following)
+            and following[0] not in "・" + INDENT
+        ):
+            joined[-1].append(following)
+        else:
+            joined.append([following])
+    return list(map("".join, joined))
 
 
 def _outdented(line: str) -> str:
@@ -83,6 +99,21 @@ def _wrap_width(blocks: list[list[str]], measure: Measure) -> int:
     even = len(set(map(len, full))) == 1 and all(map(UNSPACED.search, full))
     wrapped = 2 * broken + even > len(full) and 2 * len(full) >= len(pairs)
     return width if finished and wrapped else 0
+
+
+def _body_width(blocks: list[list[str]], measure: Measure) -> int:
+    """Return the width of a wrapped body that short lines outnumber, as in a mail, or else 0."""
+    lines = [line for line in chain.from_iterable(blocks) if " " in line or UNSPACED.search(line)]
+    width = max(map(measure, lines), default=0)
+    if width not in WRAP_WIDTHS or not any(map(ends_sentence, chain.from_iterable(blocks))):
+        return 0
+    pairs = (pair for block in blocks for pair in pairwise(block))
+    full = [pair for pair in pairs if _is_full(*pair, width, measure)]
+    inside = sum(
+        not ends_sentence(line) and bool(LEFT_OPEN.search(line) or GOES_ON.match(following))
+        for line, following in full
+    )
+    return width if inside and 3 * inside >= len(full) else 0
 
 
 class _Wrapping:

@@ -43,6 +43,41 @@ def test_hard_wrapped_japanese_is_joined_without_spaces():
     assert split_text(textwrap.fill("".join(sentences), 20), "ja") == [sentences]
 
 
+MAILS = {
+    "en": [
+        "The committee has agreed to move the spring workshop to the library, as the hall is shut.",
+        "Please tell your students before Friday.",
+    ],
+    "ja": [
+        "来週の研究会は、会場の改修工事のため、中央図書館の会議室で行うことになりました。",
+        "学生には金曜日までにお知らせください。",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "width"), [("en", 50), ("en", 60), ("en", 72), ("en", 78), ("ja", 25), ("ja", 35)]
+)
+def test_a_short_mail_is_joined_though_most_of_its_lines_are_short(language, width):
+    head = ["From: a@example.org", "To: b@example.org", "Subject: Workshop", "", "Hi all,"]
+    foot = ["Thanks,", "The office", "Room 12", "office@example.org"]
+    body = textwrap.wrap(sentence_gap(language).join(MAILS[language]), width)
+    paragraphs = split_text("\n".join([*head, *body, *foot]), language)
+    found = [sentence for paragraph in paragraphs for sentence in paragraph]
+    assert found == [*filter(None, head), *MAILS[language], *foot]
+
+
+def test_japanese_that_is_broken_after_its_commas_is_joined():
+    first, second = MAILS["ja"]
+    prose = "\n".join(["各位", "", first.replace("、", "、\n"), second, "", "以上", "事務室"])
+    assert [s for paragraph in split_text(prose, "ja") for s in paragraph][1:3] == [first, second]
+
+
+def test_a_long_heading_over_a_list_is_not_taken_for_wrapping():
+    lines = ["What to bring to the spring workshop", "Pens", "paper", "A laptop", "That is all."]
+    assert split_text("\n".join(lines), "en") == [[line] for line in lines]
+
+
 def test_a_sentence_on_each_line_is_not_taken_for_wrapping():
     sentences = make_text(16).sentences
     assert split_text("\n".join(sentences), "en") == [[sentence] for sentence in sentences]
