@@ -63,6 +63,16 @@ def save(round: Round, texts: Collection[Text], groups: Collection[Group] = ()) 
     return round
 
 
+def twin_of(new: Round, texts: Collection[Text], groups: Collection[Group]) -> Round | None:
+    """Find an unfinished round that a new one only repeats, as when its form is sent twice."""
+    alike = new.study.rounds.filter(kind=new.kind, count=new.count, closes_at=new.closes_at)
+    alike = alike.filter(closed=False, **{"name": new.name} if new.name else {})
+    due = new.opens_at and new.opens_at <= timezone.now()
+    alike = alike.filter(**{"opens_at__lte" if due else "opens_at": new.opens_at})
+    wanted = set(texts), {group.pk for group in groups} or None
+    return next((r for r in alike if (set(listed(r)), _group_ids(r)) == wanted), None)
+
+
 def start(round: Round) -> None:
     """Open a round now, or again. A lesson also opens its study, and ends its class's others."""
     with writing():
@@ -71,6 +81,9 @@ def start(round: Round) -> None:
             _require_unrevealed(round)
         if not round.is_first and not round.offered.exists():
             raise RefusalError(_("This round has no text in use."), HTTPStatus.CONFLICT)
+        if _group_ids(round) == set():
+            message = _("This round's groups have been deleted. Edit it to choose who gets it.")
+            raise RefusalError(message, HTTPStatus.CONFLICT)
         now = timezone.now()
         if round.is_lesson:
             _open_study(round.study)

@@ -122,3 +122,18 @@ def test_the_demo_has_a_lesson_ready_whose_class_is_simulated(signed_in):
     signed_in.post(change, {"change": "reveal"})
     (result,) = student.client.get("/api/comparison").json()
     assert (result["ballots"], len(result["reference"])) == (6, len(result["positions"]))
+
+
+def test_a_form_that_is_sent_again_makes_no_second_round(study, ids, groups, signed_in):
+    for query, fields in [("", {"texts": ids[:2]}), ("?lesson", {"texts": ids[2:]})]:
+        assert signed_in.post(f"{PAGES}new/{query}", fields).status_code == 302
+        assert "saved already" in signed_in.post(f"{PAGES}new/{query}", fields).text
+    assert study.rounds.count() == 3
+    for other in ({"name": "Again"}, {"groups": groups[0].pk}, {"opens_at": "2099-01-01T09:00"}):
+        assert signed_in.post(f"{PAGES}new/", {"texts": ids[:2]} | other).status_code == 302
+
+
+def test_a_round_whose_groups_are_gone_does_not_start(ids, groups, post):
+    lesson = post(texts=ids[:1], lesson=True, groups=["Monday"], opens_at=None)["id"]
+    groups[0].delete()
+    assert "groups have been deleted" in post(f"/{lesson}/start", status=409)["detail"]
