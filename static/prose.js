@@ -83,7 +83,7 @@ export class Prose {
 }
 
 // A revealed text, with the class's votes, the student's own picks and the teacher's reference.
-export function shadedText({ text, positions, votes, ballots, reference, notes }, words, folded) {
+export function shadedText({ text, positions, votes, ballots, withheld, reference, notes }, words, folded) {
   const ours = (tag, content, className) => Object.assign(block(tag, content, "ltr"), { className, lang: document.documentElement.lang });
   const sentence = (content, position) => {
     const [mine, chosen] = [positions, reference].map((picks) => picks.includes(position));
@@ -93,8 +93,9 @@ export function shadedText({ text, positions, votes, ballots, reference, notes }
     if (votes[position] || mine || chosen) {
       span.className = chosen ? "shaded reference" : "shaded";
       span.style.setProperty("--share", votes[position] / (ballots || 1));
-      const labels = [fill(words.votes, { votes: votes[position], ballots }), mine && words.yours, chosen && `★ ${words.teachers}`];
-      span.append(ours("sup", labels.filter(Boolean).join(" · "), ""));
+      const labels = [!withheld && fill(words.votes, { votes: votes[position], ballots }), mine && words.yours, chosen && `★ ${words.teachers}`];
+      const sup = span.appendChild(ours("sup", "", ""));
+      sup.append(...labels.filter(Boolean).flatMap((label) => [" · ", ours("span", label, "")]).slice(1));
     }
     if (notes[position]) whole.append(Object.assign(block("span", notes[position], "auto"), { className: "note lines", role: "note" }));
     return whole;
@@ -103,7 +104,8 @@ export function shadedText({ text, positions, votes, ballots, reference, notes }
   const outcome = !positions.length ? words.unvoted : reference.length && fill(words.matched, { matched, picked: positions.length });
   const article = Object.assign(document.createElement("article"), { className: "prose", lang: text.language });
   const title = block(folded ? "summary" : "h2", text.title || words.untitled, text.direction);
-  article.append(...(outcome ? [ours("p", outcome, "outcome")] : []), layOut(text, sentence, "h3"));
+  const remarks = [withheld && words.withheld, outcome].filter(Boolean).map((remark) => ours("p", remark, "outcome"));
+  article.append(...remarks, layOut(text, sentence, "h3"));
   const whole = folded ? document.createElement("details") : article;
   whole.prepend(title, ...(folded ? [article] : []));
   return whole;

@@ -132,7 +132,7 @@ function drawBar({ ballot, busy, note }) {
   $("send").setAttribute("aria-disabled", !!busy || !isComplete(ballot));
 }
 
-function drawExtras({ screen, work, ballot, aside }, token) {
+function drawExtras({ screen, work, ballot, aside, note }, token) {
   const known = !!work.student; // not before joining, nor in the preview
   $("who").hidden = $("identity").hidden = !known;
   $("shared").hidden = screen === "leave";
@@ -142,7 +142,8 @@ function drawExtras({ screen, work, ballot, aside }, token) {
   $("consented").hidden = aside || typeof work.consented !== "boolean";
   $("returning")?.toggleAttribute("hidden", known || !["locked", "closed"].includes(screen));
   write("student", work.student);
-  write("consent-state", work.consented ? words.agreed : words.declined);
+  const consent = work.consented ? words.agreed : words.declined;
+  write("consent-state", note?.text !== consent && consent); // just after answering, the message says it
   const link = known ? `${location.origin}${words.home}#${token}` : "";
   if ($("personal").value !== link) $("personal").value = link;
   if (!known || location.pathname === words.home) return;

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Reference, Round
 from annotator.rounds import changes
-from tests.browser.steps import assert_accessible, expect_screen, pick, vote
+from tests.browser.steps import answer_consent, assert_accessible, expect_screen, pick, vote
 
 pytestmark = pytest.mark.sqlite
 
@@ -70,3 +70,16 @@ def test_a_waiting_phone_gets_its_groups_lessons_and_homework(make_class, open_p
     expect_screen(page, "Wait for your teacher")
     changes.start(changes.save(Round(study=study, kind="homework", name="Week 2"), [three]))
     expect(page.locator("#task")).to_contain_text("Week 2 Text 1 of 1")
+
+
+def test_a_phone_confirms_consent_once_and_keeps_each_count_on_one_line(make_class, open_page):
+    study = make_class(consent_text="May we?")
+    lesson = changes.start_lesson(study, study.texts.order_by("number").first())
+    page = open_page(study.link, phone=True)
+    answer_consent(page, "I agree")
+    expect_screen(page, "One")
+    expect(page.get_by_text("You agreed to the consent text.")).to_have_count(1)
+    vote(page, 0, 1)
+    changes.reveal(lesson)
+    expect(page.locator("#revealed sup")).to_have_text(["1 of 1 · your pick"] * 2)
+    expect(page.locator("#revealed sup span").first).to_have_css("white-space", "nowrap")
