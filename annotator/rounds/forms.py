@@ -84,9 +84,7 @@ class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
         """Save the round, or add the reason why not to the form's errors."""
         texts, groups = (list(self.cleaned_data[name]) for name in ("texts", "groups"))
         if not self.instance.pk and (twin := changes.twin_of(self.instance, texts, groups)):
-            message = _(
-                "This is saved already, as “%(name)s”. To repeat it, give it a new name."
-            )
+            message = _("This is saved already, as “%(name)s”. To repeat it, give it a new name.")
             self.add_error(None, message % {"name": twin})
             return False
         try:
