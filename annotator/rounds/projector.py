@@ -18,7 +18,7 @@ from annotator.rankings.scores import ESTIMATOR, ScoredText, scored_texts
 from annotator.results.genres import genre_results, progress
 from annotator.rounds.projector_tour import tour
 from annotator.server.address import is_local_only, link
-from annotator.voting.comparison import class_votes
+from annotator.voting.comparison import class_votes, showable
 from annotator.voting.pulse import rounds_stamp
 from summarizer import figures
 
@@ -119,10 +119,8 @@ def _lesson(request: HttpRequest, round: Round) -> dict[str, Any]:
 
 
 def _revealed(round: Round, scored: ScoredText) -> dict[str, Any]:
-    row, (votes, ballots) = scored.row, class_votes(round, scored.row)
-    withheld = not round.for_everyone and ballots < FEWEST_VOTERS and round.study.asks_consent
-    if withheld:
-        votes, ballots = (0,) * row.length, 0
+    row, tally = scored.row, class_votes(round, scored.row)
+    votes, ballots, withheld = showable(tally, round.study, of_group=not round.for_everyone)
     reference = Reference.objects.filter(text=row).first() or Reference()
     _fewest, picks = round.study.quota(row.length)
     model = scored.summary(ESTIMATOR, Fraction(picks, row.length))

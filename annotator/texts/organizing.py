@@ -93,6 +93,8 @@ def delete(study: Study, ids: Iterable[int]) -> int:
             Text.with_hidden.filter(pk__in=wordings).delete()
             _settle_genres(study, {row.genre_id for row in rows})
         deleted += len(rows)
+    with writing():  # it would keep phones waiting, and give everyone a 0 on the credit sheet
+        study.rounds.exclude(kind="first").filter(texts=None, ballots=None).delete()
     delete_gradually(study.annotators.filter(is_student=False, ballots=None))
     flush_log()
     return deleted

@@ -12,7 +12,8 @@ from django.db.models import Count, QuerySet
 
 from annotator.db import sql
 from annotator.db.transactions import snapshot, writing
-from annotator.models import Annotator, Ballot, Reference, Round, Text, Viewer, Vote
+from annotator.models import Annotator, Ballot, Reference, Round, Study, Text, Viewer, Vote
+from annotator.models.groups import FEWEST_VOTERS
 from annotator.voting.wording import describe_text
 
 OWN_PICKS = """
@@ -28,6 +29,14 @@ LISTED = """
 class Tally(NamedTuple):
     votes: tuple[int, ...]  # for each sentence
     ballots: int
+    withheld: bool = False
+
+
+def showable(tally: Tally, study: Study, *, of_group: bool) -> Tally:
+    """Withhold a group's few ballots, from which the room could tell who declined consent."""
+    if of_group and tally.ballots < FEWEST_VOTERS and study.asks_consent:
+        return Tally((0,) * len(tally.votes), 0, withheld=True)
+    return tally
 
 
 def class_votes(round: Round, text: Text) -> Tally:
@@ -63,13 +72,14 @@ def comparison(annotator: Annotator, round_id: int | None = None) -> list[dict[s
         for text_id, position in sql.run(OWN_PICKS, annotator.pk):
             picks.setdefault(text_id, []).append(position)
         for round in filter(None, (sql.first(Round, "WHERE id = %s", pk) for pk in wanted)):
+            of_group = bool(annotator.group_id) if round.is_first else not round.for_everyone
             for text, tally in _results(annotator, round, picks):
                 reference = sql.first(Reference, "WHERE text_id = %s", text.pk) or Reference()
                 result = {
                     "round": round.pk,
                     "text": describe_text(annotator.study, text),
                     "positions": picks.get(text.pk, []),
-                    **tally._asdict(),
+                    **showable(tally, annotator.study, of_group=of_group)._asdict(),
                     "reference": reference.positions,
                     "notes": reference.notes,
                 }

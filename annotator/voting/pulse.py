@@ -11,13 +11,20 @@ from annotator.models import Study
 from annotator.tokens import digest
 
 ROUNDS = """
-    SELECT id, closed, opens_at <= %s, closes_at <= %s, revealed_at IS NULL, version
+    SELECT id, closed, opens_at <= %s, closes_at <= %s, revealed_at IS NULL, version,
+        CASE WHEN kind = 'lesson' AND NOT closed THEN (
+            SELECT MAX(text.version) FROM annotator_round_texts JOIN annotator_text text
+            ON text.id = text_id WHERE round_id = annotator_round.id AND NOT retired
+        ) END
     FROM annotator_round WHERE study_id = %s ORDER BY id
 """
 
 
 def rounds_stamp(study: Study) -> str:
-    """Changes when the study or one of its rounds opens, closes, is edited or is revealed."""
+    """Changes when the study or one of its rounds opens, closes, is edited or is revealed.
+
+    So it does when a running lesson's text is edited or retired.
+    """
     now = timezone.now()
     rounds = sql.run(ROUNDS, now, now, study.pk)
     return _stamp(study.state, study.is_past_closing, study.reveal, rounds)

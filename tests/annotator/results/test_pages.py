@@ -53,7 +53,7 @@ def test_a_genre_with_too_little_says_so_and_shows_pretrained(study, signed_in, 
     (shown,) = (s for s in page.context["summaries"] if "pretrained" in s.title)
     assert len(shown.sentences) == count
     assert "Too few votes" in page.text
-    assert "Too few votes" in signed_in.get("/studies/class/").text
+    assert "come from the pretrained model" in signed_in.get("/studies/class/").text
 
 
 def test_an_unchanged_page_is_not_sent_again(study, signed_in):
