@@ -3,8 +3,9 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = (
-    "quality posterior trees ballots loop hall lesson scale scheduling queries pages course "
-    "exchange library commands documents sentences luhn experiment"
+    "quality posterior trees ballots loop hall lesson scale scheduling queries pages exchange "
+    "library commands documents sentences luhn experiment"
+    " course"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

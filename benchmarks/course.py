@@ -22,7 +22,7 @@ def run(corpora: Path) -> None:
 
 def _measure(corpora: Path, language: str, size: int) -> list[tuple[str, object]]:
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"DJANGO_SETTINGS_MODULE": "annotator.settings"}
+        settings = {"DJANGO_SETTINGS_MODULE": "annotator.settings", "OPENBLAS_NUM_THREADS": "1"}
         lines = subprocess.check_output(
             [sys.executable, "-c", START, corpora, language, str(size)],
             cwd=ROOT,

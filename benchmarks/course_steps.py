@@ -11,21 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
 import summarizer
 from annotator.accounts import credentials
-from annotator.db.transactions import writing
 from annotator.models import Ballot, Credential, Job, Ranking, Study, Task
 from annotator.rankings.jobs import plan
 from annotator.server.setup import prepare_site
 from annotator.texts.importing import import_texts, study_to_fill
 from annotator.workers.app import app
 from benchmarks.samples import long_text, prose, sample_texts, with_simulated_ballots
-from summarizer.methods import METHODS, live_methods
+from summarizer.methods import METHODS
 
 STUDENTS, GROUPS, ROUNDS = 300, 4, 12
 STUDY, API = "/studies/class/", "/api/studies/class/"
@@ -61,7 +60,7 @@ def cost(step: Callable[[], object]) -> str:
 
 def course_texts(corpora: Path, language: str, size: int) -> list[summarizer.Text]:
     """Deal six of each text's ballots to the class, all of whom vote on the first text."""
-    rng, texts = random.Random(0), []
+    rng, texts = random.Random(0), list[summarizer.Text]()
     for text in sample_texts(corpora, language, size):
         expert, *others = text.ballots.values()
         voters = rng.sample(range(STUDENTS), len(others) if texts else STUDENTS)
@@ -85,7 +84,7 @@ def build(texts: list[summarizer.Text], long: list[summarizer.Text]) -> None:
     study, now, rng = Study.objects.get(name="class"), timezone.now(), random.Random(0)
     ids = list(study.texts.order_by("number").values_list("pk", flat=True))
     plan()
-    with writing():
+    with transaction.atomic():
         students = study.annotators.exclude(key=EXPERT)
         students.update(is_student=True, number=F("key"), number_key=F("key"))
         lesson = study.rounds.create(kind="lesson", name="Lesson", opens_at=now, revealed_at=now)
@@ -101,18 +100,11 @@ def build(texts: list[summarizer.Text], long: list[summarizer.Text]) -> None:
             job.revision, job.version = job.genre.revision, METHODS[job.method].version
             job.due_since = None
             job.save()
-            rows = job.genre.texts.filter(fold=job.fold) if job.method in live_methods() else []
-            Ranking.objects.bulk_create(_ranking(job, row.pk, row.length, rng) for row in rows)
-
-
-def _ranking(job: Job, text: int, length: int, rng: random.Random) -> Ranking:
-    scores = [rng.random() for _ in range(length)]
-    stamp = {"method": job.method, "version": job.version, "revision": job.revision}
-    posterior = dict.fromkeys(("mean", "low", "high"), scores)
-    has_posterior = METHODS[job.method].has_posterior
-    return Ranking(
-        text_id=text, scores=scores, posterior=posterior if has_posterior else None, **stamp
-    )
+            stamp = {"method": job.method, "version": job.version, "revision": job.revision}
+            Ranking.objects.bulk_create(
+                Ranking(text=row, scores=[rng.random() for _ in range(row.length)], **stamp)
+                for row in job.genre.texts.exclude(rankings__method=job.method)
+            )
 
 
 def steps(texts: list[summarizer.Text]) -> dict[str, Callable[[], object]]:
@@ -131,7 +123,8 @@ def steps(texts: list[summarizer.Text]) -> dict[str, Callable[[], object]]:
         for task in Task.objects.filter(state=Task.State.WAITING):
             app.tasks[task.kind](task.pk)
             task.refresh_from_db()
-            assert not task.error and not task.is_unfinished, task.error
+            assert not task.error, task.error
+            assert not task.is_unfinished
         for _chunk in response:
             pass
 
