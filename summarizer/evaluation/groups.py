@@ -6,10 +6,11 @@ other, so the test deals whole people out again at random, and never single ball
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, pairwise
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,12 +24,15 @@ from summarizer.votes.distribution import View, vote_matrix
 from summarizer.votes.tallies import Tallies
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 ScoresById = Mapping[str, ArrayLike]
 
 DOV, AGREEMENT, PRECISION = "dov", "agreement", "precision"
 LEAD, REFERENCE = "lead", "reference"
 MOST_PAIRED = 5  # with more values, each of the commonest is compared with all the others
 MOST_VALUES = 10
+BLOCK = 100_000  # picks times deals that are summed at a time, so that they fit the CPU's cache
 NOTES = (
     gettext_noop(
         "Each pair is compared on the texts that both voted on, and a text weighs the same on "
@@ -61,11 +65,19 @@ class GroupTest:
 
 
 class _Ballots(NamedTuple):
-    """One text's ballots from two groups."""
+    """A row for each ballot, in the order of their texts."""
 
-    text: Text
-    people: NDArray[np.intp]
-    picks: Floats  # a row for each ballot, with 1 at each picked sentence
+    texts: Indices
+    people: Indices
+    lengths: Indices  # of their texts
+    picks: Any  # sparse, with 1 at each picked position
+    votes: Any  # the picks, in the view that is compared
+    hits: Floats  # a column for each scorer's precision; NaN without scores or picks
+
+    def only(self, rows: Mask | slice) -> "_Ballots":
+        """Keep some, and number their texts from 0 again."""
+        kept = self._make(part[rows] for part in self)
+        return kept._replace(texts=np.unique(kept.texts, return_inverse=True)[1])
 
 
 class _Outcome(NamedTuple):
@@ -118,17 +130,20 @@ def compare_groups(
     pairs: Iterable[tuple[str, str | None]] = combinations(common, 2)
     if len(common) > MOST_PAIRED:
         pairs = [(value, None) for value in common]
-    tests = []
+    tests, ballots = [], _ballots(texts, values, scorers, view)
+    kinds = np.array(list(values.values()), object)
     for index, (one, other) in enumerate(pairs):
-        sides = {a: v == one for a, v in values.items() if other is None or v in (one, other)}
-        shared, first = _shared(texts, sides)
-        if not shared:
+        is_one = kinds == one
+        shared, first = _shared(ballots, is_one, ~is_one if other is None else kinds == other)
+        if not len(first):
             continue
         # The first row is the sample itself.
         dealt = np.tile(first, (permutations + 1, 1))
         dealt[1:] = np.random.default_rng([seed, index]).permuted(dealt[1:], axis=1)
-        outcomes = {(DOV, ""): _dov(shared, dealt, view), (AGREEMENT, ""): _alpha(shared, dealt)}
-        outcomes |= {(PRECISION, n): _precision(shared, dealt, s) for n, s in scorers.items()}
+        outcomes = {(DOV, ""): _dov(shared, dealt), (AGREEMENT, ""): _alpha(shared, dealt)}
+        outcomes |= {
+            (PRECISION, n): p for n, p in zip(scorers, _precisions(shared, dealt), strict=True)
+        }
         people = int(first.sum()), int((~first).sum())
         tests += [
             GroupTest((one, other), people, measure=measure, system=name, **outcome._asdict())
@@ -180,90 +195,145 @@ def _scorers(texts: Sequence[Text], systems: Mapping[str, ScoresById]) -> dict[s
     return {**own, **systems}
 
 
-def _shared(
-    texts: Iterable[Text], sides: Mapping[str, bool]
-) -> tuple[list[_Ballots], NDArray[np.bool_]]:
-    """Return the ballots on the texts that both sides voted on, and each voter's side."""
-    shared, numbers = [], dict[str, int]()
-    for text in texts:
-        voters = sorted(text.ballots.keys() & sides.keys())
-        if len({sides[voter] for voter in voters}) == 2:
-            picks = np.zeros((len(voters), len(text)))
+def _ballots(
+    texts: Iterable[Text], values: Mapping[str, str], scorers: Mapping[str, ScoresById], view: View
+) -> _Ballots:
+    """Gather the ballots of each text whose voters differ. People are numbered as in `values`."""
+    numbers = {voter: number for number, voter in enumerate(values)}
+    rows, picked, hits = list[tuple[int, int, int]](), [np.empty(0)], [np.empty((0, len(scorers)))]
+    for index, text in enumerate(texts):
+        voters, length = sorted(voter for voter in text.ballots if voter in values), len(text)
+        if len({values[voter] for voter in voters}) > 1:
+            picks = np.zeros((len(voters), length))
             for row, voter in enumerate(voters):
                 picks[row, text.ballots[voter]] = 1
-            people = np.array([numbers.setdefault(voter, len(numbers)) for voter in voters])
-            shared.append(_Ballots(text, people, picks))
-    return shared, np.array([sides[voter] for voter in numbers])
+            rows += [(index, numbers[voter], length) for voter in voters]
+            picked.append(picks.ravel())
+            hits.append(_hits(text, picks, scorers.values()))
+    owners, people, lengths = np.array(rows, np.intp).reshape(-1, 3).T
+    # Each ballot is taken for a text of its own.
+    each = Tallies(lengths, np.ones_like(lengths), np.concatenate(picked).astype(np.int64))
+    width = int(lengths.max(initial=1))
+    by_position, by_view = (vote_matrix(each, name, width) for name in ("position", view))
+    return _Ballots(owners, people, lengths, by_position, by_view, np.concatenate(hits))
 
 
-def _sides(people: NDArray[np.intp], dealt: NDArray[np.bool_]) -> tuple[Floats, Floats, Floats]:
-    """Return each side's members and their number in every deal, and the text's weight in it.
+def _hits(text: Text, picks: Floats, scorers: Collection[ScoresById]) -> Floats:
+    counts, hits = picks.sum(axis=1).astype(int), np.full((len(picks), len(scorers)), np.nan)
+    filled = counts > 0
+    counts, picks = counts[filled], picks[filled]
+    for column, scores in enumerate(scorers):
+        if text.id in scores:
+            if np.shape(scores[text.id]) != picks.shape[1:]:
+                raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
+            hits[filled, column] = (inclusion(scores[text.id], counts) * picks).sum(axis=1) / counts
+    return hits
 
-    The weight is the harmonic mean of the two numbers, as in Mantel and Haenszel's test.
+
+def _shared(ballots: _Ballots, one: Mask, other: Mask) -> tuple[_Ballots, Mask]:
+    """Return the ballots on the texts that both sides voted on, and each voter's side."""
+    shared = _on_both_sides(ballots.only((one | other)[ballots.people]), one, 1)
+    voters, firsts, people = np.unique(shared.people, return_index=True, return_inverse=True)
+    order = firsts.argsort()  # as they appear, so that other texts change no deal
+    return shared._replace(people=order.argsort()[people]), one[voters[order]]
+
+
+def _on_both_sides(ballots: _Ballots, first: Mask, fewest: int) -> _Ballots:
+    """Keep the texts with at least so many ballots from each side."""
+    own = first[ballots.people]
+    sizes = np.minimum(np.bincount(ballots.texts, own), np.bincount(ballots.texts, ~own))
+    return ballots.only((sizes >= fewest)[ballots.texts])
+
+
+def _blocks(ballots: _Ballots, dealt: Mask) -> Iterator[tuple[_Ballots, Floats, Floats, Floats]]:
+    """Yield some texts' ballots at a time, with three tables that have a column for each deal.
+
+    `first` has 1 at the first side's ballots, and `sizes` counts each side's by text. A text's
+    weight is the harmonic mean of its two sizes, as in Mantel and Haenszel's test.
     """
-    first = dealt[:, people]
-    members = np.stack([first, ~first]).astype(np.float64)
-    sizes = members.sum(axis=2)
-    return members, sizes, 2 * sizes.prod(axis=0) / max(len(people), 1)
+    by_person = np.ascontiguousarray(dealt.T)
+    starts = np.flatnonzero(np.diff(ballots.texts, prepend=-1))
+    work = (ballots.picks.indptr[starts] + starts).astype(np.int64) * len(dealt) // BLOCK
+    edges = [*starts[np.flatnonzero(np.diff(work, prepend=-1))], len(ballots.texts)]
+    for start, end in pairwise(edges):
+        block = ballots.only(slice(start, end))
+        first = by_person[block.people].astype(np.float64)
+        sizes = _counts(block.texts, np.arange(len(first)), first)
+        yield block, first, sizes, sizes[0] * sizes[1] * (2 / np.bincount(block.texts))[:, None]
 
 
-def _dov(shared: list[_Ballots], dealt: NDArray[np.bool_], view: View) -> _Outcome | None:
-    width = max(len(ballots.text) for ballots in shared)
-    curves, weights = np.zeros((2, len(dealt), max(width, 10))), np.zeros(len(dealt))
-    for _text, people, picks in shared:
-        # Each ballot is taken for a text of its own.
-        count, length = picks.shape
-        each = Tallies(np.full(count, length), np.ones(count, int), picks.ravel().astype(int))
-        votes = picks if view == "position" else vote_matrix(each, view, length)
-        members, sizes, weight = _sides(people, dealt)
-        curves[..., : votes.shape[1]] += (members * (weight / sizes.clip(1))[..., None]) @ votes
-        weights += weight
-    one, other = curves / curves.sum(axis=2, keepdims=True).clip(1e-9)
-    distances = np.abs(one - other).sum(axis=1) / 2
-    if not curves[:, 0].any(axis=1).all():
+def _counts(things: Indices, ballots: Indices, first: Floats) -> Floats:
+    """Count each thing's ballots, by side, thing and deal."""
+    from scipy.sparse import csr_array  # slow to load, and voting has no need of it
+
+    totals = np.bincount(things)
+    own = csr_array((np.ones(len(things)), (things, ballots)), (len(totals), len(first))) @ first
+    return np.stack([own, totals[:, None] - own])
+
+
+def _weighted(ballots: _Ballots, dealt: Mask, columns: Callable[[_Ballots], Any]) -> list[Floats]:
+    """Sum the texts' weighted means of some columns, by side, column and deal, and the weights."""
+    sums, weights = np.zeros((2, columns(ballots).shape[1], len(dealt))), np.zeros(len(dealt))
+    for block, first, sizes, weight in _blocks(ballots, dealt):
+        # A text's weight over one side's size is twice the other side's share of its ballots.
+        values, scale = columns(block), (2 / np.bincount(block.texts))[:, None]
+        used = np.unique(values.nonzero()[1])  # one long text must not slow every block
+        for side, members in enumerate((first, 1 - first)):
+            sums[side, used] += values[:, used].T @ (
+                members * (sizes[1 - side] * scale)[block.texts]
+            )
+        weights += weight.sum(axis=0)
+    return [sums, weights]
+
+
+def _dov(shared: _Ballots, dealt: Mask) -> _Outcome | None:
+    curves, weights = _weighted(shared, dealt, attrgetter("votes"))
+    if not curves[..., 0].any(axis=1).all():
         return None
-    return _Outcome(len(shared), None, float(distances[0]), _p(distances, weights))
+    one, other = curves / curves.sum(axis=1, keepdims=True).clip(1e-9)
+    distances = np.abs(one - other).sum(axis=0) / 2
+    return _Outcome(_texts(shared), None, float(distances[0]), _p(distances, weights))
 
 
-def _alpha(shared: list[_Ballots], dealt: NDArray[np.bool_]) -> _Outcome | None:
+def _alpha(shared: _Ballots, dealt: Mask) -> _Outcome | None:
     """Krippendorff's α, as if both sides had as many ballots on a text as its weight says."""
-    split, picked = np.zeros((2, 2, len(dealt)))
-    judged, weights, texts = np.zeros(len(dealt)), np.zeros(len(dealt)), 0
-    for text, people, picks in shared:
-        members, sizes, weight = _sides(people, dealt)
+    shared, (split, picked) = _on_both_sides(shared, dealt[0], 2), np.zeros((2, 2, len(dealt)))
+    judged, weights = np.zeros((2, len(dealt)))
+    for block, first, sizes, weight in _blocks(shared, dealt):
         weight *= sizes.min(axis=0) > 1
-        if not weight[0]:
-            continue
-        votes = members @ picks
-        differing = (votes * (sizes[..., None] - votes)).sum(axis=2)
-        split += weight * differing / (sizes * (sizes - 1)).clip(1)
-        picked += weight * votes.sum(axis=2) / sizes.clip(1)
-        judged, texts = judged + weight * len(text), texts + 1
+        (voters, positions), width = block.picks.nonzero(), block.picks.shape[1]
+        sentences, places = np.unique(block.texts[voters] * width + positions, return_inverse=True)
+        votes, owners = _counts(places, voters, first), sentences // width
+        shares = votes * (weight / sizes.clip(1))[:, owners]
+        split += (shares * (sizes[:, owners] - votes) / (sizes - 1).clip(1)[:, owners]).sum(axis=1)
+        picked += shares.sum(axis=1)
+        voted = np.bincount(block.texts)
+        judged += (np.bincount(block.texts, block.lengths) / voted) @ weight
         # Agreement is between ballots, so a side's first ballot tells nothing.
-        weights += (sizes - 1).clip(0).prod(axis=0) / (len(people) - 2)
+        weights += (1 / (voted - 2)) @ (sizes - 1).clip(0).prod(axis=0)
     expected = picked * (judged - picked)
     if (expected[:, 0] < 1e-9).any():
         return None
-    return _contrast(1 - split * (judged - 1) / expected.clip(1e-9), weights, texts)
+    return _contrast(1 - split * (judged - 1) / expected.clip(1e-9), weights, _texts(shared))
 
 
-def _precision(
-    shared: list[_Ballots], dealt: NDArray[np.bool_], scores: ScoresById
-) -> _Outcome | None:
-    sums, weights, texts = np.zeros((2, len(dealt))), np.zeros(len(dealt)), 0
-    for text, people, picks in shared:
-        if text.id not in scores:
-            continue
-        if np.shape(scores[text.id]) != (len(text),):
-            raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
-        counts = picks.sum(axis=1).astype(int)
-        summaries = {count: inclusion(scores[text.id], count) for count in set(counts) - {0}}
-        shares = [summaries[n] @ row / n for n, row in zip(counts, picks, strict=True) if n]
-        members, sizes, weight = _sides(people[counts > 0], dealt)
-        if weight[0]:
-            sums += weight * (members @ np.array(shares)) / sizes.clip(1)
-            weights, texts = weights + weight, texts + 1
-    return _contrast(sums / weights.clip(1e-9), weights, texts) if texts else None
+def _precisions(shared: _Ballots, dealt: Mask) -> list[_Outcome | None]:
+    """Return each scorer's. Those that cover the same ballots share one pass."""
+    covered, alike = ~np.isnan(shared.hits.T), defaultdict(list)
+    for scorer, rows in enumerate(covered):
+        alike[rows.tobytes()].append(scorer)
+    outcomes: list[_Outcome | None] = [None] * len(covered)
+    for scorers in alike.values():
+        own = shared._replace(hits=shared.hits[:, scorers]).only(covered[scorers[0]])
+        own = _on_both_sides(own, dealt[0], 1)
+        sums, weights = _weighted(own, dealt, attrgetter("hits"))
+        for at, scorer in enumerate(scorers if _texts(own) else ()):
+            outcomes[scorer] = _contrast(sums[:, at] / weights.clip(1e-9), weights, _texts(own))
+    return outcomes
+
+
+def _texts(ballots: _Ballots) -> int:
+    return int(ballots.texts.max(initial=-1)) + 1
 
 
 def _contrast(values: Floats, weights: Floats, texts: int) -> _Outcome:

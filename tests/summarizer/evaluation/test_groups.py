@@ -120,3 +120,16 @@ def test_each_of_many_values_is_compared_with_the_rest():
 def test_an_unknown_attribute_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match=r'"L1". Their attributes are: group\.'):
         compare_groups(simulated(0), "L1")
+
+
+@pytest.mark.parametrize("view", ["position", "relative"])
+def test_results_do_not_depend_on_how_many_texts_are_summed_at_a_time(view, monkeypatch):
+    texts = simulated(3, texts=12, voters=7)
+    texts[0].ballots[next(iter(texts[0].ballots))].clear()
+
+    def figures(block):
+        monkeypatch.setattr("summarizer.evaluation.groups.BLOCK", block)
+        tests = compare_groups(texts, view=view, permutations=99)
+        return [figure for test in tests for figure in (test.texts, test.difference, test.p)]
+
+    assert figures(1) == pytest.approx(figures(10**9))
