@@ -27,6 +27,7 @@ EXTENSIONS = {name: written.extension for name, written in FORMATS.items()} | {S
 RELEASE = "release"
 BY_BALLOT = ("votes", "tidy")  # how the names of those formats start
 SENTENCES_A_SECOND = 15_000  # in the slowest formats
+SCORED_A_SECOND = 5000  # sentences, by every method that needs no training
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ def request_export(study: Study, options: ExportOptions) -> Task:
         "options": asdict(options),
         "revisions": current_revisions(study) if options.needs_rankings else {},
     }
-    return submit(study, Task.Kind.EXPORT, request, seconds=study.sentences / SENTENCES_A_SECOND)
+    speed = SCORED_A_SECOND if contents == "scores" else SENTENCES_A_SECOND
+    return submit(study, Task.Kind.EXPORT, request, seconds=study.sentences / speed)
 
 
 def export(

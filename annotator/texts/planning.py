@@ -1,7 +1,7 @@
 """Working out what an import would change, before anything is written."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.errors import RefusalError
-from annotator.models import Study, Text
+from annotator.models import Ballot, Study, Text
 from annotator.models.corpus import load_whole_texts
 from annotator.students.withdrawal import withdrawn
 from annotator.texts.additions import Additions, inherit
@@ -79,7 +79,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
     genres = study.genres.values_list("name", flat=True)
     incoming = {text.id: text for text in unify_genres(texts, genres)}
     frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
-    overwrite = same_id == "replace"
+    overwrite, hidden = same_id == "replace", _hidden_voters(study)
     disputed = plan.additions.compare_people(study, texts, overwrite)
     for row, stored in load_whole_texts(study.all_texts, excluded=True):
         if (text := incoming.get(row.key)) is None:
@@ -99,7 +99,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         elif text.all_ballots and text.sentences != stored.sentences:
             faults.append(_ballots_on_other_sentences(row, ask=changed and not same_id))
         else:
-            faults += _add_ballots(plan, row, stored, text)
+            faults += _add_ballots(plan, row, stored, text, hidden[row.pk])
             if text.sentences == stored.sentences:
                 changed |= plan.additions.compare_text(stored, text, overwrite)
             changed |= not disputed.isdisjoint(text.annotator_attributes)
@@ -119,6 +119,15 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         more = [_("… and %(count)s more.") % {"count": count}] if count > 0 else []
         raise RefusalError("\n".join([*faults[:MAX_FAULTS], *more, _("Nothing was imported.")]))
     return plan
+
+
+def _hidden_voters(study: Study) -> defaultdict[int, set[str]]:
+    """Return, by text, those whose ballots are stored but not loaded with it."""
+    voters, loaded = defaultdict(set), (Ballot.State.COUNTED, Ballot.State.EXCLUDED)
+    ballots = Ballot.objects.filter(text__study=study).exclude(state__in=loaded)
+    for text, key in ballots.values_list("text", "annotator__key"):
+        voters[text].add(key)
+    return voters
 
 
 def _losses(stored: summarizer.Text, new: summarizer.Text) -> list[str]:
@@ -181,16 +190,14 @@ def bare(text: summarizer.Text) -> summarizer.Text:
 
 
 def _add_ballots(
-    plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text
+    plan: Plan, row: Text, stored: summarizer.Text, text: summarizer.Text, hidden: set[str]
 ) -> list[str]:
     known = stored.all_ballots
     new = text.all_ballots.keys() - known.keys()
     if repeats_under_pseudonym({key: text.all_ballots[key] for key in new}, known):
         fault = _('The text "%(id)s" has these ballots under other ids. Name a new study.')
         return [fault % {"id": row.key}]
-    if new:  # a private ballot stays as it is
-        new -= set(row.ballots.values_list("annotator__key", flat=True))
-    if new:
+    if new := new - hidden:  # a private ballot stays as it is
         plan.ballots[row] = _with_ballots(text, new)
     return [
         _('The ballot of "%(annotator)s" on the text "%(id)s" differs from the stored one.')

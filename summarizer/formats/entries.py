@@ -10,6 +10,7 @@ from summarizer.formats.archives import Allowance
 from summarizer.formats.faults import Faults
 from summarizer.formats.options import ReadOptions
 from summarizer.formats.report import Report
+from summarizer.language.fingerprints import squeezed
 from summarizer.text import Text
 
 Item = TypeVar("Item")
@@ -22,6 +23,7 @@ class KnownTexts:
         self._by_id = {text.id: text for text in stored}
         self._by_title = {text.title: text for text in self._by_id.values() if text.title}
         self._read: list[Text] = []
+        self._wordings: dict[str, list[str]] = {}
 
     def __iter__(self) -> Iterator[Text]:
         return iter(self._by_id.values())
@@ -36,11 +38,20 @@ class KnownTexts:
     def add(self, text: Text) -> None:
         self._read.append(text)
         self._by_id[text.id] = text
+        self._wordings.pop(text.id, None)
         if text.title:
             self._by_title[text.title] = text
 
     def named(self, name: str) -> Text | None:
         return self._by_id.get(name) or self._by_title.get(name)
+
+    def quoted_in(self, wording: str) -> Iterator[Text]:
+        """Find the texts with a sentence that stands in this squeezed wording."""
+        for key, text in self._by_id.items():
+            if key not in self._wordings:
+                self._wordings[key] = list(map(squeezed, text.sentences))
+            if any(map(wording.__contains__, self._wordings[key])):
+                yield text
 
     def titled_in(self, header: str) -> Text | None:
         """Find the text whose title a form's question holds."""
@@ -124,7 +135,7 @@ class Vote(NamedTuple):
     unsettled: tuple[str, str, str] | None = None
 
     def counted_from(self, first: int) -> Self:
-        return self._replace(positions=[position - first for position in self.positions])
+        return self._replace(positions=[at - first for at in self.positions]) if first else self
 
 
 class Person(NamedTuple):

@@ -1,7 +1,7 @@
 """Gathering what is wrong with an import, so that one message names it all."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from summarizer.messages import _
 from summarizer.text import CorpusError
@@ -31,25 +31,39 @@ class Faults:
     def __len__(self) -> int:
         return len(self._messages)
 
-    @contextmanager
-    def at(self, place: str) -> Iterator[None]:
+    def at(self, place: str) -> "_Block":
         """Note a fault under its place and go on after the block. A question is asked at once."""
-        try:
-            yield
-        except _PlacedError:
-            raise
-        except AmbiguousError as error:
+        return _Block(self, place)
+
+    def note(self, place: str, error: CorpusError) -> None:
+        if isinstance(error, AmbiguousError):
             if str(error).startswith(place):
-                raise
+                raise error
             raise AmbiguousError(f"{place}: {error}", error.option, error.choices) from None
-        except CorpusError as error:
-            self._messages.append(f"{place}: {error}")
-            if len(self._messages) == MAX_FAULTS:
-                self._messages.append(
-                    _("Stopped reading after %(limit)s faults.") % {"limit": MAX_FAULTS}
-                )
-                self.check()
+        self._messages.append(f"{place}: {error}")
+        if len(self._messages) == MAX_FAULTS:
+            self._messages.append(
+                _("Stopped reading after %(limit)s faults.") % {"limit": MAX_FAULTS}
+            )
+            self.check()
 
     def check(self) -> None:
         if self._messages:
             raise _PlacedError("\n".join(self._messages)) from None
+
+
+@dataclass(slots=True)
+class _Block:
+    """Every row enters one, and `contextmanager` takes three times as long."""
+
+    faults: Faults
+    place: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool | None:
+        if not isinstance(error, CorpusError) or isinstance(error, _PlacedError):
+            return None
+        self.faults.note(self.place, error)
+        return True

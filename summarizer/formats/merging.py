@@ -265,8 +265,8 @@ def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
 
 def _positions(vote: Vote, sentences: list[str]) -> list[int]:
     """Return a vote's positions, checked against its wording or else found by it."""
-    wording = squeezed(vote.sentence)
-    if not all(0 <= position < len(sentences) for position in vote.positions):
+    wording = vote.sentence and squeezed(vote.sentence)
+    if vote.positions and not 0 <= min(vote.positions) <= max(vote.positions) < len(sentences):
         raise CorpusError(
             _(
                 '"%(text)s" has no such sentence: it has %(count)s. Check whether the '

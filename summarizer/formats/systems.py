@@ -17,7 +17,7 @@ from summarizer.formats.tables.columns import ASIDES, TOTALS, fold, role_of
 from summarizer.formats.tables.delimited import pasted_grid
 from summarizer.formats.tables.table import Row, Table, filled_rows, find_table, whole_number
 from summarizer.formats.tables.workbook import as_pasted
-from summarizer.messages import _
+from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError, Text
 
 # Folded headers, beside those that every table may have.
@@ -223,7 +223,9 @@ class _Reader:
         self, row: Row, numbers: Sequence[int], wording: Sequence[int], scores: list[float]
     ) -> list[Entry]:
         listed = [n for at in numbers for n in numbers_in(self._table.at(row, at))]
-        entries = [Entry(whole_number(number, _("a sentence's number"))) for number in listed]
+        entries = [
+            Entry(whole_number(number, gettext_noop("a sentence's number"))) for number in listed
+        ]
         entries += [Entry(wording=cell) for at in wording if (cell := self._table.at(row, at))]
         if not scores:
             return entries

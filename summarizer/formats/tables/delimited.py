@@ -90,8 +90,10 @@ def _grid(content: str, separator: str, *, quoted: bool = True) -> Iterator[list
 
 def _lines(content: str) -> Iterator[str]:
     for line in LINE.finditer(content):
-        check_count(line.end() - line.start(), 2 * MAX_CHARACTERS, Unit.CHARACTERS_ON_ONE_LINE)
-        yield line[0].rstrip(" ") if line.end() == len(content) else line[0]
+        start, end = line.span()
+        if end - start > 2 * MAX_CHARACTERS:
+            check_count(end - start, 2 * MAX_CHARACTERS, Unit.CHARACTERS_ON_ONE_LINE)
+        yield line[0].rstrip(" ") if end == len(content) else line[0]
 
 
 def _is_quoted(content: str, separator: str = "\t") -> bool:

@@ -110,7 +110,8 @@ def text_quoted(cell: str, texts: KnownTexts) -> Text | None:
     """Find the only text whose sentences make up a cell."""
     if len(cell) < 4 or not any(map(str.isalpha, cell)):
         return None
-    found = [text for text in texts if sentences_in(cell, text)]
+    candidates = texts.quoted_in(squeezed(cell) + squeezed(wording_of(cell)))
+    found = [text for text in candidates if sentences_in(cell, text)]
     return found[0] if len(found) == 1 else None
 
 

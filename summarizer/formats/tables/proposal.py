@@ -5,6 +5,7 @@ Only this module guesses, and where two readings differ it asks. The readers fol
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from summarizer.formats.entries import Context
@@ -138,10 +139,10 @@ class Proposal:
 
     def _drop_totals(self) -> None:
         table, kept = self.table, []
+        is_label = lru_cache(4096)(lambda cell: mark(cell).strip(":") in TOTALS)
         for row in table.rows:
-            words = [mark(cell).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
-            last = row is table.rows[-1]
-            if last or not TOTALS.isdisjoint(words):
+            if (last := row is table.rows[-1]) or any(map(is_label, row.cells)):
+                words = [mark(cell).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
                 label = mark(table.cell(row, "sentence") or table.cell(row, "annotator"))
                 wording = mark(table.cell(row, "text"))
                 named = label.strip(":") in TOTALS or (len(words) == 1 and words[0] in TOTALS)
@@ -300,7 +301,7 @@ class Proposal:
         if not all(table.cells("sentence")) and any(table.cells("paragraph")):
             self._ask(table.columns("paragraph"), WITHIN, "ignore")
         positions = table.columns("position")
-        rows = [[mark(table.at(row, at)) for at in positions] for row in table.rows]
+        rows = set(zip(*(map(mark, table.cells(at)) for at in positions), strict=True))
         gaps = any(not one and other for row in rows for one, other in pairwise(row[1:]))
         if len(positions) > 1 and are_marks(cell for row in rows for cell in row):
             if all(sorted(filter(None, row)) in ([], ["0"], ["1"], ["0", "1"]) for row in rows):

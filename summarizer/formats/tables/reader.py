@@ -103,8 +103,9 @@ def _unify_spellings(table: Table, context: Context) -> None:
         defines = table.row_kind == "sentence" and table.has("sentence")
         if not defines:
             spelt = {loosely(name): name for name in exact}
+        firsts = {cell: spelt.setdefault(loosely(cell), cell) for cell in dict.fromkeys(cells)}
         for row, cell in zip(table.rows, cells, strict=True):
-            first = spelt.setdefault(loosely(cell), cell)
+            first = firsts[cell]
             if cell and cell != first and (cell not in exact or defines):
                 row.cells[at] = first
                 message = _('"%(cell)s" is read as "%(first)s"')

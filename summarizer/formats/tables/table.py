@@ -10,18 +10,22 @@ from summarizer.formats.records import as_whole
 from summarizer.formats.tables.cells import are_marks
 from summarizer.formats.tables.columns import PEOPLE, TEXT_FIELDS, VAGUE_IDS, find_roles, fold
 from summarizer.language.lines import ends_sentence
-from summarizer.messages import _
+from summarizer.messages import _, gettext_noop
 from summarizer.tables import from_spreadsheet
 from summarizer.text import CorpusError
 
 HEAD = 20  # the filled rows among which the header is sought
+SHARED_CELLS = 50_000  # different ones remembered at a time
 BARE = ["column 1"]  # the headers of a plain list of texts
 # How an exported cell ends if it is too long for Excel. The groups are its key and its parts.
 CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), parts 1-(\d{1,7})\]\Z")
 
+POSITION, PARAGRAPH = gettext_noop("the position"), gettext_noop("the paragraph")
+
 FORM_HEADERS = PEOPLE | {"timestamp", "タイムスタンプ"}
 ABOUT = {"id", "title", "genre", "language", "abstract", "paragraph", "heading", "sentence"}
 PERSON = {"annotator", "group", "attribute"}
+NAMES = PERSON | {"id"}
 # The meanings that are read, for each kind of row.
 USED = {
     "text": {*TEXT_FIELDS, "marks", "keep"},
@@ -36,10 +40,11 @@ class Row(NamedTuple):
     table: str  # its place
     number: int
     cells: list[str]
+    label: str  # translated once for its table, since that takes longer than reading a row
 
     @property
     def place(self) -> str:
-        return f"{self.table}, " + _("row %(number)s") % {"number": self.number}
+        return f"{self.table}, " + self.label % {"number": self.number}
 
 
 @dataclass
@@ -55,7 +60,7 @@ class Table:
     optional: bool = False  # a sheet beside one that is understood
 
     def has(self, *meanings: str) -> bool:
-        return any(meaning in self.meanings for meaning in meanings)
+        return any(map(self.meanings.__contains__, meanings))
 
     def columns(self, *meanings: str) -> list[int]:
         return [at for at, meaning in enumerate(self.meanings) if meaning in meanings]
@@ -88,24 +93,31 @@ class Table:
 
     def cells(self, column: int | str) -> list[str]:
         if isinstance(column, str):
-            return [self.cell(row, column) for row in self.rows]
-        return [self.at(row, column) for row in self.rows]
+            return (
+                self.cells(self.columns(column)[0]) if self.has(column) else [""] * len(self.rows)
+            )
+        given = [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
+        read = {cell: self._read(cell, column) for cell in set(given)}
+        return list(map(read.__getitem__, given))
 
     def at(self, row: Row, column: int) -> str:
-        cell = row.cells[column] if column < len(row.cells) else ""
+        return self._read(row.cells[column], column) if column < len(row.cells) else ""
+
+    def _read(self, cell: str, column: int) -> str:
         if self.exported:
             return from_spreadsheet(cell)
-        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-        if self.meanings[column] in ("id", *PERSON) and cell[:-2].isdigit():
+        if "\r" in cell:
+            cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+        if ".0" in cell and self.meanings[column] in NAMES and cell[:-2].isdigit():
             return cell.removesuffix(".0").strip()  # as a data frame writes a whole number
         return cell if self.meanings[column] == "text" else cell.strip()
 
     def check(self, row: Row) -> None:
-        if any(cell.endswith("]") and CONTINUED.search(cell) for cell in row.cells):
+        if "]" in "".join(row.cells) and any(map(CONTINUED.search, row.cells)):
             raise CorpusError(
                 _('the rest of a long cell is missing; it belongs on the sheet "Continued"')
             )
-        if "".join(row.cells[len(self.headers) :]).strip():
+        if len(row.cells) > len(self.headers) and "".join(row.cells[len(self.headers) :]).strip():
             raise CorpusError(
                 _(
                     "the row has more cells than the header; a cell that holds the separator "
@@ -115,11 +127,17 @@ class Table:
 
 
 def filled_rows(grid: Iterable[list[str]], place: str) -> Iterator[Row]:
+    """Equal cells become one string, since a long table repeats its ids and marks."""
+    label, seen = _("row %(number)s"), dict[str, str]()
     for number, cells in enumerate(grid, 1):
-        check_count(number, MAX_ROWS, Unit.ROWS)
-        check_count(len(cells), MAX_COLUMNS, Unit.COLUMNS)
+        if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
+            check_count(number, MAX_ROWS, Unit.ROWS)
+            check_count(len(cells), MAX_COLUMNS, Unit.COLUMNS)
         if any(map(str.strip, cells)):
-            yield Row(place, number, cells)
+            if len(seen) > SHARED_CELLS:
+                seen.clear()
+            cells[:] = map(seen.setdefault, cells, cells)
+            yield Row(place, number, cells, label)
 
 
 def find_table(rows: list[Row], text_column: str | None) -> Table | None:
@@ -158,10 +176,14 @@ def header_score(cells: Sequence[str], text_column: str | None) -> tuple[float, 
 
 
 def whole_number(cell: str, what: str) -> int:
+    """`what` is translated only if the cell is refused."""
+    if len(cell) < 6 and cell.isascii() and cell.isdecimal():
+        return int(cell)
     digits = cell.strip().translate(str.maketrans("０１２３４５６７８９,", "0123456789."))
     if (number := as_whole(digits)) is None:
         raise CorpusError(
-            _('%(what)s must be a whole number, not "%(cell)s"') % {"what": what, "cell": cell[:40]}
+            _('%(what)s must be a whole number, not "%(cell)s"')
+            % {"what": _(what), "cell": cell[:40]}
         )
     return number
 

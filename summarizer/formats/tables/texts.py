@@ -14,7 +14,7 @@ from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
 from summarizer.formats.tables.cells import are_numbers, content_of, numbers_in, without_html
 from summarizer.formats.tables.columns import TEXT_FIELDS
 from summarizer.formats.tables.forms import sentences_in
-from summarizer.formats.tables.table import Row, Table, whole_number
+from summarizer.formats.tables.table import PARAGRAPH, POSITION, Row, Table, whole_number
 from summarizer.formats.tables.votes import Marks
 from summarizer.language.fingerprints import squeezed
 from summarizer.messages import _
@@ -41,7 +41,7 @@ def by_text(table: Table, context: Context) -> Iterator[Record]:
                 if key in ("text", "abstract"):
                     fields[key] = content_of(cell) if key == "abstract" else content
                 elif key not in TEXT_FIELDS and isinstance(content, list) and _is_list(cell):
-                    fields[key] = [whole_number(n, _("the position")) for n in numbers_in(cell)]
+                    fields[key] = [whole_number(n, POSITION) for n in numbers_in(cell)]
                 elif key.lower() not in STRUCTURED:
                     fields[key] = table.id_prefix + cell if key == "id" else cell
                 elif cell[0] in "[{":
@@ -113,16 +113,18 @@ def _grouped(table: Table, context: Context) -> dict[str, list[Row]]:
     """Gather each text's rows. A blank id continues the text above, as in merged cells."""
     texts: dict[str, list[Row]] = defaultdict(list)
     naming, name = "id" if table.has("id") else "title", ""
-    for row in table.rows:
-        name = table.cell(row, naming) or name
-        if table.row_kind == "sentence":
-            check_count(len(texts.get(name, ())) + 1, MAX_SENTENCES, Unit.SENTENCES_IN_ONE_TEXT)
+    is_limited, unit = table.row_kind == "sentence", Unit.SENTENCES_IN_ONE_TEXT
+    columns = map(table.cells, [naming, "sentence", "position", "paragraph"])
+    for row, given, sentence, position, paragraph in zip(table.rows, *columns, strict=True):
+        name = given or name
+        if is_limited:
+            check_count(len(texts.get(name, ())) + 1, MAX_SENTENCES, unit)
         with context.faults.at(row.place):
             table.check(row)
-            if not table.cell(row, "sentence").strip():
+            if not sentence.strip():
                 raise CorpusError(_("the sentence is empty"))
-            whole_number(table.cell(row, "position") or "0", _("the position"))
-            whole_number(table.cell(row, "paragraph") or "0", _("the paragraph"))
+            whole_number(position or "0", POSITION)
+            whole_number(paragraph or "0", PARAGRAPH)
             texts[name].append(row)
     return texts
 
@@ -136,7 +138,7 @@ def _in_order(table: Table, rows: list[Row]) -> list[Row]:
             % {"header": table.header("id"), "advice": advice}
         )
     numbered = [row for row in rows if table.cell(row, "position")]
-    positions = [whole_number(table.cell(row, "position"), _("the position")) for row in numbered]
+    positions = [whole_number(table.cell(row, "position"), POSITION) for row in numbered]
     if table.exported and len(numbered) == len(rows) and set(positions) != set(range(len(rows))):
         raise CorpusError(_("the text's positions must run from 0, with none missing or repeated"))
     if len(set(positions)) == len(rows):
@@ -160,13 +162,14 @@ def _text_fields(table: Table, rows: list[Row]) -> dict[str, Any]:
         return next(filter(None, (table.at(row, column) for row in rows)), "")
 
     def paragraph(row: Row) -> tuple[int, str]:
-        number = whole_number(table.cell(row, "paragraph") or "0", _("the paragraph"))
+        number = whole_number(table.cell(row, "paragraph") or "0", PARAGRAPH)
         return number, table.cell(row, "heading")
 
     def sentence(row: Row) -> str:
         cell = table.cell(row, "sentence")
-        return cell if table.exported or table.has("annotator") else without_html(cell)
+        return cell if is_exact else without_html(cell)
 
+    is_exact = table.exported or table.has("annotator")
     paragraphs = [(heading, list(run)) for (_number, heading), run in groupby(rows, paragraph)]
     headings = [heading or None for heading, _run in paragraphs]
     others = parse_json(next(map(first, table.columns("other_keys")), "") or "{}")

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from summarizer.formats.entries import Context, Vote
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.tables.cells import mark_values, numbers_in
 from summarizer.formats.tables.columns import fold
-from summarizer.formats.tables.table import Row, Table, whole_number
+from summarizer.formats.tables.table import POSITION, Row, Table, whole_number
 from summarizer.messages import _
 from summarizer.text import CorpusError
 
@@ -44,33 +45,37 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
         text = None if table.has("id", "title") else context.texts.titled_in(table.headers[at])
         by_text.setdefault(text.id if text else "", []).append(at)
     votes = []
+
+    @lru_cache(4096)
+    def read(listed: str) -> list[int]:
+        numbers = listed.split() if decimal else numbers_in(listed)
+        positions = [whole_number(number, POSITION) for number in numbers]
+        if len(set(positions)) < len(positions) > 2:  # marks, more likely
+            raise CorpusError(_("the row gives one position several times"))
+        return positions
+
     for row in table.rows:
         with context.faults.at(row.place):
             marked = {table.meanings[at]: marks.is_pick(row, at) for at, marks in flags.items()}
             for name, asked in by_text.items():
-                listed = " ".join(table.at(row, at) for at in asked)
-                numbers = listed.split() if decimal else numbers_in(listed)
-                positions = [whole_number(number, _("the position")) for number in numbers]
-                if len(set(positions)) < len(positions) > 2:  # marks, more likely
-                    raise CorpusError(_("the row gives one position several times"))
+                positions = read(" ".join([table.at(row, at) for at in asked]))
                 if positions or len(by_text) == 1:
                     vote = vote_of(table, row, context, positions, name)
-                    votes.append(vote._replace(**marked))  # type: ignore[arg-type]
+                    votes.append(vote._replace(**marked) if marked else vote)  # type: ignore[arg-type]
     return numbered(votes, table, table.headers[columns[0]] if columns else "", context)
 
 
 def read_tally(table: Table, context: Context) -> Iterator[Vote]:
     """Read marks beside the numbers of a known text's sentences."""
     marks, votes = Marks(table, table.columns("marks")), []
+    names = {at: table.headers[at][:MAX_NAME] for at in table.columns("marks")}
     for row in table.rows:
         with context.faults.at(row.place):
-            number = whole_number(
-                " ".join(numbers_in(table.cell(row, "position"))), _("the position")
-            )
+            number = whole_number(" ".join(numbers_in(table.cell(row, "position"))), POSITION)
             vote = vote_of(table, row, context, [number], "")
-            for at in table.columns("marks"):
-                cast = vote._replace(annotator=table.headers[at][:MAX_NAME])
-                votes.append((cast._replace(picked=marks.is_pick(row, at)), table.at(row, at)))
+            for at, name in names.items():
+                cast = vote._replace(annotator=name, picked=marks.is_pick(row, at))
+                votes.append((cast, table.at(row, at)))
     voted = {(vote.text, vote.annotator) for vote, cell in votes if cell}
     kept = [vote for vote, _cell in votes if (vote.text, vote.annotator) in voted]
     return numbered(kept, table, table.header("position"), context)
@@ -85,9 +90,16 @@ def numbered(votes: list[Vote], table: Table, header: str, context: Context) -> 
     if table.exported or given or 0 in seen:
         first = 0 if table.exported else int(given or 0)
         context.report.layouts[table.place].first_position = first
-        return (vote.counted_from(first) for vote in votes)
+        return (vote.counted_from(first) for vote in _drained(votes))
     column = table.rows[0].place, header, table.place
-    return (vote._replace(unsettled=column) for vote in votes)
+    return (vote._replace(unsettled=column) for vote in _drained(votes))
+
+
+def _drained(votes: list[Vote]) -> Iterator[Vote]:
+    """Empty the list in its order, so that memory never holds both the votes and their copies."""
+    votes.reverse()
+    while votes:
+        yield votes.pop()
 
 
 def vote_of(table: Table, row: Row, context: Context, positions: list[int], text: str) -> Vote:
@@ -114,7 +126,12 @@ def vote_of(table: Table, row: Row, context: Context, positions: list[int], text
 def annotator_in(table: Table, row: Row) -> str:
     if table.has("annotator"):
         return table.cell(row, "annotator")
-    return f"{PurePosixPath(table.place).stem[:100]} {row.number}"
+    return f"{_stem(table.place)} {row.number}"
+
+
+@lru_cache(1)
+def _stem(place: str) -> str:
+    return PurePosixPath(place).stem[:100]
 
 
 def _has_decimal_commas(table: Table, columns: list[int]) -> bool:

@@ -5,12 +5,16 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.management import base
 from annotator.models import Ballot, Study, Task, Text
+from annotator.texts.preview import preview
 from annotator.workers.submitting import clean_up
 from tests.annotator.helpers import export_lines, work
 from tests.annotator.texts.test_uploads import upload
+from tests.samples import make_text
 
 TALLY = "sentence,room,ann,bob\nIt <b>froze.,East,1,0\nWe skated.,East,0,1\nIt thawed.,East,1,1\n"
 
@@ -101,3 +105,14 @@ def test_a_pasted_text_without_a_title_is_listed_by_its_opening_words(study, sig
     Text.objects.update(opening="")
     import_module("annotator.migrations.0007_openings").fill_openings(apps, None)
     assert list(Text.objects.values_list("opening")) == stored
+
+
+def test_previewing_ballots_takes_no_query_for_each_text(make_study):
+    def queries(count):
+        study = make_study([make_text(seed=n) for n in range(count)], f"of {count}")
+        voted = [make_text(seed=n, ballots={"a": [0]}) for n in range(count)]
+        with CaptureQueriesContext(connection) as made:
+            assert preview(study, voted, None)["ballots"] == count
+        return len(made)
+
+    assert queries(1) == queries(8)
