@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
@@ -27,6 +28,7 @@ from summarizer import Table, figures, rank
 from summarizer.methods import METHODS, live_methods, sentence_features
 from summarizer.votes import Tallies
 
+RANKED_A_PAGE = 200
 ESTIMATE_NOTE = gettext_noop(
     "The estimate is the share of all readers who would pick a sentence, with its interval (90%). "
     "It joins crowd's prediction with this text's own ballots."
@@ -100,7 +102,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         ),
         "grid": figures.grid_figure(text) if text.ballots else None,
         "outside": outside_summaries(row, text, Fraction(percent, 100)),
-        "ranked": ranked,
+        "ranked": Paginator(ranked, RANKED_A_PAGE).get_page(request.GET.get("page")),
         "estimate_note": _(ESTIMATE_NOTE),
     }
     if number := number_in(request, "sentence", 0, 1, len(text)):
@@ -115,12 +117,12 @@ def _reference_summary(reference: Reference, sentences: list[str]) -> Summary:
     return Summary("reference", _("Reference"), note, picked)
 
 
-def _marks(summaries: list[Summary], length: int) -> list[list[tuple[int, str]]]:
+def _marks(summaries: list[Summary], length: int) -> list[list[tuple[str, str]]]:
     """Return for each sentence the summaries that hold it, by their place from 1 and title."""
-    marks: list[list[tuple[int, str]]] = [[] for _sentence in range(length)]
+    marks: list[list[tuple[str, str]]] = [[] for _sentence in range(length)]
     for place, summary in enumerate(summaries, 1):
         for number, _content in summary.sentences:
-            marks[number - 1].append((place, summary.title))
+            marks[number - 1].append((str(place), summary.title))
     return marks
 
 

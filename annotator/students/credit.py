@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -72,12 +73,12 @@ def mark(
     fewest, most = min(quota[0], len(picks)), max(quota[1], len(picks))
     best_size = min(max(len(reference), fewest), most)
     best = min(best_size, len(reference)) / (best_size + len(reference))
-    hits = (
-        len({*picks} & {*reference}),
-        len(picks) * len(reference) / length,
-        sum(position < len(picks) for position in reference),
+    wanted, both = set(reference), len(picks) + len(reference)
+    return Mark(
+        100 * len(wanted.intersection(picks)) / both / best,
+        100 * (len(picks) * len(reference) / length) / both / best,
+        100 * len(wanted.intersection(range(len(picks)))) / both / best,
     )
-    return Mark(*(100 * count / (len(picks) + len(reference)) / best for count in hits))
 
 
 def credit_sheet(study: Study, group: Group | None = None) -> Sheet:
@@ -112,13 +113,13 @@ def _work(
 ) -> dict[int, list[Done]]:
     ballots = Ballot.objects.filter(annotator__in=students.values("pk"))
     votes = Vote.objects.filter(ballot__in=ballots, ballot__text__reference__isnull=False)
-    picks, work = defaultdict(list), defaultdict(list)
+    picks, work, quota = defaultdict(list), defaultdict(list), cache(study.quota)
     for ballot, position in votes.values_list("ballot", "position"):
         picks[ballot].append(position)
     rows = ballots.values_list("pk", "annotator", "text", "text__length", "round", "created")
     for pk, student, text, length, round_id, time in rows:
         reference = references.get(text)
-        earned = mark(picks[pk], reference, length, study.quota(length)) if reference else None
+        earned = mark(picks[pk], reference, length, quota(length)) if reference else None
         work[student].append(Done(text, round_id, time, earned))
     return work
 
@@ -133,7 +134,7 @@ def _marks(prefix: str, work: list[list[Done]]) -> list[Column]:
     return [
         Column(
             prefix + name,
-            [round(fmean(one[at] for one in own), 1) if own else None for own in earned],
+            [round(fmean([one[at] for one in own]), 1) if own else None for own in earned],
             is_grade=name == "match",
         )
         for at, name in enumerate(Mark._fields)

@@ -1,17 +1,20 @@
 """Who has done how much, and how. It flags; only the teacher excludes."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean, median
 from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models import Annotator, Ballot, Study
+from annotator.models import Annotator, Ballot, Study, Vote
 from annotator.studies.lookup import as_typed
 
+COUNTED = Ballot.State.COUNTED
 RUSHED_SECONDS = 1  # for each sentence; few read one faster
 TOP_BALLOTS = 3  # fewer could pick the top by honest chance
 # Neither a device nor a number leads to such a row, as after someone took another's number.
@@ -27,7 +30,7 @@ FILTERS = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class BallotRecord:
     id: int
     positions: list[int]
@@ -112,30 +115,36 @@ def matching(study: Study, query: Mapping[str, Any]) -> QuerySet[Annotator]:
     return counted.filter(FILTERS[kind][1]) if kind and kind in FILTERS else people
 
 
-def participants(annotators: list[Annotator]) -> list[Participant]:
+def participants(annotators: list[Annotator], *, compared: bool = True) -> list[Participant]:
+    """Unless they are `compared`, their ballots' agreement is left out."""
     own = Ballot.objects.filter(annotator__in=annotators, text__staged=False)
-    own = own.exclude(state=Ballot.State.STAGED)
-    counted = Ballot.objects.filter(state=Ballot.State.COUNTED, text__in=own.values("text"))
-    voters = Counter(counted.values_list("text_id", flat=True))
-    votes = Counter(counted.values_list("text_id", "votes__position"))
-    totals = Counter(counted.filter(votes__isnull=False).values_list("text_id", flat=True))
-    records: dict[int, dict[int, BallotRecord]] = defaultdict(dict)
+    own = own.exclude(state=Ballot.State.STAGED).order_by("pk")
+    picks, records = defaultdict(list), defaultdict(list)
+    for pk, position in Vote.objects.filter(ballot__in=own).values_list("ballot", "position"):
+        picks[pk].append(position)
     fields = ("text_id", "text__length", "state", "excluded", "seconds")
-    rows = own.order_by("pk", "votes__position")
-    for annotator, pk, position, *values in rows.values_list(
-        "annotator", "pk", "votes__position", *fields
+    for annotator, pk, *values in own.values_list("annotator", "pk", *fields):
+        records[annotator].append(BallotRecord(pk, sorted(picks.pop(pk, ())), *values))
+    if compared:
+        compare(chain.from_iterable(records.values()), own.values("text"))
+    return [Participant(annotator, records[annotator.pk]) for annotator in annotators]
+
+
+def compare(ballots: Iterable[BallotRecord], texts: Iterable[Any]) -> None:
+    """Fill in how far each ballot agrees with the others on its text, which is one of `texts`."""
+    counted = Ballot.objects.filter(state=COUNTED, text__in=texts)
+    voters = dict(counted.values_list("text").annotate(Count("pk")))
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for text, position in counted.filter(votes__isnull=False).values_list(
+        "text", "votes__position"
     ):
-        record = records[annotator].setdefault(pk, BallotRecord(pk, [], *values))
-        if position is not None:
-            record.positions.append(position)
-    for ballot in (ballot for ballots in records.values() for ballot in ballots.values()):
-        itself = ballot.state == Ballot.State.COUNTED
-        others = voters[ballot.text_id] - itself
-        if others and ballot.positions:
-            picks = ballot.positions
-            ballot.agreement, ballot.opening = (
-                fmean(votes[ballot.text_id, p] - (itself and p in picks) for p in chosen) / others
-                for chosen in (picks, range(len(picks)))
-            )
-            ballot.random = (totals[ballot.text_id] - itself * len(picks)) / ballot.length / others
-    return [Participant(a, list(records[a.pk].values())) for a in annotators]
+        votes[text][position] += 1
+    totals = {text: own.total() for text, own in votes.items()}
+    for ballot in ballots:
+        itself, picks, text = ballot.state == COUNTED, ballot.positions, ballot.text_id
+        if picks and (others := voters.get(text, 0) - itself):
+            cast, count = votes[text], len(picks)
+            opening = sum(map(cast.__getitem__, range(count))) - itself * bisect_left(picks, count)
+            ballot.agreement = (sum(map(cast.__getitem__, picks)) - itself * count) / count / others
+            ballot.opening = opening / count / others
+            ballot.random = (totals.get(text, 0) - itself * count) / ballot.length / others

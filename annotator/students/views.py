@@ -6,6 +6,7 @@ ballots of those who agreed, under the ids that exports use.
 """
 
 from collections import defaultdict
+from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
@@ -20,7 +21,7 @@ from annotator.accounts.access import action, back, study_view
 from annotator.accounts.actions import answer, confirm, id_list, posted_ids, report
 from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Study, Text
+from annotator.models import Annotator, Ballot, Study
 from annotator.pages.downloads import attachment, download
 from annotator.pages.live import number_in
 from annotator.participants.checks import is_check
@@ -28,8 +29,8 @@ from annotator.students import groups, moderation
 from annotator.students.credit import credit_sheet
 from annotator.students.participation import (
     FILTERS,
-    BallotRecord,
     Participant,
+    compare,
     matching,
     participants,
 )
@@ -97,9 +98,10 @@ def credit(request: HttpRequest, study: Study, extension: str) -> HttpResponse:
 @require_safe
 def student_page(request: HttpRequest, study: Study, student_id: int) -> HttpResponse:
     with snapshot():
-        (student,) = participants([get_object_or_404(study.annotators, pk=student_id)])
-        rows = [] if student.annotator.needs_consent else _with_texts(study, student)
-    context = {"study": study, "student": student, "rows": rows}
+        person = get_object_or_404(study.annotators, pk=student_id)
+        (student,) = participants([person], compared=False)
+        shown = {} if person.needs_consent else _ballots_page(request, study, student)
+    context = {"study": study, "student": student, **shown}
     return render(request, "students/student.html", context)
 
 
@@ -110,19 +112,23 @@ def voters_page(request: HttpRequest, study: Study) -> HttpResponse:
     voters = study.annotators.filter(consented=True).order_by("key")
     with snapshot():
         if "id" in request.GET:
-            (voter,) = participants([get_object_or_404(voters, key=request.GET["id"])])
-            context = {"student": voter, "rows": _with_texts(study, voter)}
+            person = get_object_or_404(voters, key=request.GET["id"])
+            (voter,) = participants([person], compared=False)
+            context = {"student": voter, **_ballots_page(request, study, voter)}
         else:
             page = Paginator(voters, PAGE).get_page(request.GET.get("page"))
             context = {"page": page, "participants": participants(list(page))}
     return render(request, "students/voters.html", {"study": study, **context})
 
 
-def _with_texts(study: Study, student: Participant) -> list[tuple[BallotRecord, Text]]:
-    texts = study.all_texts.in_bulk([ballot.text_id for ballot in student.ballots])
-    rows = [(ballot, texts[ballot.text_id]) for ballot in student.ballots]
+def _ballots_page(request: HttpRequest, study: Study, student: Participant) -> dict[str, Any]:
+    """For `students/ballots.html`."""
+    page = Paginator(student.ballots, PAGE).get_page(request.GET.get("page"))
+    texts = study.all_texts.in_bulk([ballot.text_id for ballot in page])
+    compare(page, list(texts))
+    rows = [(ballot, texts[ballot.text_id]) for ballot in page]
     # How checks went is shown by name, so their picks would tie a name to a voter.
-    return [(ballot, text) for ballot, text in rows if not is_check(study, text)]
+    return {"page": page, "rows": [row for row in rows if not is_check(study, row[1])]}
 
 
 @study_view

@@ -190,3 +190,14 @@ def test_the_overview_says_who_is_voting_and_why_the_worker_is_silent(study, sig
     Heartbeat.record("long")
     student.finish()
     assert (page().context["trouble"], page().context["voting"]) == ("", [])
+
+
+def test_a_long_texts_ranking_comes_by_pages_and_is_downloaded_whole(make_study, signed_in):
+    page = text_page(make_study([make_text(201, ballots={"a": [200]})]))
+    first, second = (signed_in.get(page, {"page": number}).text for number in (1, 2))
+    assert (first.count('id="rank-'), second.count('id="rank-')) == (200, 1)
+    assert 'id="rank-201"' in first
+    assert 'data-set="page=2"' in first
+    assert second.count('id="sentence-') == 201
+    table = signed_in.get(page, {"download": "ranking.csv"}).text
+    assert all(sentence in table for sentence in make_text(201).sentences)

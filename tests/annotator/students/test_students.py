@@ -144,3 +144,15 @@ def test_the_credit_workbook_keeps_student_numbers_as_text(study, signed_in):
     sheet = openpyxl.load_workbook(io.BytesIO(signed_in.get(f"{PAGE}credit.xlsx").content)).active
     assert [row[:3] for row in sheet.values][1:] == [("0012345", "=1+1", 0), ("21E104", "名前", 1)]
     assert sheet["B2"].data_type == "s"
+
+
+def test_a_students_ballots_come_by_pages_with_their_agreement(make_study, signed_in, monkeypatch):
+    monkeypatch.setattr("annotator.students.views.PAGE", 2)
+    others = {"b": [0, 5], "c": [1, 2]}
+    picks = [[0, 5], [], [1, 5]]
+    texts = [make_text(10, seed=n, ballots={"a": own, **others}) for n, own in enumerate(picks)]
+    person = make_study(texts, "paged").annotators.get(key="a")
+    pages = [signed_in.get(f"/studies/paged/students/{person.pk}/?page={n}") for n in (1, 2)]
+    shown = [[(b.agreement, b.opening, b.random) for b, _ in p.context["rows"]] for p in pages]
+    assert shown == [[(0.5, 0.5, 0.2), (None, None, None)], [(0.5, 0.5, 0.2)]]
+    assert 'href="?page=2"' in pages[0].text
