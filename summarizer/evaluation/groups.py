@@ -76,7 +76,8 @@ class _Ballots(NamedTuple):
 
     def only(self, rows: Mask | slice) -> "_Ballots":
         """Keep some, and number their texts from 0 again."""
-        kept = self._make(part[rows] for part in self)
+        parts: list[Any] = [part[rows] for part in self]
+        kept = _Ballots(*parts)
         return kept._replace(texts=np.unique(kept.texts, return_inverse=True)[1])
 
 
