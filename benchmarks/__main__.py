@@ -5,6 +5,7 @@ from pathlib import Path
 PARTS = (
     "quality posterior trees ballots loop hall lesson scale scheduling queries pages exchange "
     "library commands documents sentences luhn experiment"
+    " course"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
