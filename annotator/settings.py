@@ -13,6 +13,8 @@ from annotator.server.limits import STAFF_LIMITS
 CODE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
 DATABASES = {"default": environment.database(DATA_DIR)}
+if "postgresql" in DATABASES["default"]["ENGINE"]:  # only `db.sql`'s cursors can prepare
+    DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 2)
 REDIS_URL = environment.redis_url()
 
 DEBUG = False

@@ -1,32 +1,34 @@
 """Locks and the two kinds of transaction: a short write, and a read that blocks nobody.
 
-This is where SQLite and PostgreSQL differ. On both, writers take turns, so what a write transaction
-has read stays true until it commits.
+This is where SQLite and PostgreSQL differ. On both, a study's writers take turns, so what a write
+transaction has read of its study stays true until it commits.
 """
 
 import fcntl
 import sqlite3
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from annotator.db import sql
 
 Item = TypeVar("Item")
 
-_inside_write = ContextVar("inside_write", default=False)
+WHOLE_SITE = 0  # in place of a study's id
+_locked = ContextVar[int | None]("locked", default=None)
 
 # A writer whose machine hangs or vanishes is cut off, so that it cannot stop the voting.
-TAKE_TURN = """
-    SELECT set_config('idle_in_transaction_session_timeout', '10s', true), pg_advisory_xact_lock(%s)
-"""
+TIME_LIMIT = "SELECT set_config('idle_in_transaction_session_timeout', '10s', true)"
+LOCK_SITE = f"{TIME_LIMIT}, pg_advisory_xact_lock(%s)"
+LOCK_STUDY = f"{TIME_LIMIT}, pg_advisory_xact_lock_shared(%s), pg_advisory_xact_lock(%s)"
 
 
 def uses_sqlite() -> bool:
@@ -68,12 +70,17 @@ def lock_number(name: str) -> int:
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """A write transaction. Keep it to about 50 ms, as ballots wait for it. An inner one joins."""
-    if _inside_write.get():
+def writing(study_id: int = WHOLE_SITE) -> Iterator[None]:
+    """A write transaction. Keep it to about 50 ms, as ballots wait for it. An inner one joins.
+
+    On PostgreSQL, one that names a study excludes only that study's writers.
+    """
+    if (outer := _locked.get()) is not None:
+        if outer and study_id and outer != study_id:
+            raise RuntimeError(f"A write to study {outer} cannot include study {study_id}.")
         yield
         return
-    token = _inside_write.set(True)
+    token = _locked.set(study_id)
     try:
         if uses_sqlite():
             # A file lock wakes the next writer the moment it is free. SQLite's own makes writers
@@ -82,15 +89,31 @@ def writing() -> Iterator[None]:
                 yield
         else:
             with transaction.atomic():
-                sql.run(TAKE_TURN, lock_number("write"))
+                if study_id:  # negative, unlike any `lock_number`
+                    sql.run(LOCK_STUDY, lock_number("write"), -study_id)
+                else:
+                    sql.run(LOCK_SITE, lock_number("write"))
                 yield
     finally:
-        _inside_write.reset(token)
+        _locked.reset(token)
 
 
-def staging() -> AbstractContextManager[None]:
-    """A write of rows that nobody can see yet, which on PostgreSQL need not take turns."""
-    return writing() if uses_sqlite() else transaction.atomic()
+@contextmanager
+def writing_rows() -> Iterator[None]:
+    """A write for which PostgreSQL's row locks are enough: of hidden rows, or of a single one."""
+    if uses_sqlite():
+        with writing():
+            yield
+    else:
+        with transaction.atomic():
+            sql.run(TIME_LIMIT)
+            yield
+
+
+def study_of(rows: QuerySet[Any]) -> int:
+    """Return what to lock for these rows: their study, if they have just one."""
+    studies = set(rows.values_list("study", flat=True))
+    return studies.pop() if len(studies) == 1 else WHOLE_SITE
 
 
 @contextmanager
@@ -132,8 +155,15 @@ def flush_log() -> None:
             sql.run(f"PRAGMA busy_timeout={timeout}")
 
 
-def delete_gradually(rows: QuerySet[Any], size: int = 50) -> None:
-    """Delete rows, with all that hangs on them, in transactions short enough for voting."""
-    for ids in batches(list(rows.values_list("pk", flat=True)), size):
-        with writing():
-            rows.filter(pk__in=ids).delete()
+def delete_gradually(rows: QuerySet[Any], size: int = 50, *, study: str = "") -> None:
+    """Delete rows, with all that hangs on them, in transactions short enough for voting.
+
+    `study` is the lookup from a row to its study. Without it, each locks the whole site.
+    """
+    by_study = defaultdict(list)
+    for pk, study_id in rows.values_list("pk", study or Value(WHOLE_SITE)):
+        by_study[study_id].append(pk)
+    for study_id, all_ids in by_study.items():
+        for ids in batches(all_ids, size):
+            with writing(study_id):
+                rows.filter(pk__in=ids).delete()

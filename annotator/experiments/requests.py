@@ -22,7 +22,7 @@ def request_experiment(study: Study, options: dict[str, Any]) -> Task:
     seconds = _cpu_seconds(study, options)
     just_done = Q(state=Task.State.DONE, created__gt=timezone.now() - DOUBLE_CLICK)
     recent = study.tasks.filter(just_done | Q(state__in=Task.UNFINISHED), kind=Task.Kind.EXPERIMENT)
-    with writing():
+    with writing(study.pk):
         for task in recent.defer("result"):
             same_votes = task.revision in (0, study.revision)  # 0 until it has read them
             if same_votes and task.request == json.loads(json.dumps(options)):

@@ -38,7 +38,7 @@ def _split_or_combine(task: Task) -> Changes:
         for batch in batches(missing, 200):
             like = {"study": task.study, "seconds": task.seconds, "language": task.language}
             pieces = [Task(kind=Task.Kind.PIECE, parent=task, request=n, **like) for n in batch]
-            with writing():
+            with writing(task.study_id):
                 Task.objects.bulk_create(pieces)
         return {}
     results = experiment.combine([values[index] for index in range(len(experiment))])
@@ -51,7 +51,7 @@ def _save_corpus(task: Task) -> None:
         task.revision = task.study.revision
         texts = [text for _row, text in load_texts(task.study.texts.all())]
     files.store_output(task, (line.encode() for line in corpus_lines(texts)))
-    with writing():
+    with writing(task.study_id):
         task.save(update_fields=["revision"])
 
 
@@ -76,6 +76,6 @@ def _run_piece(piece: Task) -> Changes:
     else:
         value = experiment.run(piece.request)
     if (percent := 99 * (piece.request + 1) // len(experiment)) > parent.percent:
-        with writing():
+        with writing(parent.study_id):
             Task.pending().filter(pk=parent.pk, percent__lt=percent).update(percent=percent)
     return Task.done(value)

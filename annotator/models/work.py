@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotator.db.transactions import writing
+from annotator.db.transactions import writing_rows
 from annotator.models.fields import JSONText
 from annotator.models.studies import Study
 from annotator.models.training import interface_language
@@ -159,7 +159,7 @@ class Heartbeat(models.Model):
     @classmethod
     def record(cls, queue: str, pid: int | None = None, **fields: object) -> None:
         worker, now = f"{socket.gethostname()}:{pid or os.getpid()}", timezone.now()
-        with writing():
+        with writing_rows():
             values = {"queue": queue, "seen": now, "exit_status": None, **fields}
             if cls.objects.update_or_create(worker=worker, defaults=values)[1]:
                 cls.objects.filter(seen__lt=now - timedelta(hours=1)).delete()

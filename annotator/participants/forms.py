@@ -103,7 +103,7 @@ class ProcedureForm(forms.Form):
     def save(self) -> None:
         data, defaults = self.cleaned_data, asdict(Procedure())
         procedure = {name: data[name] for name in defaults if data[name] != defaults[name]}
-        with writing():
+        with writing(self.study.pk):
             self.study.refresh_from_db()
             choose_checks(self.study, data["check_texts"])
             change_settings(

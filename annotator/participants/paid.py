@@ -42,7 +42,7 @@ def admit(study: Study, group: Group | None, participant: str) -> str:
         raise RefusalError(_("An id has only letters, digits and hyphens. Copy yours again."))
     key = as_typed(participant)
     token = salted_hmac("participant", f"{study.key} {key}", algorithm="sha256").hexdigest()[:40]
-    with writing():
+    with writing(study.pk):
         annotator = study.annotators.filter(number_key=key).first()
         if not (annotator and annotator.token_digest):
             if not (study.is_open and study.accepts_joins):

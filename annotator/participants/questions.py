@@ -27,7 +27,7 @@ def unanswered(annotator: Annotator) -> list[Question]:
 
 def record_answers(annotator: Annotator, *, answers: Mapping[str, str]) -> None:
     """Store the first answer to each question. An empty one declines to say."""
-    with writing():
+    with writing(annotator.study_id):
         new = {}
         for question in unanswered(annotator):
             if question["name"] in answers:

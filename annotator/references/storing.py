@@ -21,7 +21,7 @@ def set_reference(
         raise RefusalError(_("A note can hold %(most)d characters.") % {"most": NOTE_LENGTH})
     if any(c == "\0" or "\ud800" <= c <= "\udfff" for note in notes.values() for c in note):
         raise RefusalError(_("The request holds a character or a number that cannot be stored."))
-    with writing():
+    with writing(text.study_id):
         text.refresh_from_db()
         if version not in (None, text.version):
             message = _("The text's sentences have changed. Check your picks, and save again.")
@@ -37,5 +37,5 @@ def set_reference(
 
 
 def remove_reference(text: Text) -> None:
-    with writing():
+    with writing(text.study_id):
         Reference.objects.filter(text=text).delete()

@@ -52,7 +52,7 @@ def create_round(request: HttpRequest, name: str, body: RoundIn) -> dict[str, An
     It opens at once unless `opens_at` gives a time, or is null to leave it for `/start`.
     """
     study = study_for(request, name)
-    with writing():
+    with writing(study.pk):
         texts, groups = _texts(study, body.texts), _groups(study, body.groups)
         values = body.model_dump(exclude={"texts", "groups", "lesson"}, exclude_unset=True)
         if body.lesson and len(texts) == 1 and not values:
@@ -70,7 +70,7 @@ def change_round(
     request: HttpRequest, name: str, round_id: int, body: RoundChange
 ) -> dict[str, Any]:
     """Change the given fields of a lesson or homework that has not been revealed."""
-    with writing():
+    with writing(study_for(request, name).pk):
         round, given = _round(request, name, round_id), body.model_dump(exclude_unset=True)
         if round.is_first:
             raise RefusalError("The study's settings are the first round's.", HTTPStatus.CONFLICT)

@@ -21,7 +21,7 @@ def start_lesson(study: Study, text: Text, groups: Collection[Group] = ()) -> Ro
 
     A lesson that they already have on it goes on, unless it has been revealed.
     """
-    with writing():
+    with writing(study.pk):
         earlier = study.rounds.filter(kind=Round.Kind.LESSON, texts=text, revealed_at=None)
         wanted = {group.pk for group in groups} or None
         lesson = next((round for round in earlier if _group_ids(round) == wanted), None)
@@ -44,7 +44,7 @@ def save(round: Round, texts: Collection[Text], groups: Collection[Group] = ()) 
         raise RefusalError(_("A student cannot do more texts than the round has."))
     if round.opens_at and round.closes_at and round.closes_at <= round.opens_at:
         raise RefusalError(_("The closing time must come after the opening time."))
-    with writing():
+    with writing(round.study_id):
         study = Study.objects.get(pk=round.study_id)
         if round.pk:
             _require_unrevealed(Round.objects.get(pk=round.pk))
@@ -65,7 +65,7 @@ def save(round: Round, texts: Collection[Text], groups: Collection[Group] = ()) 
 
 def start(round: Round) -> None:
     """Open a round now, or again. A lesson also opens its study, and ends its class's others."""
-    with writing():
+    with writing(round.study_id):
         round.refresh_from_db()
         if not round.is_first:
             _require_unrevealed(round)
@@ -85,14 +85,14 @@ def start(round: Round) -> None:
 
 def close(round: Round) -> None:
     """End its voting. It can be started again."""
-    with writing():
+    with writing(round.study_id):
         _update(round, closed=True)
         lapse(round.study.leases.filter(round=round))
 
 
 def reveal(round: Round) -> None:
     """End its voting for good, and show its class their votes and the references."""
-    with writing():
+    with writing(round.study_id):
         round.refresh_from_db()
         if round.revealed_at:
             return
@@ -107,7 +107,7 @@ def reveal(round: Round) -> None:
 
 def delete(round: Round) -> None:
     """Delete a round that has left no trace. Its texts go back to the first round."""
-    with writing():
+    with writing(round.study_id):
         round.refresh_from_db()
         if round.is_first or round.revealed_at or round.ballots.exists():
             message = _("A round that has ballots, or has been revealed, can only be closed.")

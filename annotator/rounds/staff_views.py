@@ -41,7 +41,7 @@ def edit(request: HttpRequest, study: Study, round_id: int | None = None) -> Htt
 
     if request.method == "GET":
         return render(request, "rounds/round.html", {"study": study, "form": read()})
-    with writing():
+    with writing(study.pk):
         form, before = read(), study.first_round.closed
         saved = form.is_valid() and form.store()
     if not saved:

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
-from annotator.db.transactions import batches, writing
+from annotator.db.transactions import batches, study_of, writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Group, Lease, Study
 from annotator.models.counts import lapse
@@ -37,7 +37,7 @@ def _clean(name: str) -> str:
 def groups_named(study: Study, names: Iterable[str]) -> dict[str, Group]:
     """Return the group of each name, making those that the study lacks."""
     cleaned = {name: _clean(name) for name in names}
-    with writing():
+    with writing(study.pk):
         known = {group_key(group.name): group for group in study.groups.all()}
         new = {group_key(name) for name in cleaned} - known.keys()
         if new and len(known) + len(new) > MAX_GROUPS:
@@ -54,13 +54,13 @@ def _require_free(others: QuerySet[Group], name: str) -> None:
 
 
 def create_group(study: Study, name: str) -> Group:
-    with writing():
+    with writing(study.pk):
         _require_free(study.groups.all(), name)
         return groups_named(study, [name])[name]
 
 
 def rename_group(group: Group, name: str) -> None:
-    with writing():
+    with writing(group.study_id):
         _require_free(group.study.groups.exclude(pk=group.pk), name)
         group.name = _clean(name)
         Group.objects.filter(pk=group.pk).update(name=group.name)
@@ -68,14 +68,14 @@ def rename_group(group: Group, name: str) -> None:
 
 def replace_group_code(group: Group) -> None:
     """Shut out whoever has only the old code. Those who have joined go on as before."""
-    with writing():
+    with writing(group.study_id):
         group.study.replaced_codes.create(code=group.join_code)
         Group.objects.filter(pk=group.pk).update(join_code=new_join_code())
 
 
 def delete_group(group: Group) -> None:
     """Its people stay, with their ballots, in no group."""
-    with writing():
+    with writing(group.study_id):
         group.study.replaced_codes.create(code=group.join_code)
         lapse(Lease.objects.filter(annotator__group=group))
         group.delete()
@@ -85,7 +85,7 @@ def move(people: QuerySet[Annotator], group: Group | None) -> dict[int, int | No
     """Put people into a group, or none, and return the former groups of those who moved."""
     former: dict[int, int | None] = dict(people.exclude(group=group).values_list("pk", "group"))
     for ids in batches(former, 300):
-        with writing():
+        with writing(study_of(Annotator.objects.filter(pk__in=ids))):
             Annotator.objects.filter(pk__in=ids).update(group=group)
             lapse(Lease.objects.filter(annotator__in=ids))
     return former

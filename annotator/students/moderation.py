@@ -2,13 +2,13 @@
 
 from django.db.models import QuerySet
 
-from annotator.db.transactions import batches, writing
+from annotator.db.transactions import batches, study_of, writing
 from annotator.models import Annotator, Ballot, Lease
 from annotator.models.counts import lapse, recount
 
 
 def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:
-    with writing():
+    with writing(ballot.annotator.study_id):
         Ballot.objects.filter(pk=ballot.pk).update(excluded=excluded)
         recount(Annotator.objects.filter(pk=ballot.annotator_id))
 
@@ -16,15 +16,15 @@ def exclude_ballot(ballot: Ballot, *, excluded: bool) -> None:
 def exclude(annotators: QuerySet[Annotator], *, excluded: bool) -> None:
     """Take all their ballots out of the results, later ones too, or put them back."""
     for ids in batches(list(annotators.values_list("pk", flat=True)), 50):
-        with writing():
-            people = Annotator.objects.filter(pk__in=ids)
+        people = Annotator.objects.filter(pk__in=ids)
+        with writing(study_of(people)):
             people.update(excluded=excluded)
             recount(people.prefetch_related("study"))
 
 
 def release_texts(annotators: QuerySet[Annotator]) -> None:
     """Offer the texts that they hold to others. A ballot that still comes is taken."""
-    with writing():
+    with writing(study_of(annotators)):
         lapse(Lease.objects.filter(annotator__in=annotators))
 
 
@@ -34,7 +34,7 @@ def reset_claim(annotator: Annotator, *, same_person: bool) -> None:
     For the same person on a new device it keeps its ballots and consent. Otherwise those stay
     with whoever took the number, who is excluded and earns no credit, and the number starts afresh.
     """
-    with writing():
+    with writing(annotator.study_id):
         lapse(annotator.leases.all())
         claimant = Annotator.objects.filter(pk=annotator.pk).exclude(number_key="")
         if claimant.update(token_digest=None) and not same_person:

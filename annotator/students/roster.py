@@ -56,12 +56,12 @@ def add_students(study: Study, lines: Sequence[Line]) -> int:
             student.email = line.email or student.email
             student.attributes |= line.attributes
             moving[groups.get(line.group, student.group)].append(student.pk)
-        with writing():
+        with writing(study.pk):
             Annotator.objects.bulk_update([one for one, _line in changes], ["email", "attributes"])
     for group, ids in moving.items():
         move(study.annotators.filter(pk__in=ids), group)
     for batch in batches(new, 300):
-        with writing():
+        with writing(study.pk):
             Annotator.objects.bulk_create(batch, ignore_conflicts=True)
     change_settings(study, uses_roster=True)
     return len(new)
@@ -135,7 +135,7 @@ def correct_roster(study: Study, lines: Sequence[Line], removed: Collection[int]
         raise RefusalError(faulty[0].fault)
     students = study.annotators.exclude(number="")
     try:
-        with writing():
+        with writing(study.pk):
             never_joined(study).filter(pk__in=removed).delete()
             stored = students.in_bulk([line.index for line in lines])
             changed = []

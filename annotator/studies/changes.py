@@ -15,7 +15,7 @@ from annotator.models.studies import new_join_code
 
 
 def change_settings(study: Study, **values: Any) -> None:
-    with writing():
+    with writing(study.pk):
         study.refresh_from_db()
         asked_consent, lease_seconds = bool(study.consent_text), study.lease_seconds
         for name, value in values.items():
@@ -31,7 +31,7 @@ def change_settings(study: Study, **values: Any) -> None:
 
 def set_state(study: Study, state: Study.State) -> None:
     """Opening a study removes a closing time that has passed."""
-    with writing():
+    with writing(study.pk):
         if state == Study.State.OPEN:
             if not study.texts.exists():
                 raise RefusalError(_("Add some texts before you open the study."))
@@ -43,7 +43,7 @@ def set_state(study: Study, state: Study.State) -> None:
 
 def replace_code(study: Study) -> None:
     """Shut out whoever has only the old code. Those who have joined go on as before."""
-    with writing():
+    with writing(study.pk):
         study.replaced_codes.create(code=Study.objects.get(pk=study.pk).join_code)
         Study.objects.filter(pk=study.pk).update(join_code=new_join_code())
 
@@ -59,8 +59,8 @@ def transfer(study: Study, owner: User) -> None:
 
 def delete_study(study: Study) -> None:
     set_state(study, Study.State.CLOSED)
-    delete_gradually(Text.with_hidden.filter(study=study))
-    delete_gradually(study.annotators.all())
-    with writing():
+    delete_gradually(Text.with_hidden.filter(study=study), study="study")
+    delete_gradually(study.annotators.all(), study="study")
+    with writing(study.pk):
         study.delete()
     flush_log()

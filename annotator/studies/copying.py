@@ -39,9 +39,9 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
             texts = _copy_texts(study, copy)
             _copy_rounds(study, copy, texts)
             for batch in batches(list(study.deleted_texts.all()), 300):
-                with writing():
+                with writing(copy.pk):
                     _insert(_like(row, study_id=copy.pk) for row in batch)
-            with writing():
+            with writing(copy.pk):
                 Text.with_hidden.filter(study=copy).update(staged=False)
                 mark_stale(*copy.genres.values_list("pk", flat=True))
     except BaseException:
@@ -78,7 +78,7 @@ def _copy_texts(study: Study, copy: Study) -> dict[int, int]:
     copies: dict[int, int] = {}
     genres: dict[str, Genre] = {}
     for part in _parts(study):
-        with writing():
+        with writing(study.pk):
             rows = list(
                 study.all_texts.filter(pk__in=part).select_related("genre").order_by("number")
             )

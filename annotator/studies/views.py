@@ -46,7 +46,7 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def settings_page(request: HttpRequest, study: Study) -> HttpResponseBase:
     """Here the buttons that open and close the study save the form first."""
-    with writing():  # so that no first ballot comes between the check of the quota and its change
+    with writing(study.pk):  # so that no first ballot comes between the quota's check and change
         form = SettingsForm(request.POST or None, Study.objects.get(pk=study.pk))
         if form.is_valid():
             changes.change_settings(study, **form.cleaned_data)
@@ -130,7 +130,7 @@ def share(request: HttpRequest, study: Study) -> HttpResponse:
         raise PermissionDenied
     name, change = request.POST.get("username", ""), request.POST.get("change")
     if change == "remove":  # also an account that has been disabled
-        with writing():
+        with writing(study.pk):
             study.members.remove(*study.members.filter(username=name))
         message = _("The study is no longer shared with %(name)s.") % {"name": name}
         report(request, message, undo={"change": "add", "username": name})
@@ -155,7 +155,7 @@ def share(request: HttpRequest, study: Study) -> HttpResponse:
     elif study.members.contains(user):
         report(request, _("The study is already shared with %(name)s.") % named)
     else:
-        with writing():
+        with writing(study.pk):
             study.members.add(user)
         undo = {"change": "remove", "username": user.username}
         report(request, _("The study is now shared with %(name)s.") % named, undo=undo)

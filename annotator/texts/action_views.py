@@ -43,7 +43,7 @@ def change_texts(request: HttpRequest, study: Study) -> HttpResponse:
         case "dismiss" | "recall":
             _dismiss(request, study, dismissed=change == "dismiss")
         case "forget-deleted":
-            with writing():
+            with writing(study.pk):
                 study.deleted_texts.all().delete()
             report(request, _("An import can now add the deleted texts again."))
     return back(request)
@@ -176,7 +176,7 @@ def _undo_edits(request: HttpRequest, study: Study) -> None:
 def _dismiss(request: HttpRequest, study: Study, *, dismissed: bool) -> None:
     """The report is kept, so that its student is not handed the text again."""
     ids = posted_ids(request, "flag")
-    with writing():
+    with writing(study.pk):
         Flag.objects.filter(text__study=study, pk__in=ids).update(dismissed=dismissed)
     undo = {"change": "recall" if dismissed else "dismiss", "flag": id_list(ids)}
     message = _("The report is dismissed.") if dismissed else _("The report is shown again.")

@@ -116,7 +116,7 @@ def store_beside(texts: Iterable[tuple[Text, summarizer.Text]]) -> None:
             SystemScores(text=row, system=n, scores=s) for n, s in text.system_scores.items()
         ]
     for batch in batches(references, 200):
-        with writing():
+        with writing(batch[0].text.study_id):
             Reference.objects.bulk_create(
                 batch,
                 update_conflicts=True,
@@ -124,7 +124,7 @@ def store_beside(texts: Iterable[tuple[Text, summarizer.Text]]) -> None:
                 update_fields=["positions", "notes"],
             )
     for rows in batches(scores, 200):
-        with writing():
+        with writing(rows[0].text.study_id):
             SystemScores.objects.bulk_create(
                 rows,
                 update_conflicts=True,
@@ -136,14 +136,14 @@ def store_beside(texts: Iterable[tuple[Text, summarizer.Text]]) -> None:
 def store_additions(study: Study, additions: Additions, versions: Mapping[int, int]) -> None:
     """Write in short transactions. A text that has been edited since `versions` gains nothing."""
     for keys in batches(additions.attributes, 25):
-        with writing():
+        with writing(study.pk):
             for key in keys:
                 own = dict(additions.attributes[key])
                 name = own.pop(GROUP, "")
                 group = study.groups.get_or_create(name=name)[0] if name else None
                 study.annotators.filter(key=key).update(group=group, attributes=own)
     for keys in batches(additions.texts, 100):
-        with writing():
+        with writing(study.pk):
             rows = study.all_texts.filter(key__in=keys)
             same = (row for row in rows if row.version == versions.get(row.pk))
             store_beside((row, additions.texts[row.key]) for row in same)

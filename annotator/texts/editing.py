@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.db import sql
-from annotator.db.transactions import batches, writing
+from annotator.db.transactions import batches, study_of, writing
 from annotator.models import Ballot, Reference, Sentence, SystemScores, Text, TextEdit
 from annotator.models.corpus import SENTENCE_COLUMNS, load_whole_texts, sentence_rows
 from annotator.models.counts import mark_stale
@@ -33,7 +33,7 @@ def edit(
     """Change those of the texts that are not frozen, and return the ids of the edits."""
     edits, warned = [], defaultdict(list)
     for batch in short_writes(texts, list(texts.values_list("pk", flat=True))):
-        with writing():
+        with writing(study_of(batch)):
             for row, text in list(load_whole_texts(batch.exclude(HAS_BALLOTS))):
                 if (edited := change(text)) == text:
                     continue
@@ -55,7 +55,7 @@ def undo(texts: QuerySet[Text], edit_ids: list[int], warn: Warn = lambda _warnin
     undone, wanted, warned = 0, set(edit_ids), defaultdict(list)
     edited = {edit.text_id for edit in TextEdit.objects.only("text").in_bulk(wanted).values()}
     for batch in short_writes(texts, edited):
-        with writing():
+        with writing(study_of(batch)):
             for row, text in list(load_whole_texts(batch.exclude(HAS_BALLOTS))):
                 if (last := row.edits.last()) and last.pk in wanted:
                     restored, warnings = carry_back(text, replace(bare(text), **last.before))
@@ -113,7 +113,7 @@ def short_writes(texts: QuerySet[Text], ids: Iterable[int]) -> Iterator[QuerySet
 
 def retire(*texts: Text, retired: bool) -> None:
     for batch in batches(texts, 500):
-        with writing():
-            rows = Text.with_hidden.filter(pk__in=[text.pk for text in batch])
+        rows = Text.with_hidden.filter(pk__in=[text.pk for text in batch])
+        with writing(study_of(rows)):
             rows.update(retired=retired)
             mark_stale(*set(rows.values_list("genre", flat=True)))

@@ -24,8 +24,8 @@ from annotator.db.transactions import (
     delete_gradually,
     site_lock,
     snapshot,
-    staging,
     writing,
+    writing_rows,
 )
 from annotator.errors import RefusalError
 from annotator.models import FOLDS, Annotator, Ballot, Genre, Round, Sentence, Study, Text, Vote
@@ -69,7 +69,7 @@ def study_to_fill(name: str, *, draft: bool = False) -> Iterator[Study]:
         yield study
     finally:
         if created:
-            with writing():
+            with writing(study.pk):
                 Study.objects.filter(pk=study.pk, texts=None).delete()
 
 
@@ -114,7 +114,7 @@ def import_texts(
 def _insert(rows: Iterable[Row]) -> list[Row]:
     inserted: list[Row] = []
     for batch in batches(rows, 200):
-        with staging():
+        with writing_rows():
             inserted += type(batch[0])._default_manager.bulk_create(batch)
     return inserted
 
@@ -123,7 +123,7 @@ def _insert_values(
     model: type[Model], columns: list[str], rows: Iterable[Sequence[object]]
 ) -> None:
     for batch in batches(rows, 1000):
-        with staging():
+        with writing_rows():
             sql.insert_many(model, columns, batch)
 
 
@@ -210,7 +210,7 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         gaining[len(text.ballots)].append(row.pk)
     known = study.annotators.filter(is_student=True).values_list("key", "pk")
     students = [pk for key, pk in known if key in plan.annotators]
-    with writing():
+    with writing(study.pk):
         if plan.is_outdated(study):
             return False
         Text.with_hidden.filter(pk__in=replaced).update(staged=True)
@@ -239,8 +239,8 @@ def _staged_ballots(study: Study) -> QuerySet[Ballot]:
 
 
 def _discard_staged(study: Study) -> None:
-    delete_gradually(_staged_ballots(study))
-    delete_gradually(Text.with_hidden.filter(study=study, staged=True))
-    delete_gradually(study.annotators.filter(is_student=False, ballots=None))
-    with writing():
+    delete_gradually(_staged_ballots(study), study="text__study")
+    delete_gradually(Text.with_hidden.filter(study=study, staged=True), study="study")
+    delete_gradually(study.annotators.filter(is_student=False, ballots=None), study="study")
+    with writing(study.pk):
         study.genres.filter(texts=None).delete()

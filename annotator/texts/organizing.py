@@ -26,7 +26,7 @@ def rename(study: Study, titles: Mapping[int, str]) -> dict[int, str]:
     """Give texts these titles, and return the former ones of those that changed."""
     former = {}
     for batch in short_writes(study.all_texts, titles):
-        with writing():
+        with writing(study.pk):
             rows = [row for row in batch if row.title != titles[row.pk]]
             _remember_wording(rows)
             for row in rows:
@@ -40,7 +40,7 @@ def move(study: Study, places: Mapping[int, Place]) -> dict[int, Place]:
     """Put texts into other genres, and return the former places of those that moved."""
     former: dict[int, Place] = {}
     for batch in short_writes(study.all_texts, places):
-        with writing():
+        with writing(study.pk):
             former |= _move(study, list(batch.select_related("genre")), places)
     return former
 
@@ -81,7 +81,7 @@ def delete(study: Study, ids: Iterable[int]) -> int:
     """Delete texts with their ballots, and return their number."""
     deleted = 0
     for batch in short_writes(deletable(study, study.all_texts), ids):
-        with writing():
+        with writing(study.pk):
             rows = list(batch)
             wordings = _wordings(rows)
             DeletedText.objects.bulk_create(
@@ -93,7 +93,7 @@ def delete(study: Study, ids: Iterable[int]) -> int:
             Text.with_hidden.filter(pk__in=wordings).delete()
             _settle_genres(study, {row.genre_id for row in rows})
         deleted += len(rows)
-    delete_gradually(study.annotators.filter(is_student=False, ballots=None))
+    delete_gradually(study.annotators.filter(is_student=False, ballots=None), study="study")
     flush_log()
     return deleted
 

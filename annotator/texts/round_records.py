@@ -58,7 +58,7 @@ def store_ballot_rounds(study: Study, texts: Sequence[summarizer.Text]) -> None:
     rounds = _by_name(study) if listed else {}
     for text in listed:
         cast = Ballot.objects.filter(text__in=study.all_texts.filter(key=text.id))
-        with writing():
+        with writing(study.pk):
             for name in set(text.ballot_rounds.values()) & rounds.keys():
                 voters = [key for key, own in text.ballot_rounds.items() if own == name]
                 cast.filter(annotator__key__in=voters).update(round=rounds[name])

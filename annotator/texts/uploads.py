@@ -88,7 +88,7 @@ def read_again(task: Task, changes: Mapping[str, Any], *, confirmed: bool = Fals
         "confirmed": confirmed,
         "round": task.request.get("round", 0) + 1,
     }
-    with writing():
+    with writing(task.study_id):
         # Of two clicks, the second finds that the task has moved on.
         if Task.objects.filter(pk=task.pk, state=task.state, not_before=task.not_before).update(
             request=request

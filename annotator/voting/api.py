@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -20,13 +20,19 @@ from annotator.voting import ballots, comparison, cookie, joining, leases, pulse
 from annotator.voting.group_commit import commit
 
 
+class Bearer(NamedTuple):
+    token: str
+    study_id: int
+
+
 class StudentToken(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> str | None:
-        return token if joining.is_student_token(token) else None
+    def authenticate(self, request: HttpRequest, token: str) -> Bearer | None:
+        study_id = joining.study_with_token(token)
+        return Bearer(token, study_id) if study_id else None
 
 
 class StudentRequest(HttpRequest):
-    auth: str  # the token
+    auth: Bearer
 
 
 class JoinIn(Schema):
@@ -84,12 +90,12 @@ def act(request: StudentRequest, action: Callable[[Annotator], object]) -> dict[
         stored = action(annotator)
         return ({} if stored is None else {"stored": stored}) | work.next_work(annotator)
 
-    return commit(both)
+    return commit(request.auth.study_id, both)
 
 
 def student(request: StudentRequest) -> Annotator:
-    annotator = joining.annotator_with_token(request.auth)
-    if annotator is None:
+    annotator = joining.annotator_with_token(request.auth.token)
+    if annotator is None or annotator.study_id != request.auth.study_id:
         raise AuthenticationError
     return annotator
 
@@ -99,12 +105,12 @@ def join(request: HttpRequest, body: JoinIn) -> dict[str, Any]:
     """Become a student of a study, and get the first text. `token` is the bearer token."""
 
     def admit() -> dict[str, Any]:
-        study, group = place_with_code(body.code)
+        study, group = place_with_code(body.code)  # again, now that nobody can change them
         annotator, token = joining.join(study, group=group, number=body.number, token=body.token)
         elsewhere = group is not None and annotator.group_id != group.pk
         return {"token": token, "in_another_group": elsewhere, **work.resumed_work(annotator)}
 
-    return commit(admit)
+    return commit(place_with_code(body.code)[0].pk, admit)
 
 
 @router.get("/next")
@@ -114,7 +120,11 @@ def next_text(request: StudentRequest, query: Query[NextIn]) -> dict[str, Any]:
     `begun` is the id of a text that the student is reading, which they keep if they still can.
     `revealed` is a round that was just revealed. If `seen` is another id, `comparison` holds it.
     """
-    return commit(lambda: work.resumed_work(student(request), query.begun, query.seen))
+
+    def resume() -> dict[str, Any]:
+        return work.resumed_work(student(request), query.begun, query.seen)
+
+    return commit(request.auth.study_id, resume)
 
 
 @router.get("/pulse/{key}", auth=None)
@@ -140,7 +150,7 @@ def set_cookie(request: StudentRequest, response: HttpResponse) -> dict[str, Any
     """Have this browser keep the token in a cookie."""
     annotator = student(request)
     joining.sign_back_in(annotator)
-    cookie.keep_token(response, annotator.study, request.auth)
+    cookie.keep_token(response, annotator.study, request.auth.token)
     return {}
 
 
@@ -168,7 +178,7 @@ def claim_number(request: StudentRequest, body: NumberIn) -> dict[str, Any]:
         joining.claim_number(student(request), number=body.number)
         return work.next_work(student(request))
 
-    return commit(claim)
+    return commit(request.auth.study_id, claim)
 
 
 @router.get("/consent", url_name="consent")
@@ -218,7 +228,7 @@ def compare(request: StudentRequest) -> list[dict[str, Any]]:
         comparison.record_first_round(annotator)
         return annotator
 
-    return comparison.comparison(commit(record))
+    return comparison.comparison(commit(request.auth.study_id, record))
 
 
 @router.get("/studies/{name}/preview/{id:index}", auth=STAFF)

@@ -6,13 +6,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.db import sql
-from annotator.db.transactions import writing
+from annotator.db.transactions import batches, writing
 from annotator.errors import RefusalError
-from annotator.models import Annotator, Ballot, Lease, Round, Study, Text, Vote
+from annotator.models import Annotator, Ballot, Lease, Round, Study, Text
 from annotator.models.counts import change_taken, mark_stale
 from annotator.participants.checks import is_check, set_aside
 from annotator.voting.joining import require_open
 from annotator.voting.leases import in_use, not_handed_out
+
+ADD_VOTES = "INSERT INTO annotator_vote (ballot_id, position) VALUES"
 
 
 def cast(
@@ -28,11 +30,13 @@ def cast(
     Only a higher version replaces a ballot that is already there. The positions refer to
     `text_version`, or without one to the version of the text that the student was last sent.
     """
-    with writing():
-        lease = sql.first(Lease, "WHERE annotator_id = %s AND text_id = %s", annotator.pk, text_id)
-        stored = None if lease else annotator.ballots.filter(text=text_id).first()
-        text = sql.first(Text, "WHERE id = %s", text_id)
-        if not text or not (lease or stored):
+    with writing(annotator.study_id):
+        own = ("WHERE annotator_id = %s AND text_id = %s", annotator.pk, text_id)
+        if leased := sql.first_with(Lease, Text, *own):
+            (lease, text), stored = leased, None
+        elif voted := sql.first_with(Ballot, Text, *own):
+            (stored, text), lease = voted, None
+        else:
             raise not_handed_out()
         if text_version is None:
             text_version = lease.text_version if lease else text.version
@@ -58,8 +62,9 @@ def cast(
             ballot_id, state = _fill(annotator, lease, round_id, version), annotator.ballot_state
             if is_check(annotator.study, text):
                 state = set_aside(annotator, ballot_id)
-        for position in positions:
-            sql.insert(Vote, ballot_id=ballot_id, position=position)
+        for some in batches(positions, 400):  # older SQLite takes 999 values in a statement
+            rows = ", ".join(["(%s, %s)"] * len(some))
+            sql.run(f"{ADD_VOTES} {rows}", *(n for position in some for n in (ballot_id, position)))
         if state == Ballot.State.COUNTED:
             mark_stale(text.genre_id)
         return sorted(positions)
@@ -109,9 +114,7 @@ def _fill(annotator: Annotator, lease: Lease, round_id: int, version: int) -> in
     now, who = timezone.now(), {"annotator_id": annotator.pk, "text_id": lease.text_id}
     seconds = (now - lease.created).total_seconds()
     how = {"round_id": round_id, "version": version, "seconds": seconds, "created": now}
-    sql.insert(Ballot, **who, **how, state=state, excluded=False, revealed=False)
-    select = "SELECT id FROM annotator_ballot WHERE annotator_id = %s AND text_id = %s"
-    return int(sql.run(select, *who.values())[0][0])
+    return sql.insert_for_id(Ballot, **who, **how, state=state, excluded=False, revealed=False)
 
 
 def _check(study: Study, text: Text, positions: list[int]) -> None:

@@ -81,7 +81,7 @@ def record_first_round(annotator: Annotator) -> None:
     """The first round shows a student only their own texts, so its record is on their ballots."""
     revealed = any(round.revealed and round.kind == Round.Kind.FIRST for round in annotator.rounds)
     if revealed or annotator.study.shows_first_round:
-        with writing():
+        with writing(annotator.study_id):
             annotator.ballots.filter(round=annotator.study.first_round).update(revealed=True)
 
 

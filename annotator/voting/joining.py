@@ -32,7 +32,7 @@ def join(
     becoming a second student or finding its own number claimed.
     """
     token = token or new_token()
-    with writing():
+    with writing(study.pk):
         if known := annotator_with_token(token):
             if known.study != study:
                 raise RefusalError(_("This token belongs to another study."), HTTPStatus.CONFLICT)
@@ -71,7 +71,7 @@ def sign_out(annotator: Annotator) -> None:
 
     Their token goes on working until it is, so their other devices are not shut out.
     """
-    with writing():
+    with writing(annotator.study_id):
         lapse(annotator.leases.all())
         Annotator.objects.filter(pk=annotator.pk).exclude(number="").update(signed_out=True)
 
@@ -79,13 +79,13 @@ def sign_out(annotator: Annotator) -> None:
 def sign_back_in(annotator: Annotator) -> None:
     """A student has come back with their token, so their number is in use again."""
     if annotator.signed_out:
-        with writing():
+        with writing(annotator.study_id):
             Annotator.objects.filter(pk=annotator.pk).update(signed_out=False)
 
 
 def claim_number(annotator: Annotator, *, number: str) -> None:
     """Put a student who joined before there was a class list on it, with the ballots so far."""
-    with writing():
+    with writing(annotator.study_id):
         if not annotator.owes_number:
             return
         listed = _unclaimed(annotator.study, number)
@@ -132,14 +132,15 @@ def _unclaimed(study: Study, number: str) -> Annotator:
 
 
 def annotator_with_token(token: str) -> Annotator | None:
-    annotator = sql.first(Annotator, "WHERE token_digest = %s", digest(token))
-    if annotator and (study := sql.first(Study, "WHERE id = %s", annotator.study_id)):
-        annotator.study = study
+    if not (found := sql.first_with(Annotator, Study, "WHERE token_digest = %s", digest(token))):
+        return None
+    annotator, annotator.study = found
     return annotator
 
 
-def is_student_token(token: str) -> bool:
-    return bool(sql.run("SELECT 1 FROM annotator_annotator WHERE token_digest = %s", digest(token)))
+def study_with_token(token: str) -> int | None:
+    select = "SELECT study_id FROM annotator_annotator WHERE token_digest = %s"
+    return next((study_id for (study_id,) in sql.run(select, digest(token))), None)
 
 
 def consent_wording(annotator: Annotator) -> str:
@@ -149,7 +150,7 @@ def consent_wording(annotator: Annotator) -> str:
 
 def record_consent(annotator: Annotator, *, agreed: bool, wording: str) -> None:
     """Store a student's answer with the wording that they saw. It covers all their ballots."""
-    with writing():
+    with writing(annotator.study_id):
         if not annotator.needs_consent:
             return
         if wording != consent_wording(annotator):

@@ -38,7 +38,7 @@ def next_text(
     one most in need of a ballot in the earliest round that has any.
     """
     now = timezone.now()
-    with writing():
+    with writing(annotator.study_id):
         last = sql.first(Lease, "WHERE annotator_id = %s ORDER BY id DESC", annotator.pk)
         handed = _lesson(annotator, rounds) or _under_way(annotator, rounds, last, begun, now)
         if handed and last and _holds(last, now) and _is_for(last, handed):
@@ -60,7 +60,7 @@ def in_use(text: Text) -> bool:
 def release(annotator: Annotator) -> None:
     """Offer others the text that an annotator holds, if there is one."""
     if sql.run(HELD, annotator.pk):
-        with writing():
+        with writing(annotator.study_id):
             lapse(annotator.leases.all())
 
 
@@ -204,7 +204,7 @@ def texts_left(annotator: Annotator, round: StudentRound) -> int:
 
 def skip(annotator: Annotator, *, text_id: int, reason: str) -> None:
     """Flag a text as broken and give it back. This annotator will not get it again."""
-    with writing():
+    with writing(annotator.study_id):
         leases = annotator.leases.filter(text=text_id)
         if leases.exists():
             lapse(leases)

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext_noop
 
-from annotator.db.transactions import is_outage, writing
+from annotator.db.transactions import is_outage, writing_rows
 from annotator.errors import RefusalError
 from annotator.models import Changes, Work
 from summarizer import InputError, at_checkpoints, checkpoint, watching
@@ -96,8 +96,10 @@ def describe(error: Exception) -> str:
 
 
 def _claim(model: type[Row], pk: int) -> Row | None:
+    """Only the row is locked, so of two workers the second finds that it is no longer due."""
     due = model.due().filter(pk=pk)
-    with writing():
+    with writing_rows():
+        model._default_manager.select_for_update(no_key=True).filter(pk=pk).values("pk").first()
         if (work := due.first()) is None:
             return None
         died = {"error": DIED} if work.claim else {}
@@ -137,6 +139,6 @@ def _release(work: Work, changes: Changes) -> None:
 def _update(work: Work, changes: Changes) -> None:
     """Change the row, unless another worker has claimed it since."""
     rows: QuerySet[Any] = type(work)._default_manager.filter(pk=work.pk, claim=work.claim)
-    with writing():
+    with writing_rows():
         rows.update(**changes)
     vars(work).update(changes)

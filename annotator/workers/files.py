@@ -19,12 +19,12 @@ def store_files(task: Task, files: Iterable[IO[bytes]]) -> None:
         while content := file.read(CHUNK_BYTES):
             batch.append(FileChunk(task=task, file=number, content=content))
             if len(batch) == 200 or sum(len(chunk.content) for chunk in batch) >= CHUNK_BYTES:
-                _insert(batch)
-    _insert(batch)
+                _insert(task, batch)
+    _insert(task, batch)
 
 
-def _insert(batch: list[FileChunk]) -> None:
-    with writing():
+def _insert(task: Task, batch: list[FileChunk]) -> None:
+    with writing(task.study_id):
         FileChunk.objects.bulk_create(batch)
     batch.clear()
 
@@ -58,4 +58,4 @@ def stream_output(task: Task) -> Iterator[bytes]:
 
 
 def discard(chunks: QuerySet[FileChunk]) -> None:
-    delete_gradually(chunks, size=4)
+    delete_gradually(chunks, size=4, study="task__study")

@@ -19,7 +19,7 @@ def submit(
     study: Study, kind: Task.Kind, request: Any, *, seconds: float, files: Sequence[bytes] = ()
 ) -> Task:
     held_back = timezone.now() + KEPT * bool(files)  # until its files are there
-    with writing():
+    with writing(study.pk):
         task = study.tasks.create(kind=kind, request=request, seconds=seconds, not_before=held_back)
     if files:
         store_files(task, map(BytesIO, files))
@@ -30,18 +30,18 @@ def submit(
 def restart(task: Task) -> None:
     task.state, task.result, task.error, task.percent = Task.State.WAITING, None, "", 0
     task.not_before = timezone.now()
-    with writing():
+    with writing(task.study_id):
         task.save()
 
 
 def cancel(task: Task) -> None:
-    with writing():
+    with writing(task.study_id):
         Task.pending().filter(pk=task.pk).update(state=Task.State.CANCELLED)
 
 
 def delete(tasks: QuerySet[Task]) -> None:
     discard(FileChunk.objects.filter(task__in=tasks))
-    delete_gradually(tasks)
+    delete_gradually(tasks, study="study")
 
 
 def clean_up() -> None:
@@ -51,5 +51,5 @@ def clean_up() -> None:
     stopped = Q(state__in=[Task.State.FAILED, Task.State.CANCELLED])
     spent = tasks.filter(stopped | Q(kind=Task.Kind.EXPERIMENT, state=Task.State.DONE))
     discard(FileChunk.objects.filter(task__in=spent))
-    delete_gradually(Task.objects.filter(parent__in=spent))
+    delete_gradually(Task.objects.filter(parent__in=spent), study="study")
     delete(old)

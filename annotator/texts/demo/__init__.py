@@ -33,7 +33,7 @@ def open_demo() -> None:
 
 def _plan_lesson(study: Study, text: summarizer.Text) -> None:
     """The simulated annotators are its class, and the likeliest picks its reference."""
-    with writing():
+    with writing(study.pk):
         row = study.texts.get(key=text.id)
         study.rounds.create(kind=Round.Kind.LESSON, name=str(row)).texts.add(row)
         positions = sorted(text.extra["highlights"][: study.quota(len(text))[1]])

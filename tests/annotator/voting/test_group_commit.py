@@ -5,7 +5,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import translation
 
-from annotator.db.transactions import writing
+from annotator.db.transactions import WHOLE_SITE, writing
 from annotator.errors import RefusalError
 from annotator.models import Study
 from annotator.voting import group_commit
@@ -20,17 +20,18 @@ def together(*actions):
     def request(action):
         with translation.override("ja" if action is actions[-1] else "en"):
             try:
-                return group_commit.commit(action)
+                return group_commit.commit(WHOLE_SITE, action)
             except Exception as error:
                 return type(error)
             finally:
                 connection.close()
 
-    with ThreadPoolExecutor(len(actions)) as pool, group_commit._turn:
+    queue = group_commit._queue_for(WHOLE_SITE)
+    with ThreadPoolExecutor(len(actions)) as pool, queue.turn:
         answers = []
         for action in actions:
             answers.append(pool.submit(request, action))
-            wait_for(lambda: len(group_commit._queue) == len(answers), pause=0.01)
+            wait_for(lambda: len(queue.waiting) == len(answers), pause=0.01)
     return [answer.result() for answer in answers]
 
 
@@ -54,6 +55,12 @@ def test_a_refused_request_is_undone_alone_and_each_keeps_its_language():
     assert stored() == ["a", "c"]
 
 
+def test_a_refusal_of_the_first_request_costs_the_others_nothing():
+    answers = together(storing("a", then=RefusalError("no")), storing("b"), storing("c"))
+    assert answers == [RefusalError, "en", "ja"]
+    assert stored() == ["b", "c"]
+
+
 def test_if_the_transaction_fails_nobody_is_acknowledged():
     answers = together(storing("a"), storing("b", then=OperationalError()), storing("c"))
     assert answers == [OperationalError] * 3
@@ -61,10 +68,10 @@ def test_if_the_transaction_fails_nobody_is_acknowledged():
 
 
 def test_what_a_writer_has_read_stays_true_until_it_commits():
-    Study.objects.create(name="class", ballots_per_text=0)
+    pk = Study.objects.create(name="class", ballots_per_text=0).pk
 
-    def add_one(_):
-        with writing():
+    def add_one(number):
+        with writing(pk if number % 3 else WHOLE_SITE):
             study = Study.objects.get()
             time.sleep(0.02)
             Study.objects.update(ballots_per_text=study.ballots_per_text + 1)
