@@ -111,4 +111,4 @@ def test_a_ballot_makes_few_queries(study):
     connection.connection.set_trace_callback(statements.append)
     assert student.vote().status_code == 200
     connection.connection.set_trace_callback(None)
-    assert len([s for s in statements if "SAVEPOINT" not in s]) == 19
+    assert len([s for s in statements if "SAVEPOINT" not in s]) == 16

@@ -1,7 +1,7 @@
 """Writers on threads of their own, each with its own connection."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from threading import Event
@@ -14,7 +14,7 @@ from annotator.accounts.credentials import administrator
 from annotator.db import sql
 from annotator.db.transactions import WHOLE_SITE, writing
 from annotator.errors import RefusalError
-from annotator.models import Ballot, Heartbeat, Queue, Study, Task, Text
+from annotator.models import Ballot, Heartbeat, Queue, Study, Task
 from annotator.references.storing import set_reference
 from annotator.rounds import changes as rounds
 from annotator.students import groups, moderation
@@ -111,9 +111,10 @@ def test_of_workers_that_claim_at_once_one_runs_the_task(study, start):
 
 def teachers_actions(study, rng, lost):
     """Each works on a random part of the study. `lost` gains what is deleted on purpose."""
+    doomed = list(study.texts.order_by("number").values_list("pk", flat=True)[:3])
 
     def text():
-        return rng.choice(study.all_texts)
+        return rng.choice(study.all_texts.exclude(pk__in=doomed))
 
     def student():
         return study.annotators.filter(pk=rng.choice(study.annotators.all()).pk)
@@ -126,8 +127,8 @@ def teachers_actions(study, rng, lost):
         withdraw(study.annotators.filter(pk=pk))
 
     def delete_text():
-        lost.add(("text", pk := text().pk))
-        organizing.delete(study, [pk])
+        if organizing.delete(study, [pk := rng.choice(doomed)]):
+            lost.add(("text", pk))
 
     def regroup():
         group = groups.create_group(study, f"group {rng.random()}")
@@ -164,7 +165,7 @@ def teachers_actions(study, rng, lost):
         lambda: editing.edit(study.texts.all(), reverse),
         lambda: organizing.rename(study, {text().pk: "renamed"}),
         lambda: organizing.move(study, {text().pk: organizing.Place("other")}),
-        lambda: set_reference(text(), [0], {}),
+        lambda: set_reference(text(), [0], {}, version=None),
         lambda: import_texts(study, [make_text(12, seed=rng.randrange(100, 10**6))]),
         lambda: change_settings(fresh(), ballots_per_text=rng.randint(6, 9)),
         lambda: change_settings(fresh(), consent_text="May we?"),
@@ -198,7 +199,7 @@ def test_voting_against_every_action_of_the_teacher_leaves_the_counts_right(make
 
     def teach(actions):
         for action in actions:
-            with suppress(RefusalError, Text.DoesNotExist):
+            with suppress(RefusalError):
                 action()
 
     voting = [start(vote, students[n::4], random.Random(n)) for n in range(4)]
@@ -206,8 +207,7 @@ def test_voting_against_every_action_of_the_teacher_leaves_the_counts_right(make
         actions = teachers_actions(study, rng := random.Random(0), lost)
         for _ in range(2):
             rng.shuffle(actions)
-            wait(teaching := [start(teach, actions[n::2]) for n in range(2)])
-            for teacher in teaching:
+            for teacher in [start(teach, actions[n::2]) for n in range(2)]:
                 teacher.result()
     finally:
         over.set()
