@@ -32,6 +32,7 @@ FEATURES = (
 )
 
 urlpatterns = [
+    path("api/", api.urls),  # first, since ballots are the most frequent requests
     *accounts.site,
     *studies.site,
     *voting.site,
@@ -40,5 +41,4 @@ urlpatterns = [
     path("studies/<str:name>/", include(participants.study)),
     path("language/", set_language, name="language"),
     path("healthz", health, name="health"),
-    path("api/", api.urls),
 ]

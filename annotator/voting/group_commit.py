@@ -7,6 +7,7 @@ is answered before the commit. On PostgreSQL each study has its own queue, as it
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -68,7 +69,8 @@ def _commit_queue(queue: _Queue) -> None:
 
 
 def _do(queued: _Queued) -> None:
-    with translation.override(queued.language):
+    same = queued.language == translation.get_language()
+    with nullcontext() if same else translation.override(queued.language):
         queued.result = queued.action()
     if transaction.get_rollback():
         raise transaction.TransactionManagementError("An action hid a database error.")

@@ -134,7 +134,8 @@ def _unclaimed(study: Study, number: str) -> Annotator:
 def annotator_with_token(token: str) -> Annotator | None:
     if not (found := sql.first_with(Annotator, Study, "WHERE token_digest = %s", digest(token))):
         return None
-    annotator, annotator.study = found
+    annotator, study = found
+    annotator.study = study
     return annotator
 
 
