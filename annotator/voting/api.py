@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 from ninja import Query, Router, Schema
 from ninja.errors import AuthenticationError
@@ -13,6 +12,7 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from annotator.accounts.access import STAFF, study_for
+from annotator.db import sql
 from annotator.models import Annotator, Study
 from annotator.participants.questions import MAX_ANSWER, record_answers
 from annotator.studies.lookup import place_with_code
@@ -134,7 +134,8 @@ def read_pulse(request: HttpRequest, response: HttpResponse, key: str) -> dict[s
     `activity` changes with anything else that could give a waiting student a text.
     """
     add_never_cache_headers(response)
-    study = get_object_or_404(Study, key=key)
+    if not (study := sql.first(Study, 'WHERE "key" = %s', key)):
+        raise Http404
     return {"rounds": pulse.rounds_stamp(study), "activity": pulse.activity_stamp(study)}
 
 

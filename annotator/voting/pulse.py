@@ -3,7 +3,6 @@
 They are the same for all of a study's students, so the gateway answers most polls from memory.
 """
 
-from django.db.models import Count, F, Sum
 from django.utils import timezone
 
 from annotator.db import sql
@@ -13,6 +12,12 @@ from annotator.tokens import digest
 ROUNDS = """
     SELECT id, closed, opens_at <= %s, closes_at <= %s, revealed_at IS NULL, version
     FROM annotator_round WHERE study_id = %s ORDER BY id
+"""
+ACTIVITY = """
+    SELECT (SELECT SUM(revision) FROM annotator_genre WHERE study_id = %s),
+        (SELECT COUNT(*) FROM annotator_lease WHERE study_id = %s AND held_until > %s),
+        COUNT(token_digest), SUM(id * group_id)
+    FROM annotator_annotator WHERE study_id = %s
 """
 
 
@@ -25,12 +30,8 @@ def rounds_stamp(study: Study) -> str:
 
 def activity_stamp(study: Study) -> str:
     """Changes with whatever else could give a waiting student work."""
-    return _stamp(
-        [getattr(study, field.attname) for field in study._meta.concrete_fields],
-        study.revision,
-        study.leases.filter(held_until__gt=timezone.now()).count(),
-        study.annotators.aggregate(Count("token_digest"), groups=Sum(F("pk") * F("group"))),
-    )
+    settings = [getattr(study, field.attname) for field in study._meta.concrete_fields]
+    return _stamp(settings, sql.run(ACTIVITY, study.pk, study.pk, timezone.now(), study.pk))
 
 
 def _stamp(*state: object) -> str:
