@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -24,7 +25,7 @@ def prepare_site(*, migrate: bool = True) -> None:
         enter_folder()
         with file_lock("folder"):
             str(settings.SECRET_KEY)  # generates it
-            if uses_sqlite() and not (file := connection.settings_dict["NAME"]).exists():
+            if uses_sqlite() and not (file := Path(connection.settings_dict["NAME"])).exists():
                 file.touch(0o600)
         if not _ensure_tables(migrate=migrate):
             print("Waiting for `sumvote serve` to set up or upgrade the database.", file=sys.stderr)
