@@ -166,10 +166,13 @@ def test_a_teacher_signs_in_and_finds_the_class_list_and_the_experiment(old, tod
     form = dict(re.findall(r'name="(csrf\w+)" value="(\w+)"', teacher.get("/signin/").text))
     teacher.post("/signin/", data=form | {"username": "teacher", "password": old.password})
     assert "山田 7" in teacher.get("/studies/class/students/").text
-    cells = re.compile(r"<td[^>]*>([^<]*\d[^<]*)</td>")
-    results = set(cells.findall(old.experiment_page))
-    assert len(results) > 10
-    assert results <= set(cells.findall(teacher.get(old.experiment).text))
+
+    def figures(page):
+        cells = re.findall(r"<td[^>]*>([^<]*\d[^<]*)</td>", page)
+        return {re.sub(r"[+*]", "", cell) for cell in cells}  # those marks are only presentation
+
+    assert len(figures(old.experiment_page)) > 10
+    assert figures(old.experiment_page) <= figures(teacher.get(old.experiment).text)
 
 
 def wording_and_picks(texts):
