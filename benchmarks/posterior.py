@@ -19,9 +19,9 @@ from summarizer import Text, read_corpus
 from summarizer.evaluation import CrossFit
 from summarizer.evaluation.measures import precision
 from summarizer.evaluation.settings import Settings
-from summarizer.methods.base import Posterior, Scores
+from summarizer.methods.base import Scores
 from summarizer.methods.crowd import CrowdModel
-from summarizer.methods.crowd.posterior import update
+from summarizer.methods.posterior import Posterior, update
 from summarizer.text import by_genre
 from summarizer.votes.counts import labels, vote_counts, vote_threshold
 

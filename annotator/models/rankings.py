@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from annotator.models.fields import JSONText
-from annotator.models.studies import FOLDS, Genre, Text
+from annotator.models.studies import Genre, Text
 from annotator.models.work import Changes, Work
 from summarizer.methods import METHODS, live_methods
 
@@ -21,7 +21,7 @@ class Ranking(models.Model):
     version = models.PositiveIntegerField(default=1)  # of the method
     revision = models.PositiveBigIntegerField()  # the genre's, when its data was read
     scores = JSONText(null=True)  # null if there was nothing to learn
-    posterior = JSONText(null=True)  # "mean", "low" and "high", given the text's own ballots too
+    prior_weight = models.FloatField(null=True)  # the scores' worth in ballots, for the posterior
     weights = JSONText(null=True)  # the Weight feature, which needs the other texts
     coverage = models.FloatField(null=True)  # of the text's votes, by a summary of a ballot's size
 
@@ -40,6 +40,7 @@ class SavedModel(models.Model):
     version = models.PositiveIntegerField()  # of the method
     revision = models.PositiveBigIntegerField()  # the genre's, when its data was read
     wordings = JSONText()  # the fingerprints of the texts whose votes it saw
+    sampled = models.BooleanField(default=False)  # whether it left out some voted texts
     complete = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -59,27 +60,30 @@ class ModelChunk(models.Model):
 
 
 class Job(Work):
-    """The retraining of one method for one fold of a genre, or for all of it.
+    """The retraining of one method for a genre: its texts' rankings, or its saved model.
 
     It is pending whenever the genre's revision or the method's version is ahead of its own.
     """
 
-    WHOLE = FOLDS  # as a fold, it holds no text: its job keeps the genre's SavedModel
+    class Kind(models.TextChoices):
+        RANKINGS = "rankings"
+        MODEL = "model"
+
     MAX_ATTEMPTS = 5  # after which it waits for its genre to change, or for `serve` to start
 
     genre = models.ForeignKey(Genre, models.CASCADE, related_name="jobs", db_index=False)
     method = models.CharField(max_length=20)
-    fold = models.PositiveSmallIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.RANKINGS)
     version = models.PositiveIntegerField(default=1)  # with `revision`, the last one completed
     revision = models.PositiveBigIntegerField(default=0)
     due_since = models.DateTimeField(null=True)
     attempted_revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["genre", "method", "fold"], name="job_once")]
+        constraints = [models.UniqueConstraint(fields=["genre", "method", "kind"], name="job_once")]
 
     def __str__(self) -> str:
-        return f"{self.method} on fold {self.fold} of genre {self.genre_id}"
+        return f"{self.method} {self.kind} of genre {self.genre_id}"
 
     @classmethod
     def pending(cls) -> models.QuerySet[Self]:
@@ -91,6 +95,10 @@ class Job(Work):
             )
             behind |= Q(outdated, method=name)
         return cls.objects.filter(behind)
+
+    @classmethod
+    def stale_rankings(cls) -> models.QuerySet[Self]:
+        return cls.pending().filter(kind=cls.Kind.RANKINGS)
 
     @classmethod
     def due(cls) -> models.QuerySet[Self]:

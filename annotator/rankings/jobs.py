@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from datetime import timedelta
-from itertools import product
 
 from django.db.models import Sum
 from django.utils import timezone
 
 from annotator.db.transactions import batches, writing
-from annotator.models import FOLDS, Changes, Genre, Job, Study, Task, Text
+from annotator.models import Changes, Genre, Job, Study, Task, Text
 from annotator.rankings.scores import ESTIMATOR
 from summarizer.methods import METHODS, live_methods
 
-DRAWS = 1000
+DRAWS = 1000  # for a summary or a model that is asked for
 SEED = 0
 
 
@@ -20,8 +19,8 @@ def plan() -> None:
     """Give new genres their jobs, and queue each stale job with an estimate of its time."""
     for method in live_methods():
         new = list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method))
-        for genres in batches(new, 10):
-            jobs = [Job(genre=g, method=method, fold=f) for g, f in product(genres, range(FOLDS))]
+        for genres in batches(new, 50):
+            jobs = [Job(genre=genre, method=method) for genre in genres]
             with writing():
                 Job.objects.bulk_create(jobs, ignore_conflicts=True)
     unqueued, now = Job.pending().filter(due_since=None), timezone.now()
@@ -30,7 +29,7 @@ def plan() -> None:
         texts = Text.objects.filter(genre__in=[genre for genre, _method in pairs])
         sentences = dict(texts.values_list("genre").annotate(Sum("length")))
         for genre, method in pairs:
-            seconds = METHODS[method].training_seconds(sentences.get(genre, 0), DRAWS)
+            seconds = METHODS[method].live_seconds(sentences.get(genre, 0))
             alike[method, round(seconds, 1)].append(genre)
     for (method, seconds), ids in alike.items():
         for batch in batches(ids, 200):
@@ -42,12 +41,9 @@ def plan() -> None:
 
 
 def _keep_whole_model(genres: list[int], seconds: float) -> None:
-    """Give these genres, which take too long to train on request, a job for all their texts.
-
-    The first time it goes before the folds. Later an older model can serve, so it goes last.
-    """
-    first = timezone.now() - timedelta(seconds=1)
-    job = {"method": ESTIMATOR, "fold": Job.WHOLE, "due_since": first, "seconds": seconds}
+    """Give these genres, which take too long to train on request, a job for a saved model."""
+    later = timezone.now()  # than the rankings, which are what people watch
+    job = {"method": ESTIMATOR, "kind": Job.Kind.MODEL, "due_since": later, "seconds": seconds}
     Job.objects.bulk_create([Job(genre_id=pk, **job) for pk in genres], ignore_conflicts=True)
 
 
@@ -68,13 +64,13 @@ def await_rankings(task: Task) -> Changes:
     """
     plan()
     revisions = task.request["revisions"]
-    stale = Job.pending().filter(genre__study=task.study_id, genre__name__in=revisions, error="")
-    rows = stale.exclude(fold=Job.WHOLE).values_list("genre__name", "method", "version", "revision")
+    stale = Job.stale_rankings().filter(genre__study=task.study_id, genre__name__in=revisions)
+    rows = stale.filter(error="").values_list("genre__name", "method", "version", "revision")
     behind = sum(
         version < METHODS[method].version or revision < revisions[genre]
         for genre, method, version, revision in rows
     )
     if not behind:
         return {}
-    share = 1 - behind / (len(revisions) * len(live_methods()) * FOLDS)
+    share = 1 - behind / (len(revisions) * len(live_methods()))
     return {"percent": round(90 * share), "not_before": timezone.now() + timedelta(seconds=0.5)}

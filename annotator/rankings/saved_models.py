@@ -1,25 +1,34 @@
 """A large genre's whole model, kept in the saved form so that no summary waits for training."""
 
+from datetime import timedelta
 from io import BytesIO
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 import summarizer
 from annotator.db.transactions import delete_gradually, snapshot, writing
 from annotator.models import Changes, Genre, Job, ModelChunk, SavedModel
 from annotator.models.corpus import load_texts
 from annotator.rankings.jobs import DRAWS, SEED
-from summarizer import NothingToLearnError
+from summarizer import NothingToLearnError, evaluation
 from summarizer.language import fingerprint
 from summarizer.methods import METHODS
 
 CHUNK_BYTES = 2**20  # as much is written in one transaction
+PAUSE = 30  # times its training, before a model is trained again: the rankings need the worker
 
 
 def latest(genre: Genre, method: str) -> SavedModel | None:
     """Return the newest, which may lack the latest votes."""
     complete = genre.saved_models.filter(method=method, complete=True)
     return complete.order_by("version", "revision").last()
+
+
+def for_download(genre: Genre, method: str) -> SavedModel | None:
+    """Return the newest, if it saw every vote."""
+    saved = latest(genre, method)
+    return saved if saved and saved.is_current and not saved.sampled else None
 
 
 def content_of(saved: SavedModel) -> bytes:
@@ -33,26 +42,31 @@ def train_as_file(texts: list[summarizer.Text], method: str) -> bytes:
 
 
 def rebuild(job: Job) -> Changes:
-    """Train on the whole genre, and replace the older models once the new one is stored."""
+    """Train on the rankings' sample, and replace the older models once the new one is stored."""
     with snapshot():
         genre = Genre.objects.get(pk=job.genre_id)
-        texts = [text for _row, text in load_texts(genre.texts.all())]
+        loaded = list(load_texts(genre.texts.all()))
+    every, folds = [text for _row, text in loaded], [row.fold for row, _text in loaded]
+    texts = [every[index] for index in evaluation.training_sample(every, folds)]
+    sampled = len(texts) < sum(bool(text.ballots) for text in every)
     version, revision = METHODS[job.method].version, genre.revision
     try:
-        content = train_as_file(texts, job.method)
+        content = train_as_file(texts if sampled else every, job.method)
     except NothingToLearnError:
         content = b""
     outdated = Q(version__lt=version) | Q(version=version, revision__lte=revision)
     older = genre.saved_models.filter(outdated, method=job.method)
     if content:
-        wordings = sorted({fingerprint(*text.sentences) for text in texts if text.ballots})
+        wordings = sorted({fingerprint(*text.sentences) for text in texts})
         new = SavedModel(
             genre=genre, method=job.method, version=version, revision=revision, wordings=wordings
         )
+        new.sampled = sampled
         _store(new, content)
         older = older.filter(pk__lt=new.pk)
     _delete(older)
-    return {"version": version, "revision": revision, "due_since": None}
+    again = timezone.now() + timedelta(seconds=PAUSE * job.seconds if content else 0)
+    return {"version": version, "revision": revision, "due_since": None, "not_before": again}
 
 
 def _store(saved: SavedModel, content: bytes) -> None:

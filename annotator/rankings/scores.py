@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -14,8 +15,8 @@ from annotator.db.transactions import batches
 from annotator.models import Ranking, Text
 from annotator.models.corpus import load_texts
 from summarizer import Rate, select
-from summarizer.methods import METHODS, UNTRAINED, live_methods
-from summarizer.votes import vote_counts
+from summarizer.methods import METHODS, UNTRAINED, Scores, live_methods, posterior_mean, update
+from summarizer.votes import Integers, vote_counts
 
 VOTES, ESTIMATE = "votes", "estimate"
 # Whatever can rank a stored text without a worker.
@@ -47,9 +48,21 @@ class ScoredText:
     def votes(self) -> list[int]:
         return list(vote_counts(self.text).tolist())
 
-    @property
+    @cached_property
     def posterior(self) -> dict[str, list[float]] | None:
-        return self.rankings[ESTIMATOR].posterior if ESTIMATOR in self.rankings else None
+        """It is computed here, so it counts every ballot however stale the prediction is."""
+        if not self._evidence:
+            return None
+        return {name: part.tolist() for name, part in update(*self._evidence)._asdict().items()}
+
+    @cached_property
+    def _evidence(self) -> tuple[Scores, float, Integers, int] | None:
+        """The prediction, its weight, the votes and the ballots, once there is a prediction."""
+        ranking = self.rankings.get(ESTIMATOR)
+        if not (ranking and ranking.scores and ranking.prior_weight):
+            return None
+        votes, ballots = np.array(self.votes), len(self.text.ballots)
+        return np.array(ranking.scores), ranking.prior_weight, votes, ballots
 
     def is_current(self, source: str) -> bool:
         if source not in live_methods():
@@ -59,8 +72,8 @@ class ScoredText:
 
     def scores(self, source: str) -> list[float] | None:
         """Return a number for each sentence, or None while a model has learnt nothing."""
-        if source == ESTIMATE and self.posterior:
-            return self.posterior["mean"]
+        if source == ESTIMATE and self._evidence:
+            return list(posterior_mean(*self._evidence).tolist())
         if source in (VOTES, ESTIMATE):  # until there is a model, the votes are the best guide
             return [votes / max(len(self.text.ballots), 1) for votes in self.votes]
         if METHODS[source].needs_training:
@@ -95,11 +108,11 @@ class ScoredText:
     def _needs_stand_in(self, source: str) -> bool:
         """Whether there is nothing to go by, so that `pretrained` takes this source's place."""
         if source == ESTIMATE:
-            return not (self.posterior or any(self.votes))
+            return not (self._evidence or any(self.votes))
         return source in live_methods() and self.is_current(source) and not self.scores(source)
 
     def _note(self, source: str, scores: list[float] | None) -> str:
-        if source == ESTIMATE and self.posterior:
+        if source == ESTIMATE and self._evidence:
             return _("A model's prediction, updated with this text's own ballots.")
         if source in (VOTES, ESTIMATE) and any(self.votes):
             return _("The sentences with the most votes.")

@@ -7,5 +7,6 @@ from annotator.workers.queues import RETRAIN
 
 
 @celery_task(RETRAIN)
-def retrain_fold(job_id: int) -> None:
-    claims.run(Job, job_id, lambda job: rebuild(job) if job.fold == Job.WHOLE else retrain(job))
+def run_job(job_id: int) -> None:
+    actions = {Job.Kind.RANKINGS: retrain, Job.Kind.MODEL: rebuild}
+    claims.run(Job, job_id, lambda job: actions[Job.Kind(job.kind)](job))

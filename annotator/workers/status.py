@@ -30,18 +30,18 @@ def _trouble(beats: list[Heartbeat]) -> str:
 
 
 def site_status() -> dict[str, Any]:
-    now, stale, trouble = timezone.now(), Job.pending(), worker_trouble()
+    now, stale, trouble = timezone.now(), Job.stale_rankings(), worker_trouble()
     since = stale.aggregate(first=Min("due_since"))["first"] or now
     failing = [
         {
             "study": job.genre.study.name,
             "genre": job.genre.name,
             "method": job.method,
-            "fold": job.fold,
+            "kind": job.kind,
             "error": job.error,
             "given_up": job.attempts >= job.MAX_ATTEMPTS and not job.claim,
         }
-        for job in stale.exclude(error="").select_related("genre__study").order_by("pk")
+        for job in Job.pending().exclude(error="").select_related("genre__study").order_by("pk")
     ]
     return {
         "ok": not (trouble or failing),

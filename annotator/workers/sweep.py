@@ -51,15 +51,15 @@ class Sweep:
                 self._scheduler.charge(self._sent[0], time.monotonic() - self._started)
                 self._tasks_run += 1
             self._sent = self._started = None
-        self._try()
+        self._try(plan=False)  # planning scans every genre, so it keeps to the sweep's own pace
 
-    def sweep(self) -> None:
+    def sweep(self, plan: bool = True) -> None:
         claims.renew()
         if (now := time.monotonic()) >= self._next_heartbeat:
             self._next_heartbeat = now + Heartbeat.INTERVAL.total_seconds()
             Heartbeat.record(self._queue, jobs=self._tasks_run, trouble=self._trouble)
             (settings.DATA_DIR / "worker.alive").touch()  # for a container's health check
-        if self._queue == Queue.QUICK:
+        if plan and self._queue == Queue.QUICK:
             self._plan()
         if self._started:
             return
@@ -78,10 +78,10 @@ class Sweep:
             logger.error("The broker is unavailable: %s", error)
             self._trouble = claims.describe(error)
 
-    def _try(self) -> bool:
+    def _try(self, plan: bool = True) -> bool:
         try:
             with self._lock:
-                self.sweep()
+                self.sweep(plan)
         except Exception as error:  # the database may come back
             logger.error("The sweep failed: %s", error, exc_info=not is_outage(error))
             connection.close()

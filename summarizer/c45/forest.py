@@ -23,6 +23,7 @@ from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
 from summarizer.runtime.threads import in_threads
 
 BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
+MAX_SUMS = 20  # partial sums that `predict_unkept` holds for each row
 
 
 class Block(NamedTuple):
@@ -104,6 +105,35 @@ def train_forest(
 
     built = in_threads(build, range(0, draws, step), threads, "trees")
     return Forest([block for blocks in built for block in blocks], table.levels)
+
+
+def predict_unkept(
+    X: Floats,
+    y: Integers,
+    categorical: Sequence[int],
+    scheme: Scheme,
+    rows: Floats,
+    *,
+    draws: int,
+    seed: int,
+) -> Floats | None:
+    """Score `rows` as `train_forest`'s trees would, dropping each block of trees once it is used.
+
+    Return None if every tree is a single leaf.
+    """
+    table = make_table(X, y, categorical, len(y))
+    seeds = draw_seeds(seed, draws)
+    step = max(BLOCK_ROWS // len(y), -(-draws // MAX_SUMS))
+
+    def score(start: int) -> tuple[Floats, bool]:
+        blocks = _build(table, scheme, seeds[start : start + step], np.empty(len(y), np.int64))
+        totals = np.zeros(len(rows))
+        for block in blocks:
+            kernel.add_predictions(*block, table.levels, rows, totals)
+        return totals, Forest(blocks, table.levels).only_leaves
+
+    sums, leaves = zip(*in_threads(score, range(0, draws, step), None, "trees"), strict=True)
+    return None if all(leaves) else np.sum(sums, axis=0) / draws
 
 
 def resample_counts(scheme: Scheme, rows: int, draw_seed: int) -> Integers:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from summarizer.evaluation.crossfit import CrossFit, Scorer
     from summarizer.evaluation.experiment import Experiment, evaluate, example_trees
     from summarizer.evaluation.formats import FORMATS, format_results
+    from summarizer.evaluation.live import predict_live, training_sample
     from summarizer.evaluation.measures import PRECISION, vote_coverage
     from summarizer.evaluation.plan import estimate_seconds
     from summarizer.evaluation.results import Results

@@ -7,14 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from summarizer.errors import InputError, NothingToLearnError
+from summarizer.errors import InputError
 from summarizer.evaluation.settings import LEAVE_ONE_OUT, NO_LIMIT, Limit
 from summarizer.language.fingerprints import fingerprint
-from summarizer.methods.base import Model, Prediction, Scores
+from summarizer.methods.base import FOLDS, Model, Scores
 from summarizer.methods.registry import METHODS, check_method, train
 from summarizer.text import Text, record_from_text
-
-FOLDS = 5
 
 
 class CrossFit:
@@ -30,15 +28,6 @@ class CrossFit:
         others = [text for text, own in zip(self.texts, self.folds, strict=True) if own != fold]
         rng = random.Random(f"{self.options.get('seed')} {fold}")
         return train(_sample(others, limit, rng), self.method, **self.options)
-
-    def predict(self, fold: int) -> list[Prediction] | None:
-        """Predict a fold's texts, or return None if the other folds give no way to rank them."""
-        try:
-            model = self.model(fold)
-        except NothingToLearnError:
-            return None
-        held_out = [text for text, own in zip(self.texts, self.folds, strict=True) if own == fold]
-        return None if model.ranks_nothing else model.predict(held_out)
 
 
 class Scorer:

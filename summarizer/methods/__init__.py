@@ -9,10 +9,12 @@ from summarizer.runtime.exports import lazy_exports
 if TYPE_CHECKING:
     from summarizer.c45.forest import warm_up
     from summarizer.c45.tree import Tree
-    from summarizer.methods.base import Model, Posterior, Prediction, Scores
+    from summarizer.methods.base import Model, Prediction, Scores
     from summarizer.methods.matching import Kind, match_abstract
     from summarizer.methods.nomoto.features import sentence_features
+    from summarizer.methods.posterior import Posterior, posterior_mean, update
     from summarizer.methods.registry import (
+        LIVE_SENTENCES,
         METHODS,
         UNTRAINED,
         Method,

@@ -13,25 +13,20 @@ from summarizer.c45.tree import Tree
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.language.identify import NAMES
 from summarizer.messages import _
+from summarizer.methods.posterior import Posterior, update
 from summarizer.methods.state import State
 from summarizer.runtime.checkpoints import counted
 from summarizer.text import Text
-from summarizer.votes.counts import has_votes, voted
+from summarizer.votes.counts import has_votes, vote_counts, voted
 
 Scores = NDArray[np.float64]
 
-
-class Posterior(NamedTuple):
-    """For each sentence, the share of all possible voters who would pick it."""
-
-    mean: Scores
-    low: Scores  # with `high`, a 90% interval
-    high: Scores
+FOLDS = 5
 
 
 class Prediction(NamedTuple):
     scores: Scores
-    posterior: Posterior | None = None
+    prior_weight: float | None = None  # how many ballots the scores are worth, for a posterior
     weights: Scores | None = None  # Nomoto's Weight feature, which depends on the training texts
 
 
@@ -81,9 +76,10 @@ class Model:
 
     def posterior(self, text: Text) -> Posterior:
         """Update the scores with the text's ballots, which training should not have seen."""
-        if (posterior := self.predict([text])[0].posterior) is None:
+        (prediction,) = self.predict([text])
+        if (weight := prediction.prior_weight) is None:
             raise InputError("This method has no posterior.")
-        return posterior
+        return update(prediction.scores, weight, vote_counts(text), len(text.ballots))
 
     def tree(self, draw: int = 0, *, beyond_draws: bool = False) -> Tree:
         """Return a draw's tree, counting from 0. `beyond_draws` allows one not yet trained."""
@@ -122,3 +118,7 @@ def require_votes(texts: Iterable[Text]) -> list[Text]:
     if not has_votes(training):
         raise NothingToLearnError(_("None of the training texts has votes."))
     return training
+
+
+def without_each_fold(texts: Sequence[Text], folds: Sequence[int]) -> list[list[Text]]:
+    return [[t for t, own in zip(texts, folds, strict=True) if own != f] for f in range(FOLDS)]

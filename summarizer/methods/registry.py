@@ -20,6 +20,13 @@ MC, CROWD = gettext_noop("Nomoto's model (mc)"), gettext_noop("Our model (crowd)
 PRETRAINED = gettext_noop("Built-in model (pretrained)")
 UNTRAINED = "pretrained"  # the method to use where there is nothing to learn from
 DRAW_SECONDS = 0.4e-6  # to grow one C4.5 tree, for each training sentence
+LIVE_SENTENCES = 25_000  # about the most that a live ranking's five folds are trained on
+SCORING_SECONDS = 60e-6  # to score one sentence of a live ranking, and store it
+
+
+def live_draws(sentences: float) -> int:
+    """Return how many trees a live ranking grows on so many sentences: 1,000 up to 1,200."""
+    return min(max(round(1_200_000 / max(sentences, 1)), 200), 1000)
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,11 @@ class Method:
         """Estimate the time on one core, to within a factor of two or three."""
         trees = (draws or self.draws) if self.draws else 0
         return self.cost[0] + sentences * (self.cost[1] + trees * DRAW_SECONDS)
+
+    def live_seconds(self, sentences: float) -> float:
+        """Estimate a genre's live rankings likewise. All folds cost about as much as one model."""
+        sample = min(sentences, LIVE_SENTENCES)
+        return self.training_seconds(sample, live_draws(sample)) + sentences * SCORING_SECONDS
 
 
 METHODS = {

@@ -6,14 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from summarizer.methods import pretrained
-from summarizer.methods.base import Model, Prediction, Scores, require_votes
-from summarizer.methods.crowd.posterior import learn_weight, update
+from summarizer.methods.base import (
+    FOLDS,
+    Model,
+    Prediction,
+    Scores,
+    require_votes,
+    without_each_fold,
+)
+from summarizer.methods.crowd.grams import Integers
 from summarizer.methods.crowd.prediction import Predictor, fit_predictor
+from summarizer.methods.crowd.shared_fits import fit_predictors
 from summarizer.methods.crowd.table import BLOCK, make_table
+from summarizer.methods.posterior import learn_weight
 from summarizer.methods.state import State
 from summarizer.runtime.checkpoints import counted
 from summarizer.text import Text
-from summarizer.votes.counts import vote_counts
+from summarizer.votes.counts import has_votes, vote_counts
 
 # `pretrained` has this share with one training text, and none with more than START_TEXTS.
 START_SHARE, START_TEXTS = 0.5, 5
@@ -49,10 +58,7 @@ class CrowdModel(Model):
         return (1 - self.start_share) * learnt + self.start_share * start
 
     def predict(self, texts: Sequence[Text]) -> list[Prediction]:
-        return [
-            Prediction(scores, update(scores, self.prior_weight, vote_counts(t), len(t.ballots)))
-            for t, scores in zip(texts, self.score_all(texts), strict=True)
-        ]
+        return [Prediction(scores, self.prior_weight) for scores in self.score_all(texts)]
 
     def state(self) -> State:
         return State(
@@ -74,11 +80,35 @@ def restore(state: State) -> CrowdModel:
 
 def train(texts: Sequence[Text], *, seed: int = 0, threads: int | None = None) -> CrowdModel:
     training = [text for text in require_votes(texts) if len(text)]
-    table = make_table(training)
-    votes = np.concatenate([vote_counts(text) for text in training])
-    ballots = np.repeat([len(text.ballots) for text in training], table.lengths)
-    predictor, held_out = fit_predictor(table, votes, ballots, seed=seed, threads=threads)
+    votes, ballots = _tally(training)
+    fitted = fit_predictor(make_table(training), votes, ballots, seed=seed, threads=threads)
+    return _model(*fitted, training)
+
+
+def train_folds(texts: Sequence[Text], folds: Sequence[int], *, seed: int) -> list[Model | None]:
+    """Train without each fold in turn. Those whose four other folds have votes share their fits."""
+    trainings = without_each_fold(texts, folds)
+    shared = [len(set(folds) - {fold}) == FOLDS - 1 for fold in range(FOLDS)]
+    if any(shared):
+        # In one block, the rows that a fit leaves out cannot change even its rounding.
+        table = make_table(texts, block=len(texts))
+        fitted = fit_predictors(table, *_tally(texts), folds, np.flatnonzero(shared).tolist(), seed)
+
+    def without(fold: int) -> Model | None:
+        if not has_votes(training := trainings[fold]):
+            return None
+        return _model(*fitted[fold], training) if shared[fold] else train(training, seed=seed)
+
+    return list(map(without, range(FOLDS)))
+
+
+def _tally(texts: Sequence[Text]) -> tuple[Integers, Integers]:
+    """Return each sentence's votes, and its text's ballots."""
+    ballots = np.repeat([len(text.ballots) for text in texts], [len(text) for text in texts])
+    return np.concatenate([vote_counts(text) for text in texts]), ballots
+
+
+def _model(predictor: Predictor, held_out: Scores, training: Sequence[Text]) -> CrowdModel:
     start_share = max(0.0, START_SHARE * (1 - (len(training) - 1) / START_TEXTS))
-    return CrowdModel(
-        predictor, learn_weight(held_out, votes, ballots), pretrained.train([]), start_share
-    )
+    weight = learn_weight(held_out, *_tally(training))
+    return CrowdModel(predictor, weight, pretrained.train([]), start_share)

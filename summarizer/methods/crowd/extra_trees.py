@@ -1,13 +1,13 @@
 """Extra trees (Geurts, Ernst and Wehenkel, 2006), grown by scikit-learn."""
 
 import numpy as np
+from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from summarizer.methods.base import Scores
 from summarizer.methods.crowd.grams import Floats
 from summarizer.methods.saved_forest import LEAF, SavedForest
 
-TREES = 30
 LEAF_ROWS = 5
 
 
@@ -15,20 +15,22 @@ class Forest:
     """scikit-learn's own forest resets the process's warning filters for each tree, which is not
     safe while several are grown in threads."""
 
-    def __init__(self, rows: Floats, shares: Scores, weights: Scores, seed: int) -> None:
-        seeds = np.random.RandomState(seed).randint(2**31 - 1, size=TREES)
-        rows = np.ascontiguousarray(rows, np.float32)
-        self.trees = [
-            ExtraTreeRegressor(
-                min_samples_leaf=LEAF_ROWS, max_features=1 / 3, random_state=own
-            ).fit(rows, shares, weights, check_input=False)
-            for own in seeds
-        ]
+    def __init__(self, rows: Floats, shares: Scores, weights: Scores, seed: int, trees: int):
+        rows, state = np.ascontiguousarray(rows, np.float32), np.random.RandomState(seed)
+        self.trees = []
+        # On a few hundred rows, checks and a new generator would take as long as the tree.
+        with config_context(skip_parameter_validation=True):
+            for own in state.randint(2**31 - 1, size=trees):
+                state.seed(own)
+                tree = ExtraTreeRegressor(
+                    min_samples_leaf=LEAF_ROWS, max_features=1 / 3, random_state=state
+                )
+                self.trees.append(tree.fit(rows, shares, weights, check_input=False))
 
     def predict(self, rows: Floats) -> Scores:
         rows = np.ascontiguousarray(rows, np.float32)
-        total = sum(tree.predict(rows, check_input=False) for tree in self.trees)
-        return np.asarray(total / TREES, np.float64)
+        total = sum(tree.tree_.predict(rows).ravel() for tree in self.trees)
+        return np.asarray(total / len(self.trees), np.float64)
 
     def saved(self) -> SavedForest:
         features, children, values = [], [], []

@@ -83,7 +83,7 @@ class Incidence:
                 held[grams] = True
             known = np.flatnonzero(held)
         self.known, self.width = known, len(known) + 1
-        self.entries = sum(len(grams) for grams, _ in blocks)
+        self.counts = np.concatenate([counts for _, counts in blocks])  # of each row's grams
         columns = np.full(GRAMS, len(known), np.int32)
         columns[known] = np.arange(len(known))
         ones = np.ones(max(len(grams) for grams, _ in blocks), np.float32)

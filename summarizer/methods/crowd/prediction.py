@@ -12,18 +12,19 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from summarizer.methods.base import Scores
+from summarizer.methods.base import FOLDS, Scores
 from summarizer.methods.crowd.calibration import Curve, calibrate, learn_curve
 from summarizer.methods.crowd.grams import GRAMS, Floats, Integers
 from summarizer.methods.crowd.ridge import POSITIONS, Ridge, fit_ridge
-from summarizer.methods.crowd.table import Table, make_table
+from summarizer.methods.crowd.table import Rows, Table, make_table
 from summarizer.methods.saved_forest import SavedForest
 from summarizer.methods.state import State, require
 from summarizer.runtime.threads import in_threads
 from summarizer.text import Text
 
-FOLDS = 5
+TREES = 30  # for each fold
 MAX_ROWS = 20_000  # for each fold's trees, which bounds their time and memory
 EVEN_MIX = 0.5  # before any evidence, the ridge and the trees count the same
 MIX_PENALTY = 0.5  # on squared deviations from that, against squared errors in a share
@@ -75,31 +76,52 @@ def fit_predictor(
     table: Table, votes: Integers, ballots: Integers, *, seed: int, threads: int | None
 ) -> tuple[Predictor, Scores]:
     """Return the predictor, and for each row the prediction of the fits that left it out."""
-    from summarizer.methods.crowd.extra_trees import Forest  # a saved model needs no scikit-learn
-
     rng = np.random.default_rng(seed)
     folds = _assign_folds(table.lengths, rng)
-    used = folds[:, None] != np.arange(folds.max() + 1)
-    used |= ~used.any(axis=0)  # a lone sentence has nothing else to learn from
-    shares, weights = votes / ballots, _reliability(ballots)
-    ridge = fit_ridge(table, shares, used * weights[:, None], threads)
+    shares, weights = votes / ballots, reliability(ballots)
+    ridge = fit_ridge(table, shares, _used(folds) * weights[:, None], threads)
     parts = ridge.predict(table, threads)[np.arange(len(folds)), folds]
-    rows = _tree_rows(table, parts)
-    trees, rngs = np.empty(len(rows)), rng.spawn(used.shape[1])
+    return stack(ridge, table, parts, shares, weights, folds, rng=rng, threads=threads)
+
+
+def stack(
+    ridge: Ridge,
+    table: Rows,
+    parts: Floats,
+    shares: Scores,
+    weights: Scores,
+    folds: Integers,
+    *,
+    rng: np.random.Generator,
+    trees: int = TREES,
+    threads: int | None,
+) -> tuple[Predictor, Scores]:
+    """Add the trees, the mix and the curve to a ridge, whose held-out predictions are `parts`."""
+    from summarizer.methods.crowd.extra_trees import Forest  # a saved model needs no scikit-learn
+
+    rows, used = _tree_rows(table, parts), _used(folds)
+    by_trees, rngs = np.empty(len(rows)), rng.spawn(used.shape[1])
 
     def grow(fold: int) -> Forest:
-        rng = rngs[fold]
-        sample = rng.permutation(np.flatnonzero(used[:, fold]))[:MAX_ROWS]
-        forest = Forest(rows[sample], shares[sample], weights[sample], int(rng.integers(2**32)))
-        trees[folds == fold] = forest.predict(rows[folds == fold])
+        sample = rngs[fold].permutation(np.flatnonzero(used[:, fold]))[:MAX_ROWS]
+        seed = int(rngs[fold].integers(2**32))
+        forest = Forest(rows[sample], shares[sample], weights[sample], seed, trees)
+        by_trees[folds == fold] = forest.predict(rows[folds == fold])
         return forest
 
     forests = in_threads(grow, range(len(rngs)), threads, "trees")
-    level, components = _components(table, parts, trees)
+    level, components = _components(table, parts, by_trees)
     mix = _learn_mix(components, table.centred(shares), weights)
     held_out = _blend(level, components, mix)
     curve = learn_curve(held_out, shares, EFFECTIVE_VOTES * weights)
     return Predictor(ridge, forests, mix, curve), calibrate(held_out, curve)
+
+
+def _used(folds: Integers) -> NDArray[np.bool_]:
+    """Say for each row and fit whether the fit learns from the row."""
+    used: NDArray[np.bool_] = folds[:, None] != np.arange(folds.max() + 1)
+    used |= ~used.any(axis=0)  # a lone sentence has nothing else to learn from
+    return used
 
 
 def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
@@ -109,7 +131,7 @@ def _assign_folds(lengths: Integers, rng: np.random.Generator) -> Integers:
     return (rng.permutation(len(lengths)) % FOLDS).repeat(lengths)
 
 
-def _reliability(ballots: Integers) -> Scores:
+def reliability(ballots: Integers) -> Scores:
     """Weigh a share by its inverse variance, relative to a share of five ballots.
 
     That variance is the ballots' own, plus about five ballots' worth that no model explains.
@@ -117,7 +139,7 @@ def _reliability(ballots: Integers) -> Scores:
     return 2 * ballots / (ballots + 5)
 
 
-def _tree_rows(table: Table, parts: Floats) -> Floats:
+def _tree_rows(table: Rows, parts: Floats) -> Floats:
     """Add to the features what the ridge makes of a sentence, its neighbours and its paragraph."""
     linear = parts.sum(axis=1)
     own = np.column_stack([linear, parts[:, -1]])
@@ -126,7 +148,7 @@ def _tree_rows(table: Table, parts: Floats) -> Floats:
     return np.column_stack([table.features, own, *context])
 
 
-def _components(table: Table, parts: Floats, trees: Floats) -> tuple[Floats, Floats]:
+def _components(table: Rows, parts: Floats, trees: Floats) -> tuple[Floats, Floats]:
     """Return the text's mean share, which only the trees know, and four deviations from it."""
     deviation = table.centred(trees)
     return trees - deviation, np.column_stack([parts, deviation])

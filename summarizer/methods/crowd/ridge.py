@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from summarizer.methods.crowd.grams import Floats, Integers
@@ -33,6 +34,11 @@ class Ridge:
     positions: Floats
     grams: Floats  # a row for each of `known`, and a row of zeros for all others
     known: Integers  # the grams that training met
+
+    def only(self, fits: Integers) -> "Ridge":
+        columns = (part.take(fits, axis=1) for part in (self.features, self.positions, self.grams))
+        features, positions, grams = columns
+        return Ridge(features, positions, grams, self.known)
 
     def predict(self, table: Table, threads: int | None = None) -> Floats:
         """Return, for each row and fit, the prediction's parts: features, position and wording."""
@@ -65,17 +71,29 @@ class _Design:
         return np.concatenate([by_feature, self.positions.T @ values, by_gram])
 
 
-def fit_ridge(table: Table, shares: Floats, weights: Floats, threads: int | None = None) -> Ridge:
-    """Fit once for each column of `weights`, which says how much each row counts in that fit."""
-    design = _Design(table, threads)
+def _penalties(table: Table, rows: slice | NDArray[np.bool_]) -> Floats:
+    """Scale the priors by these rows' features and their number of grams."""
     variances = np.where(np.isin(table.names, TREND), TREND_VARIANCE, FEATURE_VARIANCE)
-    penalties = np.concatenate(
+    grams = table.grams.counts[rows]
+    return np.concatenate(
         [
-            (table.features.var(axis=0, dtype=np.float64) + 1e-4) / variances,
+            (table.features[rows].var(axis=0, dtype=np.float64) + 1e-4) / variances,
             np.full(POSITIONS, 1 / POSITION_VARIANCE),
-            np.full(table.grams.width, (table.grams.entries + 1) / len(shares) / WORDING_VARIANCE),
+            np.full(table.grams.width, (grams.sum() + 1) / len(grams) / WORDING_VARIANCE),
         ]
-    ).astype(np.float32)[:, None]
+    ).astype(np.float32)
+
+
+def fit_ridge(
+    table: Table, shares: Floats, weights: Floats, threads: int | None = None, apart: bool = False
+) -> Ridge:
+    """Fit once for each column of `weights`, which says how much each row counts in that fit.
+
+    With `apart`, a row of no weight does not even scale that fit's priors.
+    """
+    design = _Design(table, threads)
+    scaling = list(weights.T > 0) if apart else [slice(None)]
+    penalties = np.column_stack([_penalties(table, rows) for rows in scaling])
     weights = weights.astype(np.float32)
     diagonal = np.concatenate(
         [

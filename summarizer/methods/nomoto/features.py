@@ -1,6 +1,7 @@
 """Nomoto's sentence features (Bayesian Learning in Text Summarization, 2005)."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from summarizer.language.endings import Ending
 from summarizer.language.fingerprints import fingerprint
 from summarizer.language.words import Analysis, analyze
 from summarizer.methods.state import State, require
+from summarizer.methods.text_cache import by_wording
 from summarizer.runtime.checkpoints import checkpoint
 from summarizer.text import Text
 from summarizer.votes.counts import labels, voted
@@ -52,6 +54,12 @@ def unweighed(text: Text, analyze: Callable[[str, str], Analysis] = analyze) -> 
     return Unweighed(np.array(rows, np.float64).reshape(length, len(NAMES)), words)
 
 
+# The words themselves belong to the analyses.
+cached_unweighed = by_wording(
+    unweighed, lambda text: text.rows.nbytes + sum(map(sys.getsizeof, text.words)), megabytes=64
+)
+
+
 class WordWeights:
     """Weighs a word by (1 + ln tf) ln(N / df), over the texts that were added."""
 
@@ -83,12 +91,13 @@ class Features:
         self._weights = WordWeights()
         for text in texts:
             checkpoint()
-            self._weights.add(analyze(sentence, text.language).words for sentence in text.sentences)
+            self._weights.add(cached_unweighed(text).words)
 
     def rows(self, text: Text) -> NDArray[np.float64]:
         """Return a row for each sentence, with the columns of NAMES."""
         new = fingerprint(*text.sentences) not in self._known
-        return self._weights.rows(unweighed(text), new=new)
+        checkpoint()
+        return self._weights.rows(cached_unweighed(text), new=new)
 
     def state(self) -> State:
         words = sorted(self._weights.texts_with)  # as they were met, they would hint at sentences

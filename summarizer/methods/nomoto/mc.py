@@ -12,13 +12,15 @@ import numpy as np
 
 from summarizer.c45.resample import make_scheme
 from summarizer.errors import InputError
-from summarizer.methods.base import Model, Scores, require_votes
+from summarizer.methods.base import Model, Scores, require_votes, without_each_fold
 from summarizer.methods.nomoto.features import Features, feature_table
-from summarizer.methods.nomoto.trees import train_resampled
-from summarizer.methods.registry import METHODS
+from summarizer.methods.nomoto.trees import UnkeptTreeModel, train_resampled
+from summarizer.methods.registry import METHODS, live_draws
 from summarizer.methods.state import State
 from summarizer.text import Text
-from summarizer.votes.counts import dov, vote_counts
+from summarizer.votes.counts import dov, has_votes, vote_counts
+
+LAMBDA = 5  # the paper's
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class ClassifierModel(Model):
 def train(
     texts: Sequence[Text],
     *,
-    lam: float | Literal["auto"] = 5,
+    lam: float | Literal["auto"] = LAMBDA,
     classifier: Any = None,
     draws: int = METHODS["mc"].draws,
     seed: int = 0,
@@ -65,3 +67,14 @@ def train(
         return ClassifierModel(table.features, resampler)
     scheme = make_scheme(table.positions, votes, lam)
     return train_resampled(table, scheme, draws=draws, seed=seed, threads=threads)
+
+
+def train_folds(texts: Sequence[Text], folds: Sequence[int], *, seed: int) -> list[Model | None]:
+    """Train without each fold in turn, with fewer draws on more sentences."""
+
+    def on(training: list[Text]) -> Model:
+        table = feature_table(training)
+        scheme = make_scheme(table.positions, dov(training), LAMBDA)
+        return UnkeptTreeModel(table, scheme, live_draws(len(table.y)), seed)
+
+    return [on(others) if has_votes(others) else None for others in without_each_fold(texts, folds)]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from summarizer.c45.describe import describe
-from summarizer.c45.forest import Forest, resample_counts, train_forest, train_tree
+from summarizer.c45.forest import Forest, predict_unkept, resample_counts, train_forest, train_tree
 from summarizer.c45.layout import EPSILON
 from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.c45.tree import Tree
-from summarizer.errors import InputError
+from summarizer.errors import InputError, NothingToLearnError
 from summarizer.language.endings import Ending
 from summarizer.methods.base import Model, Prediction, Scores
 from summarizer.methods.nomoto.features import WEIGHT, FeatureTable
@@ -38,10 +38,7 @@ class TreeModel(Model):
         if not texts:
             return []
         rows = np.concatenate(list(map(self.table.features.rows, texts)))
-        starts = np.cumsum([len(text) for text in texts])[:-1]
-        scores = np.split(self.forest.predict(rows, self.threads), starts)
-        weights = np.split(rows[:, WEIGHT], starts)
-        return [Prediction(s, weights=w) for s, w in zip(scores, weights, strict=True)]
+        return _by_text(texts, rows, self.forest.predict(rows, self.threads))
 
     @property
     def ranks_nothing(self) -> bool:
@@ -79,6 +76,35 @@ class TreeModel(Model):
             margin=EPSILON,
         )
         return SavedTreeModel(self.table.features, forest, self.lam).state()
+
+
+@dataclass(frozen=True)
+class UnkeptTreeModel(Model):
+    """Grows its trees whenever it predicts, and keeps none. So give it all the texts at once."""
+
+    table: FeatureTable
+    scheme: Scheme
+    draws: int
+    seed: int
+
+    def _score(self, text: Text) -> Scores:
+        return self.predict([text])[0].scores
+
+    def predict(self, texts: Sequence[Text]) -> list[Prediction]:
+        table = self.table
+        rows = np.concatenate(list(map(table.features.rows, texts)))
+        scores = predict_unkept(
+            table.X, table.y, table.categorical, self.scheme, rows, draws=self.draws, seed=self.seed
+        )
+        if scores is None:
+            raise NothingToLearnError("Every tree is a single leaf.")
+        return _by_text(texts, rows, scores)
+
+
+def _by_text(texts: Sequence[Text], rows: Scores, scores: Scores) -> list[Prediction]:
+    starts = np.cumsum([len(text) for text in texts])[:-1]
+    pairs = zip(np.split(scores, starts), np.split(rows[:, WEIGHT], starts), strict=True)
+    return [Prediction(own, weights=weights) for own, weights in pairs]
 
 
 def train_resampled(

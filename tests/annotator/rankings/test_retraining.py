@@ -1,14 +1,19 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 import summarizer
 from annotator.models import Ranking
+from annotator.models.corpus import load_texts
 from annotator.rankings import retraining
-from summarizer.evaluation import crossfit
+from annotator.students import moderation
+from annotator.texts import editing, organizing
+from summarizer import evaluation
 from summarizer.methods import METHODS, live_methods
 from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
+from tests.summarizer.evaluation.test_live import empty_caches
 
 TEXTS = [*voted_texts(10, voters=5), make_text(15, seed=77)]
 
@@ -22,15 +27,49 @@ def ranking(staff):
     return fetch
 
 
-@pytest.mark.parametrize("method", live_methods())
-def test_every_text_is_scored_by_the_model_of_the_other_folds(make_study, ranking, method):
+def test_after_any_change_the_rankings_equal_a_fresh_retraining(make_study, ranking):
     study = make_study([*TEXTS, *voted_texts(3, favourite=9, seed=5, genre="other")])
+    rows = list(study.texts.order_by("number"))
+
+    def retitle_and_join(text):
+        return replace(text, title="The bridge", paragraphs=[text.sentences[1:]])
+
+    for change in (
+        lambda: editing.edit(study.texts.filter(pk=rows[10].pk), retitle_and_join),
+        lambda: Student(study).vote([5, 6]),
+        lambda: moderation.exclude(study.annotators.filter(key="v0"), excluded=True),
+        lambda: editing.retire(rows[1], retired=True),
+        lambda: organizing.move(study, {rows[2].pk: organizing.Place("other")}),
+    ):
+        work()
+        before = study.revision
+        change()
+        assert study.revision > before
+        work()
+        empty_caches()
+        for genre, method in product(study.genres.all(), live_methods()):
+            stored, texts = zip(*load_texts(genre.texts.all()), strict=True)
+            for at, fresh in evaluation.predict_live(texts, [row.fold for row in stored], method):
+                served = ranking(stored[at], method)
+                assert served["scores"] == (fresh and fresh.scores.tolist())
+                assert served["current"]
+
+
+def test_the_posterior_counts_a_ballot_before_any_worker_has_run(make_study, ranking):
+    study = make_study(TEXTS)
     work()
-    for number, row in enumerate(study.texts.filter(genre__name="general").order_by("number")):
-        others = [text for n, text in enumerate(TEXTS) if n % 5 != number % 5]
-        expected = summarizer.train(others, method, seed=0, draws=1000).score(TEXTS[number])
-        assert ranking(row, method)["scores"] == pytest.approx(expected, abs=1e-9)
-        assert ranking(row, method)["current"]
+    student = Student(study)
+    row = study.texts.get(pk=student.text["id"])
+    before = ranking(row, "crowd")
+    student.vote([7, 8])
+    after = ranking(row, "crowd")
+    assert (after["scores"], after["current"]) == (before["scores"], False)
+    weight = row.rankings.get(method="crowd").prior_weight
+    expected = [(weight * p + (n in (7, 8))) / (weight + 1) for n, p in enumerate(after["scores"])]
+    assert after["posterior"]["mean"] == pytest.approx(expected)
+    assert after["posterior"]["high"][7] > before["posterior"]["high"][7]
+    work()  # its own ballots never reach its prediction
+    assert ranking(row, "crowd") == after | {"current": True}
 
 
 def test_a_texts_own_ballots_never_reach_its_scores(make_study, ranking):
@@ -96,18 +135,18 @@ def test_with_nothing_to_learn_scores_are_null_and_current(study, ranking):
 
 def test_ballots_during_a_retraining_cause_one_more(study, monkeypatch):
     work()
-    student, train, runs = Student(study), crossfit.train, []
+    student, train, runs = Student(study), evaluation.predict_live, []
 
-    def train_while_students_vote(texts, method, **options):
+    def train_while_students_vote(texts, folds, method, **options):
         runs.append(method)
         student.finish()
-        return train(texts, method, **options)
+        return train(texts, folds, method, **options)
 
     student.vote()
-    monkeypatch.setattr(crossfit, "train", train_while_students_vote)
+    monkeypatch.setattr(evaluation, "predict_live", train_while_students_vote)
     work()
     assert student.answer["done"] == 3
-    assert len(runs) == 2 * 3 + 1  # both methods on the three folds that hold a text
+    assert runs == ["mc", "crowd", "mc"]
 
 
 def test_a_late_result_does_not_replace_a_newer_one(study):
@@ -122,7 +161,7 @@ def test_a_new_version_of_a_method_makes_its_rankings_stale(study, ranking, staf
     monkeypatch.setitem(METHODS, "mc", replace(METHODS["mc"], version=2))
     assert not ranking(study.texts.first())["current"]
     assert staff.get("/api/studies/class/dov").json()["general"]["stale"] == ["mc"]
-    assert len(work()) == 5
+    assert len(work()) == 1
     assert ranking(study.texts.first())["current"]
 
 

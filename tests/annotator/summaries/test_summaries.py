@@ -3,12 +3,13 @@ from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 import summarizer
 from annotator.models import Job, ModelChunk, SavedModel, Task
 from annotator.rankings import saved_models
 from annotator.summaries import requests
-from summarizer.evaluation import crossfit
+from summarizer.evaluation import crossfit, live
 from summarizer.formats import reading
 from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
@@ -139,6 +140,7 @@ def test_a_large_genre_answers_from_its_saved_model_while_it_retrains(study, sta
         answer = summarize(staff, NEW, method="")
     assert (answer["scores"], answer["current"]) == (expected, False)
     assert Task.objects.get(pk=answer["id"]).seconds < 0.1
+    Job.objects.update(not_before=timezone.now())  # as when the model's pause is over
     work()
     answer = summarize(staff, NEW, method="")
     assert answer["current"]
@@ -148,3 +150,12 @@ def test_a_large_genre_answers_from_its_saved_model_while_it_retrains(study, sta
     own = summarizer.load_model(BytesIO(download(staff.get("/api/studies/class/model"))))
     assert own.score(NEW).tolist() == answer["scores"]
     assert summarize(staff, TEXTS[1], method="")["scores"] != own.score(TEXTS[1]).tolist()
+
+
+def test_a_download_saw_every_vote_though_the_saved_model_saw_a_sample(study, staff, monkeypatch):
+    monkeypatch.setattr(Job, "QUICK_SECONDS", 0.1)
+    monkeypatch.setattr(live, "LIVE_SENTENCES", 5)
+    work()
+    assert len(SavedModel.objects.get().wordings) == 5 < len(TEXTS)
+    own = summarizer.load_model(BytesIO(download(staff.get("/api/studies/class/model"))))
+    assert own.score(NEW).tolist() == summarizer.train(TEXTS, "crowd").score(NEW).tolist()

@@ -133,7 +133,7 @@ def test_serve_gives_a_job_that_was_given_up_new_tries(study):
     Job.objects.update(attempts=Job.MAX_ATTEMPTS, attempted_revision=1)
     assert not Job.due().exists()
     jobs.reset_attempts()
-    assert Job.due().count() == 10
+    assert Job.due().count() == 2
 
 
 def test_an_outage_costs_a_job_no_try_and_shows_no_error(study, monkeypatch):

@@ -43,7 +43,7 @@ def test_many_summaries_do_not_hold_up_another_studys_rankings(make_study, staff
     for _ in range(45):
         staff.post("/api/studies/busy/summaries", body, "application/json")
     other = make_study(name="other")
-    assert [line.study for line in work()[:20]].count(other.pk) == 10
+    assert [line.study for line in work()[:4]].count(other.pk) == 2
     assert busy.tasks.filter(state="done").count() == 45
 
 
@@ -54,7 +54,7 @@ def test_a_waiting_task_knows_its_place(make_study):
 
 
 def test_a_large_genre_is_retrained_on_the_long_queue(make_study):
-    make_study([make_text(10_000, genre="large"), make_text(seed=1, genre="small")])
+    make_study([make_text(12_000, genre="large"), make_text(seed=1, genre="small")])
     plan()
     genres = {q: set(Job.due_on(q).values_list("genre__name", flat=True)) for q in Queue}
     assert genres == {"quick": {"small"}, "long": {"large"}}

@@ -38,17 +38,6 @@ def test_a_folds_ballots_change_only_the_other_folds_scores(method, options):
     assert unchanged(1) != METHODS[method].needs_training
 
 
-def test_a_fold_is_predicted_in_order_or_not_at_all():
-    predictions = CrossFit(TEXTS, [0, 1] * 5, "bse").predict(1)
-    model = train(TEXTS[::2], "bse")
-    for text, prediction in zip(TEXTS[1::2], predictions, strict=True):
-        assert np.array_equal(prediction.scores, model.score(text))
-        assert np.array_equal(prediction.weights, model.table.features.rows(text)[:, 6])
-    single_leaf = [make_text(seed=n, ballots={f"v{v}": [v] for v in range(7)}) for n in range(2)]
-    assert CrossFit(single_leaf, [0, 1], "bse").predict(0) is None
-    assert CrossFit(TEXTS[:1], [0], "bse").predict(0) is None
-
-
 def test_folds_by_text_by_number_or_by_field():
     texts = [make_text(extra={"journal": name}) for name in "abab"]
     assert make_folds(texts, "loo") == [[0], [1], [2], [3]]

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.simulated_voters import AGREEING, DISAGREEING, MIDDLING, PREDICTABLE, simulate
 from summarizer.methods import crowd
-from summarizer.methods.crowd.posterior import PRIOR_MEDIAN, learn_weight, update
+from summarizer.methods.posterior import PRIOR_MEDIAN, learn_weight, update
 from summarizer.votes.counts import vote_counts
 from tests.samples import make_text
 
