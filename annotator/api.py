@@ -8,7 +8,12 @@ from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 
 from annotator.errors import RefusalError
+from annotator.experiments.api import router as systems
+from annotator.references.api import router as references
 from annotator.results.api import router as results
+from annotator.rounds.api import router as rounds
+from annotator.students.api import router as students
+from annotator.studies.copy_views import router as studies
 from annotator.summaries.api import router as summaries
 from annotator.texts.api import router as texts
 from annotator.voting.api import router as voting
@@ -31,7 +36,7 @@ api = NinjaAPI(
 )
 api.add_router("", voting)
 api.add_router("", workers)
-for router in (results, summaries, texts):
+for router in (references, results, rounds, students, studies, summaries, systems, texts):
     api.add_router("/studies", router)
 
 

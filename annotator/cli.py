@@ -17,6 +17,7 @@ usage: sumvote COMMAND [--help]
   summarize  print a summary of text files or standard input
   train      save a model that `summarize` can use
   evaluate   compare the methods on a study or a corpus
+  groups     compare groups of annotators
   tree       print a genre's decision tree
   match      match abstracts to their texts' sentences
   backup     write everything to one file

@@ -7,6 +7,8 @@ from annotator.accounts import urls as accounts
 from annotator.api import api
 from annotator.experiments import urls as experiments
 from annotator.pages import urls as pages
+from annotator.participants import urls as participants
+from annotator.references import urls as references
 from annotator.results import urls as results
 from annotator.rounds import urls as rounds
 from annotator.server.views import health
@@ -16,12 +18,25 @@ from annotator.summaries import urls as summaries
 from annotator.texts import urls as texts
 from annotator.voting import urls as voting
 
-FEATURES = (experiments, pages, results, rounds, students, studies, summaries, texts, voting)
+FEATURES = (
+    experiments,
+    pages,
+    participants,
+    references,
+    results,
+    rounds,
+    students,
+    studies,
+    summaries,
+    texts,
+    voting,
+)
 
 urlpatterns = [
     *accounts.site,
     *studies.site,
     *voting.site,
+    *participants.site,
     path("studies/<str:name>/", include([route for urls in FEATURES for route in urls.study])),
     path("language/", set_language, name="language"),
     path("healthz", health, name="health"),

@@ -133,9 +133,8 @@ def _estimate_lags(
         """The mean moves from the prediction p in proportion to votes − ballots × p."""
         ranking = site.results("study-0", f"texts/{text_id}/ranking?method=crowd")
         predicted, cast = np.array(ranking["scores"]), ballots[text_id]
-        surplus = (
-            np.bincount(np.concatenate(cast), minlength=len(predicted)) - len(cast) * predicted
-        )
+        votes = np.bincount(np.concatenate(cast), minlength=len(predicted))
+        surplus = votes - len(cast) * predicted
         moved = ranking["posterior"]["mean"] - predicted
         return np.allclose(moved / np.linalg.norm(moved), surplus / np.linalg.norm(surplus))
 

@@ -36,8 +36,16 @@ if TYPE_CHECKING:
         select,
         summary_length,
     )
-    from summarizer.tables import Table, as_csv, one_line
-    from summarizer.text import CorpusError, Text, by_genre, fold_genre, unify_genres
+    from summarizer.tables import Table, as_csv, for_spreadsheet, one_line
+    from summarizer.text import (
+        GROUP,
+        OPTIONAL_KEYS,
+        CorpusError,
+        Text,
+        by_genre,
+        fold_genre,
+        unify_genres,
+    )
     from summarizer.votes.counts import dov
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__file__)

@@ -14,7 +14,7 @@ def restart_jobs(apps: Apps, _editor: object) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0009_saved_models"),
+        ("annotator", "0013_systems_tasks"),
     ]
 
     operations = [

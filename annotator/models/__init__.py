@@ -1,7 +1,9 @@
 from annotator.models.accounts import Credential
 from annotator.models.groups import Group
+from annotator.models.participants import Answers
 from annotator.models.rankings import Job, ModelChunk, Ranking, SavedModel
 from annotator.models.references import Reference, SystemScores
+from annotator.models.rounds import Round, Viewer
 from annotator.models.studies import FOLDS, DeletedText, Genre, Sentence, Study, Text, TextEdit
 from annotator.models.voting import Annotator, Ballot, Flag, Lease, ReplacedCode, Vote, Withdrawal
 from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Work
@@ -9,6 +11,7 @@ from annotator.models.work import Changes, FileChunk, Heartbeat, Queue, Task, Wo
 __all__ = [
     "FOLDS",
     "Annotator",
+    "Answers",
     "Ballot",
     "Changes",
     "Credential",
@@ -25,6 +28,7 @@ __all__ = [
     "Ranking",
     "Reference",
     "ReplacedCode",
+    "Round",
     "SavedModel",
     "Sentence",
     "Study",
@@ -32,6 +36,7 @@ __all__ = [
     "Task",
     "Text",
     "TextEdit",
+    "Viewer",
     "Vote",
     "Withdrawal",
     "Work",

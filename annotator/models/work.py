@@ -74,6 +74,7 @@ class Task(Work):
         MODEL = "model"  # writing a genre's model for download
         IMPORT = "import"
         ROSTER = "roster"  # reading a class list's file
+        SYSTEM = "system"  # reading an outside system's file
         EXPORT = "export"
         REPORT = "report"
 

@@ -12,7 +12,11 @@ STAFF_LIMITS = {
     **dict.fromkeys(
         ("settings", "change-students", "change-texts", "export", "answer-import"), 1 * MB
     ),
+    **dict.fromkeys(("round", "new-round", "api:rounds", "api:round"), 100 * KB),
+    "participants": 1 * MB,
+    **dict.fromkeys(("reference", "api:put_reference", "api:move_students"), 1 * MB),
     "roster": 10 * MB,  # a class list of 20,000 rows
+    **dict.fromkeys(("systems", "api:systems"), 105 * MB),
     "api:request_summary": 25 * MB,
     # 100 MB of files, and the form around them
     **dict.fromkeys(("add-texts", "summarize", "api:start_import"), 105 * MB),

@@ -1,13 +1,14 @@
 """Adding texts and ballots to a study: all of them or none, while voting goes on.
 
 Rows are staged in short transactions, hidden from every reader, and then published in one.
+Attributes, and what stored texts gain beside ballots, follow; a second import would complete them.
 """
 
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypeVar
 
@@ -27,16 +28,18 @@ from annotator.db.transactions import (
     writing,
 )
 from annotator.errors import RefusalError
-from annotator.models import FOLDS, Annotator, Ballot, Genre, Sentence, Study, Text, Vote
+from annotator.models import FOLDS, Annotator, Ballot, Genre, Round, Sentence, Study, Text, Vote
 from annotator.models.corpus import SENTENCE_COLUMNS, sentence_rows
 from annotator.models.counts import mark_stale, recount
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
+from annotator.texts.additions import store_additions, store_beside
 from annotator.texts.planning import (
     Plan,
     opening_of,
     plan_import,
 )
+from annotator.texts.round_records import store_ballot_rounds, store_rounds
 
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
@@ -53,6 +56,7 @@ class Imported:
     unchanged: int
     kept: list[str]  # ids of the stored texts that differ from the files
     withdrawn: int  # ballots left out
+    remarks: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -93,9 +97,13 @@ def import_texts(
             try:
                 _stage(study, plan, progress)
                 if _publish(study, plan, settings or {}):
+                    store_additions(study, plan.additions, plan.versions)
+                    store_ballot_rounds(study, plan.texts)
                     ballots = sum(map(len, plan.all_ballots))
                     counts = (len(plan.texts), ballots, plan.unchanged)
-                    return Imported(*counts, plan.kept, plan.withdrawn)
+                    return Imported(
+                        *counts, plan.kept, plan.withdrawn, plan.additions.summary(plan.texts)
+                    )
             except IntegrityError as error:  # a row that it refers to has been deleted
                 logger.warning("Starting an import again: %s", error)
             finally:
@@ -126,6 +134,7 @@ def _stage(study: Study, plan: Plan, progress: Progress) -> None:
         sentences = (sentence for row, text in batch for sentence in sentence_rows(row, text))
         _insert_values(Sentence, SENTENCE_COLUMNS, sentences)
         _insert_ballots(batch, annotators)
+        store_beside(batch)
         progress(len(batch))
     for added in batches(plan.ballots.items(), 100):
         _insert_ballots(added, annotators)
@@ -207,11 +216,15 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         Text.with_hidden.filter(pk__in=replaced).update(staged=True)
         staged = Text.with_hidden.filter(study=study, staged=True)
         staged.exclude(pk__in=replaced).update(staged=False)
+        for listing in Round.texts.through.objects.filter(text__in=replaced):  # keep their rounds
+            listing.text = study.all_texts.get(key=listing.text.key)
+            listing.save()
         for gain, ids in gaining.items():
             Text.with_hidden.filter(pk__in=ids).update(taken=F("taken") + gain)
         if gaining:
             _staged_ballots(study).filter(excluded=True).update(state=Ballot.State.EXCLUDED)
             _staged_ballots(study).update(state=Ballot.State.COUNTED)
+        store_rounds(study, [text for text in plan.texts if text.id not in plan.replaced])
         if plan.texts or gaining:
             recount(study.annotators.filter(Q(excluded=True) | Q(pk__in=students)))
         mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))

@@ -33,6 +33,7 @@ ROUTES = {
     "GET join/": ANYONE,
     "GET join/<code>": ANYONE,
     "GET join/<code>/": ANYONE,
+    "GET participate/<code>": ANYONE,
     "GET student/<key>": ANYONE,
     "GET signin/": ANYONE,
     "GET signin/<token>": ANYONE,
@@ -45,12 +46,29 @@ ROUTES = {
     "POST studies/": RESEARCHERS,
     "GET study/": TEAM,
     "GET study/projector/": TEAM,
+    "POST study/lessons/": TEAM,
+    "GET study/rounds/": TEAM,
+    "GET study/rounds/new/": TEAM,
+    "GET study/rounds/<round_id>/": TEAM,
+    "POST study/rounds/<round_id>/change/": TEAM,
+    "GET api/study/rounds": TEAM,
+    "POST api/study/rounds": TEAM,
+    "PATCH api/study/rounds/<round_id>": TEAM,
+    "DELETE api/study/rounds/<round_id>": TEAM,
+    "POST api/study/rounds/<round_id>/start": TEAM,
+    "POST api/study/rounds/<round_id>/close": TEAM,
+    "POST api/study/rounds/<round_id>/reveal": TEAM,
+    "GET api/pulse/<key>": ANYONE,
     "GET study/report.html": TEAM,
     "GET study/release/": TEAM,
     "GET study/distribution/": TEAM,
     "GET study/experiments/": TEAM,
     "GET study/experiments/<task_id>/": TEAM,
     "GET study/experiments/estimate/": TEAM,
+    "GET study/experiments/systems/": TEAM,
+    "POST study/experiments/systems/delete/": TEAM,
+    "GET api/study/systems": TEAM,
+    "GET api/study/systems/uploads/<task_id>": TEAM,
     "POST study/tasks/<task_id>/cancel/": TEAM,
     "POST study/exports/": TEAM,
     "GET study/downloads/<task_id>/": TEAM,
@@ -66,6 +84,8 @@ ROUTES = {
     "POST study/imports/": TEAM,
     "GET study/imports/<task_id>/": TEAM,
     "POST study/imports/<task_id>/answer/": TEAM,
+    "GET study/participants/": TEAM,
+    "GET study/distribution/groups/": TEAM,
     "GET study/settings/": TEAM,
     "GET study/preview/": TEAM,
     "POST study/state/": TEAM,
@@ -79,6 +99,21 @@ ROUTES = {
     "GET study/students/voters/": TEAM,
     "GET study/students/credit.xlsx": TEAM,
     "GET study/students/credit.csv": TEAM,
+    "GET study/students/moodle.csv": TEAM,
+    "GET study/groups/": TEAM,
+    "POST study/groups/add/": TEAM,
+    "POST study/groups/<group_id>/": TEAM,
+    "GET study/texts/<text_id>/reference/": TEAM,
+    "POST study/texts/<text_id>/reference/remove/": TEAM,
+    "POST study/copy/": TEAM,
+    "GET api/study/groups": TEAM,
+    "PATCH api/study/groups/<group_id>": TEAM,
+    "GET api/study/students": TEAM,
+    "POST api/study/students/move": TEAM,
+    "GET api/study/credit": TEAM,
+    "GET api/study/texts/<text_id>/votes": TEAM,
+    "PUT api/study/texts/<text_id>/reference": TEAM,
+    "POST api/study/copies": TEAM,
     "GET study/students/<student_id>/": TEAM,
     "POST study/students/<student_id>/reset/": TEAM,
     "POST study/ballots/<ballot_id>/change/": TEAM,
@@ -98,10 +133,11 @@ ROUTES = {
     "POST api/number": STUDENTS,
     "GET api/consent": STUDENTS,
     "POST api/consent": STUDENTS,
+    "POST api/answers": STUDENTS,
     "GET api/ballots/last": {"student"},
     "PUT api/ballots/<text_id>": {"student"},
     "PUT api/flags/<text_id>": {"student"},
-    "GET api/comparison": set(),
+    "GET api/comparison": STUDENTS,
     "GET api/study/dov": TEAM,
     "GET api/study/texts": TEAM,
     "POST api/study/summaries": TEAM,
@@ -145,9 +181,12 @@ def world(study, make_study):
         "text_id": students["student"].text["id"],
         "student_id": students["student"].annotator.pk,
         "ballot_id": Ballot.objects.get().pk,
+        "round_id": study.rounds.create(kind="homework").pk,
         "index": 0,
+        "group_id": study.groups.create(name="Monday").pk,
         "imports": request_import(study, [Source("", b"One.")], ReadOptions()).pk,
         "experiments": request_experiment(study, {}).pk,
+        "uploads": study.tasks.create(kind="system", request={}, state="done").pk,
         "summaries": request_summary(study, {"text": "One."}, genre="", method="mc").pk,
         "downloads": (report := request_report(study)).pk,
         "tasks": report.pk,
@@ -172,7 +211,9 @@ def is_served(world, route, role, *, by_token, study="class"):
         client.force_login(world.users[role])
     body = {"code": world.values["code"], "positions": [0, 1], "agree": True, "wording": ""}
     body |= {"text": " ", "number": ""}
+    body |= {"name": "another", "students": [], "group": None}
     sending = method != "GET" and path.startswith("/api/")
+    body = {} if "/rounds" in path else body  # which refuse keys that they do not know
     with transaction.atomic():
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))
         transaction.set_rollback(True)
@@ -205,7 +246,7 @@ def test_a_form_needs_its_csrf_token(world):
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
     names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}
-    names |= {"field", "back", "confirmed", "places"}
+    names |= {"field", "back", "confirmed", "places", "texts", "groups", "count", "opens_at"}
     client = Client(headers={"Accept-Language": "ja"})
     for route in ROUTES:
         _, path = request_for(world, route)

@@ -9,12 +9,13 @@ from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.files import File
 from summarizer.formats.options import MEANINGS
 from summarizer.formats.report import ROWS, Column, Layout
-from summarizer.formats.tables.cells import plain
+from summarizer.formats.tables.attributes import read_people
+from summarizer.formats.tables.cells import loosely
 from summarizer.formats.tables.columns import ask_for_text
-from summarizer.formats.tables.exports import BY_SENTENCE, BY_VOTE
+from summarizer.formats.tables.exports import OWN_COLUMNS
 from summarizer.formats.tables.forms import read_ballots
 from summarizer.formats.tables.proposal import Proposal
-from summarizer.formats.tables.table import HEAD, Table, is_prose
+from summarizer.formats.tables.table import HEAD, PERSON, Table, is_prose
 from summarizer.formats.tables.texts import by_sentence, by_text, texts_under_votes
 from summarizer.formats.tables.votes import read_tally, read_votes
 from summarizer.messages import _
@@ -51,7 +52,7 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         context.report.leave_out(table.place, _("no texts or votes were found"))
         return
     _check_meanings(table)
-    own = {*BY_SENTENCE, *BY_VOTE} if table.exported else set()
+    own = OWN_COLUMNS if table.exported else set()
     ignored = [name for name, c in columns.items() if c.meaning == "ignore" and name not in own]
     if ignored := [
         name for name in ignored if not name.startswith("column ") or columns[name].examples
@@ -62,6 +63,7 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         return
     if not table.exported:
         _unify_spellings(table, context)
+    yield from read_people(table, context)
     if kind == "ballot":
         yield from read_ballots(table, file, context)
     elif kind == "vote":
@@ -69,13 +71,13 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
         yield from read_votes(table, context)
     elif table.has("sentence"):
         yield from by_sentence(table, file, context)
-    else:
+    elif kind == "sentence":
         yield from read_tally(table, context)
 
 
 def _check_meanings(table: Table) -> None:
     """Refuse a choice of meanings by which a column would be passed over."""
-    several = {"marks", "sentence_marks", "choices", "keep", "ignore"}
+    several = {"marks", "sentence_marks", "choices", "attribute", "keep", "ignore"}
     several |= {"position"} if table.row_kind == "vote" else set()
     for header, meaning in zip(table.headers, table.meanings, strict=True):
         named = {"header": header[:40], "meaning": _(MEANINGS[meaning])}
@@ -93,20 +95,17 @@ def _examples(table: Table, column: int) -> list[str]:
 
 
 def _unify_spellings(table: Table, context: Context) -> None:
-    """An id typed in another case or width names the same text or student."""
-    for at in table.columns("id" if table.has("id") else "title", "annotator"):
+    """An id typed in another case or width names the same text, student or group."""
+    for at in table.columns("id" if table.has("id") else "title", *PERSON):
         cells, spelt = table.cells(at), dict[str, str]()
-        exact = context.texts.names(table.meanings[at])
+        describes = table.meanings[at] in ("group", "attribute")
+        exact = {} if describes else context.texts.names(table.meanings[at])
         defines = table.row_kind == "sentence" and table.has("sentence")
         if not defines:
-            spelt = {_folded(name): name for name in exact}
+            spelt = {loosely(name): name for name in exact}
         for row, cell in zip(table.rows, cells, strict=True):
-            first = spelt.setdefault(_folded(cell), cell)
+            first = spelt.setdefault(loosely(cell), cell)
             if cell and cell != first and (cell not in exact or defines):
                 row.cells[at] = first
                 message = _('"%(cell)s" is read as "%(first)s"')
                 context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})
-
-
-def _folded(name: str) -> str:
-    return plain(name).rstrip(".。")

@@ -54,7 +54,7 @@ def test_a_waiting_task_knows_its_place(make_study):
 
 
 def test_a_large_genre_is_retrained_on_the_long_queue(make_study):
-    make_study([make_text(12_000, genre="large"), make_text(seed=1, genre="small")])
+    make_study([make_text(20_000, genre="large"), make_text(seed=1, genre="small")])
     plan()
     genres = {q: set(Job.due_on(q).values_list("genre__name", flat=True)) for q in Queue}
     assert genres == {"quick": {"small"}, "long": {"large"}}
