@@ -43,6 +43,7 @@ class ScoredText:
     text: summarizer.Text
     rankings: dict[str, Ranking]  # by method
     revision: int  # that a ranking needs to be current
+    unfiltered: summarizer.Text  # with every group's ballots, which the posterior counts
 
     @cached_property
     def votes(self) -> list[int]:
@@ -61,7 +62,7 @@ class ScoredText:
         ranking = self.rankings.get(ESTIMATOR)
         if not (ranking and ranking.scores and ranking.prior_weight):
             return None
-        votes, ballots = np.array(self.votes), len(self.text.ballots)
+        votes, ballots = vote_counts(self.unfiltered), len(self.unfiltered.ballots)
         return np.array(ranking.scores), ranking.prior_weight, votes, ballots
 
     def is_current(self, source: str) -> bool:
@@ -135,4 +136,4 @@ def scored_texts(texts: QuerySet[Text], revisions: Mapping[str, int] = {}) -> It
             rankings[ranking.text_id][ranking.method] = ranking
         for row, text in batch:
             revision = revisions.get(row.genre.name, row.genre.revision)
-            yield ScoredText(row, text, rankings[row.pk], revision)
+            yield ScoredText(row, text, rankings[row.pk], revision, text)

@@ -85,7 +85,13 @@ def _penalties(table: Table, rows: slice | NDArray[np.bool_]) -> Floats:
 
 
 def fit_ridge(
-    table: Table, shares: Floats, weights: Floats, threads: int | None = None, apart: bool = False
+    table: Table,
+    shares: Floats,
+    weights: Floats,
+    threads: int | None = None,
+    *,
+    apart: bool = False,
+    tolerance: float = TOLERANCE,
 ) -> Ridge:
     """Fit once for each column of `weights`, which says how much each row counts in that fit.
 
@@ -109,11 +115,14 @@ def fit_ridge(
         return design.transpose(weights * fitted) + penalties * coefficients
 
     target = design.transpose(weights * table.centred(shares.astype(np.float32))[:, None])
-    features, positions, grams = np.split(_solve(normal, target, diagonal + penalties), blocks)
+    solution = _solve(normal, target, diagonal + penalties, tolerance)
+    features, positions, grams = np.split(solution, blocks)
     return Ridge(features, positions, grams, table.grams.known)
 
 
-def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) -> Floats:
+def _solve(
+    apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats, tolerance: float
+) -> Floats:
     """Solve apply(x) = target by conjugate gradients with Jacobi's preconditioner.
 
     scipy's takes one column at a time; here all share each pass over the grams.
@@ -125,7 +134,7 @@ def _solve(apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats) 
 
     solution, residual, direction = np.zeros_like(target), target.copy(), target / diagonal
     error = dot(residual, direction)
-    enough = np.maximum(TOLERANCE**2 * error, 1e-12)
+    enough = np.maximum(tolerance**2 * error, 1e-12)
     for _ in counted(range(MAX_STEPS), "regression", MAX_STEPS):
         if (error <= enough).all():
             break

@@ -17,7 +17,9 @@ from summarizer.methods.crowd.table import Table
 from summarizer.runtime.threads import in_threads
 
 PAIRS = np.array(list(combinations(range(FOLDS), 2)))
-TREES = 8  # in each of a predictor's four forests
+# Each of a predictor's four forests has fewer trees on more rows, where a tree varies less.
+FEWEST_TREES, MOST_TREES, TREE_ROWS = 6, 12, 30_000
+TOLERANCE = 0.01  # of the ridge's solver
 
 
 def fit_predictors(
@@ -35,7 +37,7 @@ def fit_predictors(
     row_folds = np.repeat(folds, table.lengths)
     shares, weights = votes / ballots, reliability(ballots)
     used = (row_folds[:, None, None] != PAIRS).all(axis=2)
-    ridge = fit_ridge(table, shares, used * weights[:, None], apart=True)
+    ridge = fit_ridge(table, shares, used * weights[:, None], apart=True, tolerance=TOLERANCE)
     parts = ridge.predict(table)
 
     def without(fold: int) -> tuple[Predictor, Scores]:
@@ -50,7 +52,7 @@ def fit_predictors(
             weights[rows],
             inner,
             rng=np.random.default_rng([seed, fold]),
-            trees=TREES,
+            trees=min(max(round(TREE_ROWS / len(rows)), FEWEST_TREES), MOST_TREES),
             threads=1,
         )
 
