@@ -7,6 +7,8 @@ import summarizer
 from annotator.models import Ranking
 from annotator.models.corpus import load_texts
 from annotator.rankings import retraining
+from annotator.rankings.scores import scored_texts
+from annotator.results.filtering import with_votes_of
 from annotator.students import moderation
 from annotator.texts import editing, organizing
 from summarizer import evaluation
@@ -209,3 +211,12 @@ def test_exported_summaries_say_what_chose_them(make_study, staff):
     ]
     assert first(method="crowd")[1] == contrary.sentences[2]
     assert staff.get("/api/studies/class/export", {"method": "bse"}).status_code == 422
+
+
+def test_a_groups_view_keeps_everyones_ballots_in_the_posterior(make_study):
+    study = make_study(TEXTS)
+    work()
+    scored = next(scored_texts(study.texts.all()))
+    empty = with_votes_of(study.groups.create(name="Monday"), scored)
+    assert not any(empty.votes)
+    assert empty.posterior == scored.posterior
