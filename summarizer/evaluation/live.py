@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from summarizer.errors import NothingToLearnError
 from summarizer.language.fingerprints import digest
+from summarizer.language.words import analyze
 from summarizer.methods.base import FOLDS, Prediction
 from summarizer.methods.registry import LIVE_SENTENCES, method_module
 from summarizer.text import Text
@@ -22,12 +23,15 @@ def predict_live(
     models = method_module(method).train_folds(
         [texts[index] for index in sample], [folds[index] for index in sample], seed=seed
     )
+    is_large = sum(map(len, texts)) > LIVE_SENTENCES
     for fold, model in enumerate(models):
         held_out = [index for index, own in enumerate(folds) if own == fold]
         try:
             found = model.predict([texts[i] for i in held_out]) if model and held_out else None
         except NothingToLearnError:
             found = None
+        if is_large:  # the features are cached by now, and the analyses take far more memory
+            analyze.cache_clear()
         yield from zip(held_out, found or [None] * len(held_out), strict=True)
 
 

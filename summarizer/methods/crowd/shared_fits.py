@@ -41,7 +41,7 @@ def fit_predictors(
     parts = ridge.predict(table)
 
     def without(fold: int) -> tuple[Predictor, Scores]:
-        fits = np.flatnonzero((fold == PAIRS).any(axis=1))  # in the order of the other folds
+        fits = np.flatnonzero(np.equal(PAIRS, fold).any(axis=1))  # in the order of the other folds
         rows = np.flatnonzero(row_folds != fold)
         inner = row_folds[rows] - (row_folds[rows] > fold)
         return stack(
