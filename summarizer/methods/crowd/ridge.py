@@ -121,7 +121,10 @@ def fit_ridge(
 
 
 def _solve(
-    apply: Callable[[Floats], Floats], target: Floats, diagonal: Floats, tolerance: float
+    apply: Callable[[Floats], Floats],
+    target: Floats,
+    diagonal: Floats,
+    tolerance: float = TOLERANCE,
 ) -> Floats:
     """Solve apply(x) = target by conjugate gradients with Jacobi's preconditioner.
 
