@@ -1,13 +1,15 @@
 from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 USUAL_WEIGHT = 6.0
 
 
-def restart_jobs(apps: Apps, _editor: object) -> None:
+def restart_jobs(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     """The workers plan a job for each genre. Until it has run, the old rankings serve as stale."""
-    apps.get_model("annotator", "Job").objects.all().delete()
-    rankings = apps.get_model("annotator", "Ranking").objects
+    database = editor.connection.alias  # a backup's, when one is restored
+    apps.get_model("annotator", "Job").objects.using(database).delete()
+    rankings = apps.get_model("annotator", "Ranking").objects.using(database)
     rankings.update(revision=0)
     rankings.filter(method="crowd", scores__isnull=False).update(prior_weight=USUAL_WEIGHT)
 
