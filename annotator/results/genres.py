@@ -1,6 +1,6 @@
 """Each genre's votes and the state of its rankings, in a fixed number of queries."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Exists, OuterRef
 
-from annotator.models import FOLDS, Ballot, Genre, Group, Job, Ranking, Study
+from annotator.models import Ballot, Genre, Group, Job, Ranking, Study
 from annotator.server.address import link
 from summarizer.figures import Figure, dov_figure
 from summarizer.methods import METHODS, live_methods
@@ -60,7 +60,7 @@ def genre_results(study: Study, group: Group | None = None) -> list[GenreResult]
     votes = np.bincount(places, minlength=lengths.sum())
     scored = Ranking.objects.filter(text__genre=OuterRef("pk"), scores__isnull=False)
     jobs = defaultdict(list)
-    for job in Job.objects.filter(genre__study=study, fold__lt=FOLDS):
+    for job in Job.objects.filter(genre__study=study, kind=Job.Kind.RANKINGS):
         jobs[job.genre_id].append(job)
     return [
         GenreResult(
@@ -82,8 +82,8 @@ def _columns(rows: Iterable[tuple[int, ...]], count: int) -> Integers:
 
 
 def _stale_methods(genre: Genre, jobs: list[Job]) -> list[str]:
-    done = Counter((job.method, job.version) for job in jobs if job.revision == genre.revision)
-    return [method for method in live_methods() if done[method, METHODS[method].version] < FOLDS]
+    done = {(job.method, job.version) for job in jobs if job.revision == genre.revision}
+    return [method for method in live_methods() if (method, METHODS[method].version) not in done]
 
 
 def dov_panels(

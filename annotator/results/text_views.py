@@ -73,7 +73,7 @@ def text_page(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
     if reference.positions:
         summaries.append(_reference_summary(reference, text.sentences))
     retired = [_("This text is retired, so it counts in no result.")] if row.retired else []
-    failed = Job.objects.filter(genre=row.genre_id, fold=row.fold).exclude(error="").first()
+    failed = Job.stale_rankings().filter(genre=row.genre_id).exclude(error="").first()
     ranked = _ranked(scored)
     context = {
         "study": study,

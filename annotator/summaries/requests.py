@@ -60,8 +60,7 @@ def request_model(study: Study, *, genre: str, method: str) -> Task:
         "name": f"{study.name}-{slugify(found.name, allow_unicode=True)[:40]}-{chosen}.model",
         "media_type": "application/octet-stream",
     }
-    saved = saved_models.latest(found, chosen)
-    seconds = 0 if saved and saved.is_current else training_seconds(found, chosen)
+    seconds = 0 if saved_models.for_download(found, chosen) else training_seconds(found, chosen)
     return submit(study, Task.Kind.MODEL, request, seconds=seconds)
 
 

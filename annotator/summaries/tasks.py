@@ -58,8 +58,8 @@ def _summarize(task: Task) -> Changes:
 def _write_model(task: Task) -> Changes:
     method = task.request["method"]
     with snapshot():
-        saved = saved_models.latest(genre := _genre(task), method)
-        content = saved_models.content_of(saved) if saved and saved.is_current else b""
+        saved = saved_models.for_download(genre := _genre(task), method)
+        content = saved_models.content_of(saved) if saved else b""
         texts = [] if content else [text for _row, text in load_texts(genre.texts.all())]
     content = content or saved_models.train_as_file(texts, method)
     return Task.done({"size": files.store_output(task, [content])})

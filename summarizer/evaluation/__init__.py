@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from summarizer.evaluation.experiment import Experiment, evaluate, example_trees
     from summarizer.evaluation.formats import FORMATS, format_results
     from summarizer.evaluation.groups import attribute_names, compare_groups, groups_table, split_by
+    from summarizer.evaluation.live import predict_live, training_sample
     from summarizer.evaluation.measures import MEASURE_OPTIONS, PRECISION, vote_coverage
     from summarizer.evaluation.plan import estimate_seconds
     from summarizer.evaluation.results import Results
