@@ -101,6 +101,7 @@ def build(texts: list[summarizer.Text], long: list[summarizer.Text]) -> None:
             job.due_since = None
             job.save()
             stamp = {"method": job.method, "version": job.version, "revision": job.revision}
+            stamp["prior_weight"] = 3
             Ranking.objects.bulk_create(
                 Ranking(text=row, scores=[rng.random() for _ in range(row.length)], **stamp)
                 for row in job.genre.texts.exclude(rankings__method=job.method)

@@ -67,7 +67,7 @@ def _store(study: Study, name: str, new: dict[int, list[float]], *, may_replace:
         raise RefusalError(message % {"name": name})
     gone = [pk for pk in old if pk not in new and may_replace]
     for batch in batches([*changed, *gone], 200):
-        with writing():
+        with writing(study.pk):
             stored.filter(text__in=batch).delete()
             still_there = study.all_texts.filter(pk__in=batch).values_list("pk", flat=True)
             SystemScores.objects.bulk_create(
@@ -80,7 +80,7 @@ def _store(study: Study, name: str, new: dict[int, list[float]], *, may_replace:
 
 def delete_system(study: Study, name: str) -> None:
     delete_gradually(SystemScores.objects.filter(text__study=study, system=name))
-    with writing():
+    with writing(study.pk):
         _outdate_experiments(study)
 
 

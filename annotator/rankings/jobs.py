@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import Sum
 from django.utils import timezone
 
-from annotator.db.transactions import batches, writing
+from annotator.db.transactions import batches, writing, writing_rows
 from annotator.models import Changes, Genre, Job, Study, Task, Text
 from annotator.rankings.scores import ESTIMATOR
 from summarizer.methods import METHODS, live_methods
@@ -21,20 +21,20 @@ def plan() -> None:
         new = list(Genre.objects.filter(revision__gt=0).exclude(jobs__method=method))
         for genres in batches(new, 50):
             jobs = [Job(genre=genre, method=method) for genre in genres]
-            with writing():
+            with writing_rows():
                 Job.objects.bulk_create(jobs, ignore_conflicts=True)
     unqueued, now = Job.pending().filter(due_since=None), timezone.now()
-    alike = defaultdict[tuple[str, float], list[int]](list)  # these share an update
-    for pairs in batches(set(unqueued.values_list("genre", "method")), 200):
-        texts = Text.objects.filter(genre__in=[genre for genre, _method in pairs])
+    alike = defaultdict[tuple[int, str, float], list[int]](list)  # these share an update
+    for found in batches(set(unqueued.values_list("genre", "genre__study", "method")), 200):
+        texts = Text.objects.filter(genre__in=[genre for genre, _study, _method in found])
         sentences = dict(texts.values_list("genre").annotate(Sum("length")))
-        for genre, method in pairs:
+        for genre, study, method in found:
             seconds = METHODS[method].live_seconds(sentences.get(genre, 0))
-            alike[method, round(seconds, 1)].append(genre)
-    for (method, seconds), ids in alike.items():
+            alike[study, method, round(seconds, 1)].append(genre)
+    for (study, method, seconds), ids in alike.items():
         for batch in batches(ids, 200):
             due = unqueued.filter(genre__in=batch, method=method)
-            with writing():
+            with writing(study):
                 due.update(due_since=now, seconds=seconds)
                 if method == ESTIMATOR and seconds > Job.QUICK_SECONDS:
                     _keep_whole_model(batch, seconds)

@@ -44,7 +44,7 @@ def catch_up(study: Study) -> dict[str, int]:
     stale = list(Job.stale_rankings().filter(genre__study=study))
     for job in tqdm(stale, "Ranking", unit=" jobs", delay=1, leave=False):
         changes = retrain(job)  # a worker may be at it too; the later revision wins
-        with writing():
+        with writing(study.pk):
             Job.pending().filter(pk=job.pk).update(**changes, error="", attempts=0)
     return revisions
 
@@ -68,7 +68,7 @@ def store(rankings: list[Ranking]) -> None:
     later = Q(version__gt=first.version) | Q(version=first.version, revision__gte=first.revision)
     texts = Text.objects.filter(pk__in=[ranking.text_id for ranking in rankings])
     settled = Ranking.objects.filter(later, text__in=texts, method=first.method)
-    with writing():  # a text may also have been edited, moved or deleted since it was read
+    with writing(first.text.study_id):  # a text may have been edited, moved or deleted since
         unsettled = texts.exclude(pk__in=settled.values("text"))
         wanted = set(unsettled.values_list(*IDENTITY))
         Ranking.objects.bulk_create(

@@ -64,23 +64,25 @@ def rebuild(job: Job) -> Changes:
         new.sampled = sampled
         _store(new, content)
         older = older.filter(pk__lt=new.pk)
-    _delete(older)
+    _delete(older, genre.study_id)
     again = timezone.now() + timedelta(seconds=PAUSE * job.seconds if content else 0)
     return {"version": version, "revision": revision, "due_since": None, "not_before": again}
 
 
 def _store(saved: SavedModel, content: bytes) -> None:
-    with writing():
+    study_id = saved.genre.study_id
+    with writing(study_id):
         saved.save()
     for start in range(0, len(content), CHUNK_BYTES):
-        with writing():
+        with writing(study_id):
             saved.chunks.create(content=content[start : start + CHUNK_BYTES])
-    with writing():
+    with writing(study_id):
         SavedModel.objects.filter(pk=saved.pk).update(complete=True)
 
 
-def _delete(models: QuerySet[SavedModel]) -> None:
-    with writing():
+def _delete(models: QuerySet[SavedModel], study_id: int) -> None:
+    with writing(study_id):
         models.update(complete=False)
-    delete_gradually(ModelChunk.objects.filter(model__in=models), size=4)
-    delete_gradually(models)
+    chunks = ModelChunk.objects.filter(model__in=models)
+    delete_gradually(chunks, size=4, study="model__genre__study")
+    delete_gradually(models, study="genre__study")
