@@ -4,8 +4,7 @@ from pathlib import Path
 
 PARTS = (
     "quality posterior trees ballots hall lesson lag scheduling queries pages exchange "
-    "library commands documents sentences luhn experiment"
-    " course"
+    "library commands documents sentences luhn experiment course"
 ).split()
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
