@@ -243,6 +243,7 @@ def test_a_form_needs_its_csrf_token(world):
 
 
 @pytest.mark.parametrize("value", ["a\0b", "9" * 5000, "-1", "²", "<i>\u202e😀'\"%s{0}", ""])
+@pytest.mark.slow
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
     names = {*re.findall(r'name="(\w+)"', pages), "download", "page", "sentence", "format", "next"}

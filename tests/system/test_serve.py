@@ -24,7 +24,6 @@ def demo_code(site):
     ids=["Ctrl-C", "SIGTERM"],
 )
 @pytest.mark.sqlite
-@pytest.mark.smoke
 def test_serve_prints_working_links_and_stops_everything(site, stop):
     with site.serving("--demo") as server:
         browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
