@@ -11,6 +11,8 @@ import pytest
 
 from summarizer import read_corpus, write_corpus
 from tests.samples import make_text, voted_texts
+from tests.summarizer.formats.documents.pdfs import lines, pdf, wrapped
+from tests.summarizer.formats.documents.samples import ENGLISH, in_html
 from tests.system import released
 
 pytestmark = pytest.mark.sqlite  # the set-up that the examples assume
@@ -39,8 +41,8 @@ def examples(page, language):
 
 
 def commands(page):
-    lines = (shlex.split(line, comments=True) for line in "".join(examples(page, "sh")).split("\n"))
-    return [words[1:] for words in lines if words[:1] == ["sumvote"]]
+    typed = (shlex.split(line, comments=True) for line in "".join(examples(page, "sh")).split("\n"))
+    return [words[1:] for words in typed if words[:1] == ["sumvote"]]
 
 
 def scripts():
@@ -56,7 +58,8 @@ def scripts():
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_corpus(voted_texts(8), "votes.jsonl")
+    described = {f"v{n}": {"group": "ab"[n % 2], "L1": "xy"[n < 3]} for n in range(7)}
+    write_corpus(voted_texts(8, annotator_attributes=described), "votes.jsonl")
     scores = (f"{t.id},{at},{len(s)}" for t in voted_texts(8) for at, s in enumerate(t.sentences))
     Path("scores.csv").write_text("\n".join(["id,position,score", *scores]))
     Path("story.txt").write_text(" ".join(make_text(seed=99).sentences))
@@ -104,6 +107,8 @@ def test_a_pages_commands(site, script):
     site.add_study("seminar", "votes.jsonl")
     for folder in ("essays", "my-copies"):
         Path(folder).mkdir()
+    Path("paper.pdf").write_bytes(pdf(lines(wrapped(" ".join(ENGLISH[0]), 60))))
+    Path("article.html").write_text(in_html(ENGLISH[1:]))
     document = docx.Document()
     document.add_paragraph(Path("story.txt").read_text())
     document.save("new.docx")
