@@ -27,7 +27,7 @@ def retrain(job: Job) -> Changes:
     stamp = {"version": METHODS[job.method].version, "revision": revision}
     rows, texts = [row for row, _text in loaded], [text for _row, text in loaded]
     predictions = evaluation.predict_live(texts, [row.fold for row in rows], job.method, seed=SEED)
-    for batch in batches(predictions, 200):
+    for batch in batches(predictions, 25):
         store(
             [
                 Ranking(text=rows[at], method=job.method, **stamp, **_fields(texts[at], prediction))

@@ -112,8 +112,9 @@ def import_texts(
 
 
 def _insert(rows: Iterable[Row]) -> list[Row]:
+    """Batches are small, as a low-priority worker may lose its core while it holds the lock."""
     inserted: list[Row] = []
-    for batch in batches(rows, 200):
+    for batch in batches(rows, 20):
         with writing_rows():
             inserted += type(batch[0])._default_manager.bulk_create(batch)
     return inserted
@@ -122,7 +123,7 @@ def _insert(rows: Iterable[Row]) -> list[Row]:
 def _insert_values(
     model: type[Model], columns: list[str], rows: Iterable[Sequence[object]]
 ) -> None:
-    for batch in batches(rows, 1000):
+    for batch in batches(rows, 250):
         with writing_rows():
             sql.insert_many(model, columns, batch)
 
