@@ -11,21 +11,11 @@ from annotator.db.transactions import batches, writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Study
 from annotator.students.groups import NAME_LENGTH, group_key, groups_named, move
-from annotator.students.roster_reading import EMAIL, Line, read_sheet
+from annotator.students.roster_reading import EMAIL, Line
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import as_typed
 
 VALUE_LENGTH = 1000  # as in a corpus file
-Listed = tuple[str, str]  # a number and a name
-
-
-def add_to_roster(study: Study, pasted: str) -> int:
-    return add_students(study, read_sheet(pasted).lines())
-
-
-def parse_roster(pasted: str) -> dict[str, Listed]:
-    lines = _by_key(read_sheet(pasted).lines())
-    return {key: (line.number, line.name) for key, line in lines.items()}
 
 
 def add_students(study: Study, lines: Sequence[Line]) -> int:

@@ -102,9 +102,9 @@ def test_commands_name_what_is_wrong(site):
 def test_withdrawal_leaves_no_trace_in_the_data_folder(site):
     script = """
 from annotator.models import Study
-from annotator.students import roster, withdrawal
+from annotator.students import roster_reading, roster, withdrawal
 study = Study.objects.create(name="class")
-roster.add_to_roster(study, "S2027001 Leaving\\nS2027002 Staying")
+roster.add_students(study, roster_reading.read_sheet("S2027001 Leaving\\nS2027002 Staying").lines())
 withdrawal.withdraw(study.annotators.filter(name="Leaving"))
 import os; os._exit(0)  # closing the database would tidy up by itself
 """

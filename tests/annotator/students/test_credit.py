@@ -10,8 +10,8 @@ from annotator.models import Round
 from annotator.references.storing import set_reference
 from annotator.rounds import changes
 from annotator.students.credit import mark
-from annotator.students.roster import add_to_roster
 from tests.annotator.helpers import Student
+from tests.annotator.rosters import add_to_roster
 from tests.samples import make_text
 
 PAGE = "/studies/class/students/"

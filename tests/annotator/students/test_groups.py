@@ -3,9 +3,9 @@ import pytest
 from annotator.models import Annotator, Group
 from annotator.rounds import changes
 from annotator.students.groups import move
-from annotator.students.roster import add_to_roster
 from tests.annotator import pressing
 from tests.annotator.helpers import Student, export_lines
+from tests.annotator.rosters import add_to_roster
 from tests.samples import make_text
 
 API, PAGE = "/api/studies/class", "/studies/class/"

@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Annotator, Task
-from annotator.students.roster import add_to_roster, parse_roster
 from tests.annotator.helpers import Student, work
+from tests.annotator.rosters import add_to_roster, parse_roster
 from tests.summarizer.formats.files import workbook
 
 PAGE = "/studies/class/students/roster/"

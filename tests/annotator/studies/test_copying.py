@@ -4,11 +4,11 @@ from annotator.models import Ballot, Round, Sentence, Study, SystemScores
 from annotator.models.corpus import load_whole_texts
 from annotator.references.storing import set_reference
 from annotator.rounds import changes
-from annotator.students.roster import add_to_roster
 from annotator.studies import copying
 from annotator.texts.editing import retire
 from tests.annotator import pressing
 from tests.annotator.helpers import Student, work
+from tests.annotator.rosters import add_to_roster
 from tests.samples import make_text, voted_texts
 
 

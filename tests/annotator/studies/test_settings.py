@@ -8,11 +8,11 @@ from django.contrib.auth.models import User
 from annotator.models import Annotator, Ballot, Genre, Sentence, Study, Vote
 from annotator.students import moderation
 from annotator.students.participation import participants
-from annotator.students.roster import add_to_roster
 from annotator.students.withdrawal import withdraw
 from annotator.texts.editing import retire
 from tests.annotator.helpers import Student, export_lines
 from tests.annotator.pressing import agree, undo
+from tests.annotator.rosters import add_to_roster
 from tests.samples import make_text
 
 

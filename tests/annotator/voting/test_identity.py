@@ -4,10 +4,10 @@ import pytest
 from django.test import Client
 
 from annotator.models import Study
-from annotator.students.roster import add_to_roster
 from annotator.students.withdrawal import withdraw
 from annotator.studies.changes import replace_code
 from tests.annotator.helpers import Student
+from tests.annotator.rosters import add_to_roster
 
 
 def join(study, **details):

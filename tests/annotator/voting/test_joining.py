@@ -7,9 +7,9 @@ from django.utils import timezone
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Ballot, Study
 from annotator.students import moderation
-from annotator.students.roster import add_to_roster, parse_roster
 from annotator.studies import changes
 from tests.annotator.helpers import Student, export_lines
+from tests.annotator.rosters import add_to_roster, parse_roster
 from tests.samples import make_text
 
 

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.students.roster import add_to_roster
 from annotator.students.withdrawal import withdraw
 from annotator.studies.changes import change_settings, replace_code
 from tests.annotator.helpers import Student
+from tests.annotator.rosters import add_to_roster
 from tests.browser.steps import (
     assert_accessible,
     expect_screen,
