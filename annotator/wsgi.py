@@ -9,11 +9,13 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from annotator.server import restore_lock  # noqa: F401  (registers its check of each connection)
-from annotator.server.gateway import Gateway
 from annotator.server.watchdog import end_with_supervisor
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 site = get_wsgi_application()
+
+from annotator.voting.shortcuts import VotingGateway  # noqa: E402  (it needs the models loaded)
+
 end_with_supervisor()
 # A ballot gives up the interpreter at each query. While a heavy page is being made on another
 # thread, it would wait the usual 5 ms each time to get it back.
@@ -30,4 +32,4 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     return site(environ, start_response)
 
 
-gateway = Gateway(application)
+gateway = VotingGateway(application)

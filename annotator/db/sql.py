@@ -1,4 +1,4 @@
-"""Plain SQL, for the few queries that every ballot makes, and for an import's many small rows.
+"""Plain SQL, for the few queries that every ballot makes, and for workers' many small rows.
 
 Building a query with the ORM takes many times as long as running it: see `benchmarks/queries.py`.
 Everything else uses the ORM.
@@ -23,6 +23,12 @@ PLAN_SECONDS = 5  # for which PostgreSQL may reuse a plan, which suits a table's
 def run(statement: str, *values: object) -> list[Any]:
     """Run a statement, and return its rows if it has any."""
     return _run(connections["default"], statement, values)
+
+
+def run_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Run a statement for each row of values, which the database takes as they are."""
+    with connections["default"].cursor() as cursor:
+        cursor.executemany(statement, rows)
 
 
 def _run(database: Any, statement: str, values: Sequence[object]) -> list[Any]:
@@ -68,8 +74,7 @@ def insert_for_id(model: type[Model], **values: object) -> int:
 def insert_many(model: type[Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
     """Add rows of values that the database takes as they are."""
     statement, others = _insertion(model, tuple(columns))
-    with connections["default"].cursor() as cursor:
-        cursor.executemany(statement, [[*row, *_defaults(model, others)] for row in rows])
+    run_many(statement, [[*row, *_defaults(model, others)] for row in rows])
 
 
 @cache

@@ -1,22 +1,33 @@
 """Rebuilding the rankings of a genre, each fold's from the ballots on the others."""
 
 import math
-from operator import attrgetter
 from typing import Any
 
-from django.db.models import Q
 from tqdm import tqdm
 
 import summarizer
+from annotator.db import sql
 from annotator.db.transactions import batches, snapshot, writing
 from annotator.models import Changes, Genre, Job, Ranking, Study, Text
 from annotator.models.corpus import load_texts
+from annotator.models.fields import JSONText
 from annotator.rankings.jobs import SEED, current_revisions, plan
 from summarizer import evaluation
 from summarizer.methods import METHODS, Prediction
 from summarizer.votes import vote_counts
 
-IDENTITY = ("pk", "version", "genre_id", "fold")  # of the text that a ranking was made for
+# A text may have been edited, moved or deleted since it was read.
+STORE = """
+    INSERT INTO annotator_ranking AS stored
+        (text_id, method, version, revision, scores, weights, prior_weight, coverage)
+    SELECT id, %s, %s, %s, %s, %s, CAST(%s AS FLOAT), CAST(%s AS FLOAT) FROM annotator_text
+    WHERE id = %s AND version = %s AND genre_id = %s AND fold = %s AND NOT staged AND NOT retired
+    ON CONFLICT (text_id, method) DO UPDATE SET
+        version = excluded.version, revision = excluded.revision, scores = excluded.scores,
+        weights = excluded.weights, prior_weight = excluded.prior_weight,
+        coverage = excluded.coverage
+    WHERE (stored.version, stored.revision) < (excluded.version, excluded.revision)
+"""
 
 
 def retrain(job: Job) -> Changes:
@@ -27,7 +38,7 @@ def retrain(job: Job) -> Changes:
     stamp = {"version": METHODS[job.method].version, "revision": revision}
     rows, texts = [row for row, _text in loaded], [text for _row, text in loaded]
     predictions = evaluation.predict_live(texts, [row.fold for row in rows], job.method, seed=SEED)
-    for batch in batches(predictions, 25):
+    for batch in batches(predictions, 100):
         store(
             [
                 Ranking(text=rows[at], method=job.method, **stamp, **_fields(texts[at], prediction))
@@ -63,17 +74,15 @@ def _fields(text: summarizer.Text, prediction: Prediction | None) -> dict[str, A
 
 
 def store(rankings: list[Ranking]) -> None:
-    """Save one method's rankings of one revision, except where a later one is already there."""
-    first = rankings[0]
-    later = Q(version__gt=first.version) | Q(version=first.version, revision__gte=first.revision)
-    texts = Text.objects.filter(pk__in=[ranking.text_id for ranking in rankings])
-    settled = Ranking.objects.filter(later, text__in=texts, method=first.method)
-    with writing(first.text.study_id):  # a text may have been edited, moved or deleted since
-        unsettled = texts.exclude(pk__in=settled.values("text"))
-        wanted = set(unsettled.values_list(*IDENTITY))
-        Ranking.objects.bulk_create(
-            [ranking for ranking in rankings if attrgetter(*IDENTITY)(ranking.text) in wanted],
-            update_conflicts=True,
-            unique_fields=["text", "method"],
-            update_fields=["version", "revision", "scores", "prior_weight", "weights", "coverage"],
-        )
+    """Save rankings of one study's texts, except where a later one is already there.
+
+    Voters wait while the worker has the lock, so the rows are made ready first.
+    """
+    as_json, rows = JSONText().get_prep_value, []
+    for ranking in rankings:
+        stamp, text = (ranking.method, ranking.version, ranking.revision), ranking.text
+        lists = as_json(ranking.scores), as_json(ranking.weights)
+        identity = text.pk, text.version, text.genre_id, text.fold
+        rows.append((*stamp, *lists, ranking.prior_weight, ranking.coverage, *identity))
+    with writing(rankings[0].text.study_id):
+        sql.run_many(STORE, rows)

@@ -17,7 +17,7 @@ from contextlib import closing, suppress
 from functools import cache
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile, TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from wsgiref.types import WSGIEnvironment
 
 import psutil
@@ -35,13 +35,18 @@ DRAIN_SECONDS = 5
 CHUNK_BYTES = 2**16
 # Students have threads of their own, so that no report, upload or password check delays a ballot.
 STAFF_PATHS = ("/studies/", "/api/studies/", "/signin/", "/account")
-# Every phone in a study polls one address each second, and all get the same answer.
-SHARED_PATH, SHARED_SECONDS = "/api/pulse/", 0.25
 MACOS_PERSIST_TIMEOUT, MACOS_RXT_CONNDROPTIME = 0x40, 0x80  # from netinet/tcp.h
 
 Headers = list[tuple[str, str]]
 
 logger = logging.getLogger(__name__)
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: Headers
+    content: bytes
+    response: Any = None  # Django's, which may stream its content or ask for more of the body
 
 
 class Body:
@@ -67,6 +72,10 @@ class Body:
                 if not self.complete:
                     deadline.reschedule(min(earned, now() + TIMEOUT_SECONDS))
 
+    def content(self) -> bytes:
+        self.file.seek(0)
+        return bytes(self.file.read())
+
     async def discard(self) -> None:
         """Closing on a client that is still sending would keep it from reading the refusal."""
         async with asyncio.timeout(DRAIN_SECONDS):
@@ -87,26 +96,21 @@ class Gateway:
 
     def __init__(self, application: Callable[..., Any]) -> None:
         self._application = application
-        self._students = ThreadPoolExecutor(4, "students")
+        self.students = ThreadPoolExecutor(4, "students")
         self._staff = ThreadPoolExecutor(3, "staff")
         self._streams = ThreadPoolExecutor(3, "streams")
-        self._shared: dict[tuple[str, ...], asyncio.Future[tuple[Any, Headers]]] = {}
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
         _set_send_timeout(scope.server.rpartition(":")[2])
-        if _is_shared(scope):
-            return await self._send_shared(scope, protocol)
         body = Body(scope, protocol)
         try:
             with body.file:
                 await body.read(DEFAULT_LIMIT)
-                response, headers = await self._ask(scope, body)
-                while response.status_code == HTTPStatus.CONTINUE:
-                    await body.read(response.limit)
-                    response, headers = await self._ask(scope, body)
+                while (answer := await self.ask(scope, body)).status == HTTPStatus.CONTINUE:
+                    await body.read(answer.response.limit)
             if not body.complete:
-                headers.append(("Connection", "close"))
-            await self._send(response, headers, protocol)
+                answer.headers.append(("Connection", "close"))
+            await self._send(answer, protocol)
             if not body.complete and "expect" not in scope.headers:
                 await body.discard()
         except (TimeoutError, RSGIReadError):
@@ -115,37 +119,25 @@ class Gateway:
         except Exception:  # granian would answer 500 too, but log to standard output
             logger.exception("A request failed outside its view")
 
-    async def _send_shared(self, scope: Any, protocol: Any) -> None:
-        """Answer from a short-lived cache, which one request to Django fills for all who wait."""
-        key = (scope.path, *(scope.headers.get(name) for name in ("host", "x-forwarded-proto")))
-        if key not in self._shared:
-            later = asyncio.get_running_loop().call_later
-            self._shared[key] = self._ask(scope, Body(scope, protocol))
-            self._shared[key].add_done_callback(
-                lambda _: later(SHARED_SECONDS, self._shared.pop, key)
-            )
-        answer = self._shared[key]
-        response, headers = answer.result() if answer.done() else await asyncio.shield(answer)
-        public = [header for header in headers if header[0] != "Set-Cookie"]
-        protocol.write_bytes(response.status_code, public, response.content)
-
-    def _ask(self, scope: Any, body: Body) -> asyncio.Future[tuple[Any, Headers]]:
+    async def ask(self, scope: Any, body: Body) -> Answer:
         is_staff = scope.path.removeprefix(settings.SUBPATH).startswith(STAFF_PATHS)
-        threads = self._staff if is_staff else self._students
-        return asyncio.get_running_loop().run_in_executor(threads, self._respond, scope, body)
+        threads = self._staff if is_staff else self.students
+        return await asyncio.wrap_future(threads.submit(self._respond, scope, body))
 
-    def _respond(self, scope: Any, body: Body) -> tuple[Any, Headers]:
+    def _respond(self, scope: Any, body: Body) -> Answer:
         headers: Headers = []
         response = self._application(_environ(scope, body), lambda _, given: headers.extend(given))
-        if not response.streaming:
-            response.close()
-        return response, headers
+        if response.streaming:
+            return Answer(response.status_code, headers, b"", response)
+        response.close()
+        return Answer(response.status_code, headers, response.content, response)
 
-    async def _send(self, response: Any, headers: Headers, protocol: Any) -> None:
-        if not response.streaming:
-            protocol.write_bytes(response.status_code, headers, response.content)
+    async def _send(self, answer: Answer, protocol: Any) -> None:
+        status, headers, content, response = answer
+        if not (response and response.streaming):
+            protocol.write_bytes(status, headers, content)
             return
-        writer = protocol.writer(response.status_code, headers)
+        writer = protocol.writer(status, headers)
         try:
             if isinstance(response, FileResponse):
                 response.block_size = CHUNK_BYTES
@@ -201,16 +193,6 @@ class Gateway:
             finally:
                 gone.set()
                 watching.cancel()
-
-
-def _is_shared(scope: Any) -> bool:
-    return (
-        scope.path.removeprefix(settings.SUBPATH).startswith(SHARED_PATH)
-        and scope.method == "GET"
-        and not scope.query_string
-        and "content-length" not in scope.headers
-        and "transfer-encoding" not in scope.headers
-    )
 
 
 def _environ(scope: Any, body: Body) -> WSGIEnvironment:

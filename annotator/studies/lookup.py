@@ -6,6 +6,7 @@ from http import HTTPStatus
 
 from django.utils.translation import gettext as _
 
+from annotator.db import sql
 from annotator.errors import RefusalError
 from annotator.models import Group, Study
 
@@ -43,9 +44,10 @@ def as_typed(code: str) -> str:
 
 def place_with_code(code: str) -> tuple[Study, Group | None]:
     """Return the study that a join code admits to, with the group if the code is a group's own."""
-    if study := Study.objects.filter(join_code=as_typed(code)).first():
+    if study := sql.first(Study, "WHERE join_code = %s", as_typed(code)):
         return study, None
-    if group := Group.objects.select_related("study").filter(join_code=as_typed(code)).first():
+    if found := sql.first_with(Group, Study, "WHERE this.join_code = %s", as_typed(code)):
+        group, group.study = found
         return group.study, group
     message = _("No study has this code. Check it with your teacher.")
     raise RefusalError(message, HTTPStatus.NOT_FOUND)

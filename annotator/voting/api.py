@@ -25,10 +25,14 @@ class Bearer(NamedTuple):
     study_id: int
 
 
+def bearer_of(token: str) -> Bearer | None:
+    study_id = joining.study_with_token(token)
+    return Bearer(token, study_id) if study_id else None
+
+
 class StudentToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Bearer | None:
-        study_id = joining.study_with_token(token)
-        return Bearer(token, study_id) if study_id else None
+        return bearer_of(token)
 
 
 class StudentRequest(HttpRequest):
@@ -80,22 +84,30 @@ router = Router(auth=StudentToken(), tags=["Voting"])
 
 
 def act(request: StudentRequest, action: Callable[[Annotator], object]) -> dict[str, Any]:
-    """Do something as the student, and get their next work, in one transaction.
+    return commit(request.auth.study_id, partial(next_work_after, request.auth, action))
 
-    The student is read inside it: the teacher may just have changed them or their study.
+
+def next_work_after(bearer: Bearer, action: Callable[[Annotator], object]) -> dict[str, Any]:
+    """Do something as the student, and get their next work. Call it in a write transaction.
+
+    The student is read inside that: the teacher may just have changed them or their study.
     """
-
-    def both() -> dict[str, Any]:
-        annotator = student(request)
-        stored = action(annotator)
-        return ({} if stored is None else {"stored": stored}) | work.next_work(annotator)
-
-    return commit(request.auth.study_id, both)
+    annotator = student(bearer)
+    stored = action(annotator)
+    return ({} if stored is None else {"stored": stored}) | work.next_work(annotator)
 
 
-def student(request: StudentRequest) -> Annotator:
-    annotator = joining.annotator_with_token(request.auth.token)
-    if annotator is None or annotator.study_id != request.auth.study_id:
+def vote(bearer: Bearer, text_id: int, ballot: BallotIn) -> dict[str, Any]:
+    return next_work_after(bearer, partial(ballots.cast, text_id=text_id, **vars(ballot)))
+
+
+def resume(bearer: Bearer, query: NextIn) -> dict[str, Any]:
+    return work.resumed_work(student(bearer), query.begun, query.seen)
+
+
+def student(bearer: Bearer) -> Annotator:
+    annotator = joining.annotator_with_token(bearer.token)
+    if annotator is None or annotator.study_id != bearer.study_id:
         raise AuthenticationError
     return annotator
 
@@ -120,11 +132,7 @@ def next_text(request: StudentRequest, query: Query[NextIn]) -> dict[str, Any]:
     `begun` is the id of a text that the student is reading, which they keep if they still can.
     `revealed` is a round that was just revealed. If `seen` is another id, `comparison` holds it.
     """
-
-    def resume() -> dict[str, Any]:
-        return work.resumed_work(student(request), query.begun, query.seen)
-
-    return commit(request.auth.study_id, resume)
+    return commit(request.auth.study_id, partial(resume, request.auth, query))
 
 
 @router.get("/pulse/{key}", auth=None)
@@ -142,14 +150,14 @@ def read_pulse(request: HttpRequest, response: HttpResponse, key: str) -> dict[s
 @router.get("/student")
 def identify(request: StudentRequest) -> dict[str, Any]:
     """Get whose token this is, and the key of their study, without being handed a text."""
-    annotator = student(request)
+    annotator = student(request.auth)
     return {"study": annotator.study.key, **work.describe_student(annotator)}
 
 
 @router.put("/cookie")
 def set_cookie(request: StudentRequest, response: HttpResponse) -> dict[str, Any]:
     """Have this browser keep the token in a cookie."""
-    annotator = student(request)
+    annotator = student(request.auth)
     joining.sign_back_in(annotator)
     cookie.keep_token(response, annotator.study, request.auth.token)
     return {}
@@ -165,7 +173,7 @@ def read_cookie(request: HttpRequest, response: HttpResponse, key: str) -> dict[
 @router.post("/signout")
 def sign_out(request: StudentRequest, response: HttpResponse) -> dict[str, Any]:
     """Delete the cookie, give back the held text, and let the student number be claimed again."""
-    annotator = student(request)
+    annotator = student(request.auth)
     joining.sign_out(annotator)
     cookie.forget_token(response, annotator.study)
     return {}
@@ -176,8 +184,8 @@ def claim_number(request: StudentRequest, body: NumberIn) -> dict[str, Any]:
     """Give the student number that the status `number` asks for, and get the next text."""
 
     def claim() -> dict[str, Any]:
-        joining.claim_number(student(request), number=body.number)
-        return work.next_work(student(request))
+        joining.claim_number(student(request.auth), number=body.number)
+        return work.next_work(student(request.auth))
 
     return commit(request.auth.study_id, claim)
 
@@ -185,7 +193,7 @@ def claim_number(request: StudentRequest, body: NumberIn) -> dict[str, Any]:
 @router.get("/consent", url_name="consent")
 def consent_answer(request: StudentRequest) -> dict[str, Any]:
     """Get the consent text and the student's answer, which is null until they give one."""
-    annotator = student(request)
+    annotator = student(request.auth)
     return {"wording": joining.consent_wording(annotator), "agree": annotator.consented}
 
 
@@ -204,13 +212,13 @@ def answer_questions(request: StudentRequest, body: AnswersIn) -> dict[str, Any]
 @router.put("/ballots/{id:text_id}")
 def put_ballot(request: StudentRequest, text_id: int, body: BallotIn) -> dict[str, Any]:
     """Vote, with positions from 0, and get the next text. Only a higher `version` replaces it."""
-    return act(request, partial(ballots.cast, text_id=text_id, **vars(body)))
+    return commit(request.auth.study_id, partial(vote, request.auth, text_id, body))
 
 
 @router.get("/ballots/last")
 def last_ballot(request: StudentRequest, query: Query[LastIn]) -> dict[str, Any]:
     """Get the student's last ballot, or the one on `text`, with its text, to correct it."""
-    return work.last_ballot(student(request), query.text)
+    return work.last_ballot(student(request.auth), query.text)
 
 
 @router.put("/flags/{id:text_id}")
@@ -224,7 +232,7 @@ def compare(request: StudentRequest) -> list[dict[str, Any]]:
     """Get the texts revealed to the student, with their `positions` and their class's `votes`."""
 
     def record() -> Annotator:
-        annotator = student(request)
+        annotator = student(request.auth)
         comparison.record_viewer(annotator)
         comparison.record_first_round(annotator)
         return annotator

@@ -6,15 +6,18 @@ message is sent only when a worker is free for it.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from datetime import timedelta
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Count
+from django.utils import timezone
 
 from annotator.models import Job, Queue, Task
 
 Key = TypeVar("Key", bound=Hashable)
 
 RETRAIN = "retrain"  # the name of a job's Celery task; a task's is its kind
+OVERDUE = timedelta(seconds=3)  # so one class alone never has a second worker load the methods
 
 
 class Line(NamedTuple):
@@ -39,6 +42,13 @@ def first_in(line: Line, queue: Queue) -> int | None:
         return jobs.order_by("due_since", "seconds", "pk").values_list("pk", flat=True).first()
     tasks = Task.due_on(queue).filter(study=line.study, kind=line.name, parent=line.parent)
     return tasks.order_by("pk").values_list("pk", flat=True).first()
+
+
+def overdue_job() -> tuple[Line, int] | None:
+    """Return the quick job that has waited longest, if the quick queue's worker needs help."""
+    jobs = Job.due_on(Queue.QUICK).filter(due_since__lt=timezone.now() - OVERDUE)
+    found = jobs.order_by("due_since", "-pk").values_list("genre__study", "pk").first()
+    return found and (Line(found[0], RETRAIN), found[1])
 
 
 def place_of(task: Task) -> int | None:
@@ -77,7 +87,7 @@ class Scheduler:
     def next(self) -> tuple[Line, int] | None:
         """Return the line whose turn it is, and the id of its first row."""
         if not (lines := waiting(self._queue)):
-            return None
+            return overdue_job() if self._queue == Queue.LONG else None
         study = self._studies.choose(line.study for line in lines)
         line = self._lines[study].choose(line for line in lines if line.study == study)
         pk = first_in(line, self._queue)

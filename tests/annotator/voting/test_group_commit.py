@@ -55,6 +55,18 @@ def test_a_refused_request_is_undone_alone_and_each_keeps_its_language():
     assert stored() == ["a", "c"]
 
 
+def test_submitted_actions_need_no_waiting_thread_and_each_refusal_is_undone_alone():
+    refused = {1, 2, 7, 19}
+    actions = [storing(f"{n:02}", RefusalError("no") if n in refused else None) for n in range(20)]
+    with ThreadPoolExecutor(1) as pool:
+        with group_commit._queue_for(WHOLE_SITE).turn:
+            outcomes = [group_commit.submit(WHOLE_SITE, action, "ja", pool) for action in actions]
+        assert {n for n, outcome in enumerate(outcomes) if outcome.exception(20)} == refused
+        pool.submit(lambda: connection.close())
+    assert outcomes[0].result() == "ja"
+    assert stored() == [f"{n:02}" for n in range(20) if n not in refused]
+
+
 def test_a_refusal_of_the_first_request_costs_the_others_nothing():
     answers = together(storing("a", then=RefusalError("no")), storing("b"), storing("c"))
     assert answers == [RefusalError, "en", "ja"]

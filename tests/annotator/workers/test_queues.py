@@ -60,6 +60,16 @@ def test_a_large_genre_is_retrained_on_the_long_queue(make_study):
     assert genres == {"quick": {"small"}, "long": {"large"}}
 
 
+def test_an_idle_long_worker_takes_only_quick_jobs_that_are_overdue(study):
+    plan()
+    assert Scheduler(Queue.LONG).next() is None
+    late = Job.objects.earliest("pk")
+    Job.objects.filter(pk=late.pk).update(due_since=timezone.now() - timedelta(minutes=1))
+    assert Scheduler(Queue.LONG).next()[1] == late.pk
+    task = submit(study, Task.Kind.IMPORT, {}, seconds=60)
+    assert Scheduler(Queue.LONG).next() == ((study.pk, "import", None), task.pk)
+
+
 def test_choosing_the_next_job_writes_nothing_and_loads_no_rows(make_study):
     make_study([make_text(1, seed=n, genre=f"genre {n}") for n in range(50)])
     plan()
