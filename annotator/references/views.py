@@ -3,6 +3,7 @@ import re
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_http_methods
 
 from annotator.accounts.access import action, study_view
@@ -61,7 +62,7 @@ def remove(request: HttpRequest, study: Study, text_id: int) -> HttpResponse:
         request,
         _("Remove the reference for “%(text)s”?") % {"text": text},
         _("Your picks and notes go for good, and this text no longer counts toward marks."),
-        button=_("Remove"),
+        button=pgettext("reference", "Remove"),
         fields={},
     )
     remove_reference(text)

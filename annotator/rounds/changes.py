@@ -123,7 +123,7 @@ def delete(round: Round) -> None:
     with writing(round.study_id):
         round.refresh_from_db()
         if round.is_first or round.revealed_at or round.ballots.exists():
-            message = _("A round that has ballots, or has been revealed, can only be closed.")
+            message = _("A round that has ballots or has been revealed cannot be deleted.")
             raise RefusalError(message, HTTPStatus.CONFLICT)
         close(round)
         round.delete()

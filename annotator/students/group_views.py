@@ -93,7 +93,7 @@ def _delete(request: HttpRequest, group: Group) -> None:
             "link will admit nobody new."
         )
         % {"count": group.annotators.count()},
-        _("These rounds lose it, and are for nobody if they have no other group:")
+        _("It is removed from these rounds. A round with no other group goes to nobody:")
         if rounds
         else "",
         names=rounds,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from annotator.errors import RefusalError
 from annotator.studies.lookup import as_typed
@@ -16,7 +16,7 @@ from summarizer.formats import pasted_grid
 MAX_STUDENTS, MAX_COLUMNS = 20_000, 50
 MEANINGS = {
     "number": gettext_lazy("Student number"),
-    "name": gettext_lazy("Name"),
+    "name": pgettext_lazy("person", "Name"),
     "email": gettext_lazy("E-mail, for the credit sheet"),
     "group": gettext_lazy("Group"),
     "keep": gettext_lazy("Keep for analysis"),

@@ -142,7 +142,7 @@ def change_students(request: HttpRequest, study: Study) -> HttpResponse:
             _exclude(request, people, excluded=change == "exclude")
         case "release":
             moderation.release_texts(people)
-            report(request, _("The texts that they held are on offer again."))
+            report(request, _("The texts reserved for them can now go to other students."))
         case "move":
             _move(request, study, people)
         case "move-back":

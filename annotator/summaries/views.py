@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_http_methods
 
 from annotator.accounts.access import study_view
@@ -23,7 +23,7 @@ from summarizer.methods import METHODS, UNTRAINED
 
 UNITS = {
     "rate": gettext_lazy("per cent of the sentences"),
-    "count": gettext_lazy("sentences"),
+    "count": pgettext_lazy("unit", "sentences"),
     "words": gettext_lazy("words at most"),
     "characters": gettext_lazy("characters at most"),
 }

@@ -12,6 +12,7 @@ from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.c45.tree import Tree
 from summarizer.errors import InputError, NothingToLearnError
 from summarizer.language.endings import Ending
+from summarizer.messages import _
 from summarizer.methods.base import Model, Prediction, Scores
 from summarizer.methods.nomoto.features import WEIGHT, FeatureTable
 from summarizer.methods.nomoto.saved import SavedTreeModel
@@ -97,7 +98,7 @@ class UnkeptTreeModel(Model):
             table.X, table.y, table.categorical, self.scheme, rows, draws=self.draws, seed=self.seed
         )
         if scores is None:
-            raise NothingToLearnError("Every tree is a single leaf.")
+            raise NothingToLearnError(_("Every tree is a single leaf."))
         return _by_text(texts, rows, scores)
 
 

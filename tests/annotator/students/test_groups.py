@@ -104,7 +104,7 @@ def test_a_group_is_renamed_recoded_and_deleted_on_its_page(study, signed_in):
         == 404
     )
     asked = signed_in.post(page, {"change": "delete"})
-    assert "These rounds lose it" in asked.text
+    assert "removed from these rounds" in asked.text
     pressing.agree(signed_in, asked)
     assert not student.next().json()["in_lesson"]
 
