@@ -1,4 +1,4 @@
-"""Plain SQL, for the few queries that every ballot makes, and for an import's many small rows.
+"""Plain SQL, for the queries that every ballot or poll makes, and for an import's many small rows.
 
 Building a query with the ORM takes many times as long as running it: see `benchmarks/queries.py`.
 Everything else uses the ORM.

@@ -9,9 +9,9 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.messages import get_messages
-from django.db.models import Count, Max, Sum
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -19,14 +19,40 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from annotator.accounts.access import View, study_view
+from annotator.db import sql
 from annotator.db.transactions import snapshot
-from annotator.models import Job, Queue, Reference, Study, Task
+from annotator.models import Queue, Study, Task
+from annotator.models.studies import READING_TIME
 from annotator.pages.downloads import download
 from annotator.server.address import origin
 from annotator.tokens import digest
 from annotator.workers.queues import waiting
 from annotator.workers.status import worker_trouble
 from summarizer import DEFAULT_RATE, Table, __version__
+
+# What the pages show besides the study's own row. Every viewer asks each second, and building these
+# queries with the ORM takes ten times as long as running them.
+GENRES = """
+    SELECT genre.id, genre.revision, job.revision, job.version, job.error FROM annotator_genre genre
+    LEFT JOIN annotator_job job ON job.genre_id = genre.id WHERE study_id = %s ORDER BY 1, job.id
+"""
+MEMBERS = """
+    SELECT name, (SELECT SUM(id) FROM annotator_annotator WHERE group_id = own.id)
+    FROM annotator_group own WHERE study_id = %s ORDER BY id
+"""
+JOINED = "SELECT COUNT(token_digest) FROM annotator_annotator WHERE study_id = %s"
+REFERENCES = """
+    SELECT COUNT(*), MAX(reference.id) FROM annotator_reference reference
+    JOIN annotator_text text ON text.id = text_id WHERE study_id = %s
+"""
+TASKS = """
+    SELECT id, state, percent FROM annotator_task WHERE study_id = %s AND parent_id IS NULL
+    ORDER BY id
+"""
+READERS = """
+    SELECT DISTINCT annotator_id FROM annotator_lease WHERE study_id = %s AND created > %s
+    ORDER BY 1
+"""
 
 
 def live_page(view: View, state: Callable[[HttpRequest, Study], object] | None = None) -> View:
@@ -91,21 +117,13 @@ def percent_in(request: HttpRequest) -> int:
 
 
 def _etag(request: HttpRequest, study: Study, more: object) -> str:
-    jobs, tasks = (
-        Job.objects.filter(genre__study=study),
-        study.tasks.filter(parent=None).order_by("pk"),
-    )
+    tasks = sql.run(TASKS, study.pk)
     state = (
         (__version__, get_language(), request.session.session_key, len(get_messages(request))),
         [getattr(study, field.attname) for field in study._meta.concrete_fields],
-        (study.status, study.revision, origin(), worker_trouble()),
-        study.annotators.exclude(token_digest=None).count(),
-        list(study.voting_now.values_list("pk")),
-        list(study.groups.annotate(members=Sum("annotators__pk")).values_list("name", "members")),
-        Reference.objects.filter(text__study=study).aggregate(Count("pk"), Max("pk")),
-        more,
-        list(jobs.order_by("pk").values_list("revision", "version", "error")),
-        list(tasks.values_list("pk", "state", "percent")),
-        tasks.filter(state=Task.State.WAITING).exists() and list(map(waiting, Queue)),
+        (study.status, origin(), worker_trouble(), more, tasks),
+        [sql.run(query, study.pk) for query in (GENRES, MEMBERS, JOINED, REFERENCES)],
+        sql.run(READERS, study.pk, timezone.now() - READING_TIME),
+        any(task[1] == Task.State.WAITING for task in tasks) and list(map(waiting, Queue)),
     )
     return f'"{digest(repr(state))[:32]}"'

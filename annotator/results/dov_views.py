@@ -1,9 +1,10 @@
 """The page of the distribution of votes."""
 
+from collections import defaultdict
 from functools import reduce
 from itertools import combinations
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Q
@@ -13,7 +14,13 @@ from django.utils.translation import gettext as _
 from annotator.models import Sentence, Study
 from annotator.pages.live import live_page, number_in, respond
 from annotator.results.filtering import filter_in
-from annotator.results.genres import GenreResult, dov_panels, genre_results
+from annotator.results.genres import (
+    GenreResult,
+    cached_by_votes,
+    dov_panels,
+    genre_results,
+    genres_figure,
+)
 from summarizer import Table, figures
 from summarizer.figures import VIEWS
 from summarizer.votes import View, difference
@@ -25,6 +32,15 @@ MAX_PAIRS = 15
 MAX_SENTENCES = 100
 
 
+class Quoted(NamedTuple):
+    id: int
+    text_id: int
+    number: int  # from 1
+    language: str
+    content: str
+    votes: int
+
+
 @live_page
 def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
     shown = filter_in(request, study)
@@ -34,25 +50,27 @@ def dov_page(request: HttpRequest, study: Study) -> HttpResponse:
     step = number_in(request, "lambda", LAMBDAS.index(5), 0, len(LAMBDAS) - 1)
     context: dict[str, Any] = {"study": study, "views": VIEWS, "view": view, "voted": voted}
     context |= {"step": step, "last_step": len(LAMBDAS) - 1, "lam": LAMBDAS[step]}
-    context |= {"filter": shown, "cautions": shown.cautions}
+    context |= {"filter": shown, "group": shown.group and shown.group.name}
+    context |= {"cautions": shown.cautions}
     if "overlay" in request.GET and voted:
-        context["overlay"] = figures.dov_figure({g.name: g.tallies for g in voted}, view)
+        context["overlay"] = genres_figure(view, *voted)
         context["overlaid"] = " ".join(str(genre.id) for genre in voted)
     else:
         context["panels"] = dov_panels(genres, view)
     tables = {}
     if voted:
         focus = next((g for g in voted if str(g.id) == request.GET.get("genre")), voted[0])
-        context |= _close_up(request, focus, view, LAMBDAS[step])
+        position = number_in(request, "position", 1, 1, len(focus.tallies.voted().dov)) - 1
+        tenth = number_in(request, "tenth", 1, 1, len(TENTHS))
+        context |= {"focus": focus, "number": position + 1, "tenths": TENTHS, "tenth": tenth}
+        context |= _close_up(focus, view, position, tenth) | _draws(focus, LAMBDAS[step], position)
         tables["differences"] = _differences(voted, focus, view)
     return respond(request, "results/dov.html", context | tables, tables)
 
 
-def _close_up(request: HttpRequest, genre: GenreResult, view: View, lam: int) -> dict[str, Any]:
+def _close_up(genre: GenreResult, view: View, position: int, tenth: int) -> dict[str, Any]:
     """List the sentences at a position, or in the relative view, those that reach into a tenth."""
-    tallies, dov = genre.tallies, genre.tallies.voted().dov
-    position = number_in(request, "position", 1, 1, len(dov)) - 1
-    tenth = number_in(request, "tenth", 1, 1, len(TENTHS))
+    tallies = genre.tallies
     owners = np.arange(genre.texts).repeat(tallies.lengths)
     positions, lengths = tallies.positions, tallies.lengths[owners]
     if view == "relative":
@@ -62,18 +80,32 @@ def _close_up(request: HttpRequest, genre: GenreResult, view: View, lam: int) ->
     places = np.flatnonzero(wanted & (tallies.ballots[owners] > 0))
     best = places[np.argsort(-tallies.votes[places], kind="stable")[:MAX_SENTENCES]]
     votes = {(genre.text_ids[owners[at]], int(positions[at])): tallies.votes[at] for at in best}
-    found = Sentence.objects.filter(reduce(or_, (Q(text=t, position=p) for t, p in votes)))
-    sentences = {(s.text_id, s.position): s for s in found.select_related("text")}
+    listed = defaultdict(list)
+    for text_id, place in votes:
+        listed[place].append(text_id)
+    chosen = reduce(or_, (Q(position=place, text__in=ids) for place, ids in listed.items()))
+    rows = Sentence.objects.filter(chosen).values_list(
+        "pk", "text", "position", "text__language", "content"
+    )
+    found = {
+        (text, at): Quoted(pk, text, at + 1, language, content, int(votes[text, at]))
+        for pk, text, at, language, content in rows
+    }
+    return {"sentences": [found[key] for key in votes], "more": len(places) - len(best)}
+
+
+@cached_by_votes
+def _draws(genre: GenreResult, lam: int, position: int) -> dict[str, Any]:
+    dov = genre.tallies.voted().dov
     return {
-        "focus": genre,
-        "number": position + 1,
-        "tenths": TENTHS,
-        "tenth": tenth,
         "thetas": figures.theta_figure(dov, lam, genre.name),
         "histogram": figures.theta_histogram(dov, lam, position, genre.name),
-        "sentences": [(sentences[key], int(count)) for key, count in votes.items()],
-        "more": len(places) - len(best),
     }
+
+
+@cached_by_votes
+def _difference(one: GenreResult, other: GenreResult, view: View) -> tuple[float, float]:
+    return difference(one.tallies, other.tallies, view)
 
 
 def _differences(genres: list[GenreResult], focus: GenreResult, view: View) -> Table:
@@ -83,7 +115,7 @@ def _differences(genres: list[GenreResult], focus: GenreResult, view: View) -> T
         pairs = [(focus, other) for other in genres if other is not focus][:MAX_PAIRS]
     rows = []
     for one, other in pairs:
-        distance, p = difference(one.tallies, other.tallies, view)
+        distance, p = _difference(one, other, view)
         verdict = _("more than chance") if p < 0.05 else _("could be chance")
         rows.append([f"{one.name} – {other.name}", f"{distance:.2f}", f"{p:.3g}", verdict])
     distances = {

@@ -1,25 +1,42 @@
-"""Each genre's votes and the state of its rankings, in a fixed number of queries."""
+"""Each genre's votes and the state of its rankings, in a fixed number of queries.
+
+Live pages ask every second, so the votes and what is computed from them are cached by the genre's
+revision. Who may see them is checked before, on every request.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+from cachetools import LRUCache, TTLCache, cached
 from django.db.models import Count, Exists, OuterRef
+from django.utils.translation import get_language
 
-from annotator.models import Ballot, Genre, Group, Job, Ranking, Study
+from annotator.models import Ballot, Genre, Group, Job, Ranking, Study, Text
 from annotator.server.address import link
 from summarizer.figures import Figure, dov_figure
 from summarizer.methods import METHODS, live_methods
 from summarizer.votes import Integers, Tallies, View
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Votes = tuple[list[int], Tallies]  # the ids of a genre's texts, and their tallies
+
+CACHED_SENTENCES = 1_000_000
+_votes = LRUCache[Hashable, Votes](CACHED_SENTENCES, lambda votes: len(votes[1].votes) + 100)
+_lock = Lock()
 
 
 @dataclass(frozen=True)
 class GenreResult:
     id: int
     name: str
+    stamp: Hashable  # differs if its votes do
     text_ids: list[int]  # in the order of the tallies
     tallies: Tallies
     stale: list[str]  # the methods with a ranking that lacks the genre's revision
@@ -43,12 +60,55 @@ class GenreResult:
         return bool(self.tallies.votes.any())
 
 
+def cached_by_votes(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Cache a function of genres' names and votes, and of hashable values. Pass all by position."""
+
+    def key(*arguments: object) -> Hashable:
+        values = ((a.name, a.stamp) if isinstance(a, GenreResult) else a for a in arguments)
+        return get_language(), *values
+
+    return cached(TTLCache(256, ttl=30), key, Lock())(function)
+
+
 def genre_results(study: Study, group: Group | None = None) -> list[GenreResult]:
     """Call it inside a snapshot, so that the counts agree with each other."""
-    ids, genres, lengths = _columns(
-        study.texts.order_by("pk").values_list("pk", "genre", "length"), 3
-    )
-    counted = Ballot.objects.counted().filter(text__study=study)
+    scored = Ranking.objects.filter(text__genre=OuterRef("pk"), scores__isnull=False)
+    genres = list(study.genres.annotate(learnt=Exists(scored)).order_by("pk"))
+    members = group and frozenset(group.annotators.values_list("pk", flat=True))
+    stamps = {genre.pk: (study.key, genre.pk, genre.revision, members) for genre in genres}
+    votes, jobs = _cached_votes(stamps, group), defaultdict(list)
+    for job in Job.objects.filter(genre__study=study, kind=Job.Kind.RANKINGS):
+        jobs[job.genre_id].append(job)
+    return [
+        GenreResult(
+            id=genre.pk,
+            name=genre.name,
+            stamp=stamps[genre.pk],
+            text_ids=votes[genre.pk][0],
+            tallies=votes[genre.pk][1],
+            stale=_stale_methods(genre, jobs[genre.pk]),
+            learnt=genre.learnt,
+            error=next((job.error for job in jobs[genre.pk] if job.error), ""),
+        )
+        for genre in genres
+        if votes[genre.pk][0]
+    ]
+
+
+def _cached_votes(stamps: Mapping[int, Hashable], group: Group | None) -> dict[int, Votes]:
+    with _lock:
+        found = {pk: _votes[stamp] for pk, stamp in stamps.items() if stamp in _votes}
+    if missing := [pk for pk in stamps if pk not in found]:
+        found |= _load_votes(missing, group)
+        with _lock, suppress(ValueError):  # a genre may be larger than the whole cache
+            _votes.update({stamps[pk]: found[pk] for pk in missing})
+    return found
+
+
+def _load_votes(genre_ids: list[int], group: Group | None) -> dict[int, Votes]:
+    texts = Text.objects.filter(genre__in=genre_ids).order_by("pk")
+    ids, genres, lengths = _columns(texts.values_list("pk", "genre", "length"), 3)
+    counted = Ballot.objects.counted().filter(text__genre__in=genre_ids)
     counted = counted.filter(annotator__group=group) if group else counted
     ballots = np.zeros_like(ids)
     voted, counts = _columns(counted.values_list("text").annotate(Count("pk")), 2)
@@ -58,23 +118,10 @@ def genre_results(study: Study, group: Group | None = None) -> list[GenreResult]
     )
     places = (np.cumsum(lengths) - lengths)[ids.searchsorted(owners)] + positions
     votes = np.bincount(places, minlength=lengths.sum())
-    scored = Ranking.objects.filter(text__genre=OuterRef("pk"), scores__isnull=False)
-    jobs = defaultdict(list)
-    for job in Job.objects.filter(genre__study=study, kind=Job.Kind.RANKINGS):
-        jobs[job.genre_id].append(job)
-    return [
-        GenreResult(
-            id=genre.pk,
-            name=genre.name,
-            text_ids=ids[own].tolist(),
-            tallies=Tallies(lengths[own], ballots[own], votes[own.repeat(lengths)]),
-            stale=_stale_methods(genre, jobs[genre.pk]),
-            learnt=genre.learnt,
-            error=next((job.error for job in jobs[genre.pk] if job.error), ""),
-        )
-        for genre in study.genres.annotate(learnt=Exists(scored)).order_by("pk")
-        if (own := genres == genre.pk).any()
-    ]
+    return {
+        pk: (ids[own].tolist(), Tallies(lengths[own], ballots[own], votes[own.repeat(lengths)]))
+        for pk, own in ((pk, genres == pk) for pk in genre_ids)
+    }
 
 
 def _columns(rows: Iterable[tuple[int, ...]], count: int) -> Integers:
@@ -89,7 +136,12 @@ def _stale_methods(genre: Genre, jobs: list[Job]) -> list[str]:
 def dov_panels(
     genres: list[GenreResult], view: View = "position"
 ) -> list[tuple[GenreResult, Figure]]:
-    return [(genre, dov_figure({genre.name: genre.tallies}, view)) for genre in genres]
+    return [(genre, genres_figure(view, genre)) for genre in genres]
+
+
+@cached_by_votes
+def genres_figure(view: View, *genres: GenreResult) -> Figure:
+    return dov_figure({genre.name: genre.tallies for genre in genres}, view)
 
 
 def text_counts(study: Study, genres: list[GenreResult]) -> dict[str, int]:

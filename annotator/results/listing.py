@@ -1,7 +1,6 @@
 """The list of a study's texts: searched, sorted, and with the figures that it can be sorted by."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
@@ -9,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from annotator.models import Ranking, Sentence, Study
 from annotator.rankings.scores import ESTIMATOR
-from annotator.results.genres import GenreResult
+from annotator.results.genres import GenreResult, cached_by_votes
 from summarizer import Table, evaluation
 
 ORDERS = {
@@ -24,22 +23,14 @@ MODEL_NOTE = gettext_lazy(
 )
 
 
-@dataclass
-class Listed:
+class Listed(NamedTuple):
     id: int
     title: str
     language: str
-    genre: GenreResult
-    index: int  # in the genre's tallies
+    genre: str
+    ballots: int
+    agreement: float | None
     coverage: float | None  # of the votes, by the model's prediction
-
-    @property
-    def ballots(self) -> int:
-        return int(self.genre.tallies.ballots[self.index])
-
-    @cached_property
-    def agreement(self) -> float | None:
-        return self.genre.tallies.agreement_on(self.index)
 
 
 def list_texts(study: Study, genres: list[GenreResult], search: str, order: str) -> list[Listed]:
@@ -48,12 +39,18 @@ def list_texts(study: Study, genres: list[GenreResult], search: str, order: str)
         holds = Exists(Sentence.objects.filter(text=OuterRef("pk"), content__icontains=search))
         named = Q(title__icontains=search) | Q(key=search) | Q(genre__name__iexact=search)
         texts = texts.filter(named | holds)
-    places = {pk: (genre, index) for genre in genres for index, pk in enumerate(genre.text_ids)}
+    counts = {
+        pk: (genre.name, ballots, agreement)
+        for genre in genres
+        for pk, ballots, agreement in zip(
+            genre.text_ids, genre.tallies.ballots.tolist(), genre.tallies.agreements, strict=True
+        )
+    }
     rankings = Ranking.objects.filter(text__study=study, method=ESTIMATOR)
     coverage = dict(rankings.values_list("text_id", "coverage"))
     rows = texts.values_list("pk", "title", "opening", "key", "language")
     listed = [
-        Listed(pk, title or opening or key, language, *places[pk], coverage.get(pk))
+        Listed(pk, title or opening or key, language, *counts[pk], coverage.get(pk))
         for pk, title, opening, key, language in rows
     ]
     if order and order in ORDERS:
@@ -67,18 +64,20 @@ def figure_or_blank(value: float | None) -> str:
 
 def texts_table(listed: list[Listed]) -> Table:
     rows = [
-        [t.title, t.genre.name, str(t.ballots), *map(figure_or_blank, (t.agreement, t.coverage))]
+        [t.title, t.genre, str(t.ballots), *map(figure_or_blank, (t.agreement, t.coverage))]
         for t in listed
     ]
     header = [_("Title"), _("Genre"), _("Ballots"), "alpha", _("Model")]
     return Table(_("Texts"), header, rows, legend=[str(MODEL_NOTE)])
 
 
+@cached_by_votes
+def _agreement_cells(genre: GenreResult) -> list[str]:
+    return evaluation.agreement_cells(genre.tallies)
+
+
 def genres_table(genres: list[GenreResult]) -> Table:
-    rows = [
-        [g.name, str(g.texts), str(g.ballots), *evaluation.agreement_cells(g.tallies)]
-        for g in genres
-    ]
+    rows = [[g.name, str(g.texts), str(g.ballots), *_agreement_cells(g)] for g in genres]
     note = _(
         "Krippendorff's alpha over sentences: 1 is full agreement and 0 is what chance would give. "
         "Picking sentences is partly a matter of taste, so expect far less than the 0.67 that "

@@ -27,6 +27,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         **progress(study, genre_results(study) if shown.group else genres),
         **text_counts(study, genres),
         "filter": shown,
+        "group": shown.group and shown.group.name,
         "cautions": shown.cautions,
         "voting": list(study.voting_now),
         "panels": dov_panels(genres),

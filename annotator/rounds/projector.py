@@ -1,6 +1,7 @@
 """What the room sees: the join code, or a round's text and, once it is revealed, its votes."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import segno
@@ -15,12 +16,11 @@ from annotator.models.rounds import DISCUSSION_TIME
 from annotator.pages.live import live_page, number_in, respond
 from annotator.pages.prose import shaded
 from annotator.rankings.scores import ESTIMATOR, ScoredText, scored_texts
-from annotator.results.genres import genre_results, progress
+from annotator.results.genres import genre_results, genres_figure, progress
 from annotator.rounds.projector_tour import tour
 from annotator.server.address import is_local_only, link
 from annotator.voting.comparison import class_votes, showable
 from annotator.voting.pulse import rounds_stamp
-from summarizer import figures
 
 NEXT_TEXTS = 8
 
@@ -77,8 +77,13 @@ def _code(place: Study | Group) -> dict[str, str]:
         "name": place.name,
         "link": address,
         "code": f"{place.join_code[:4]} {place.join_code[4:]}",
-        "image": segno.make(address, error="m").svg_data_uri(light="white", omitsize=True),
+        "image": _qr_image(address),
     }
+
+
+@lru_cache(maxsize=256)
+def _qr_image(address: str) -> str:
+    return segno.make(address, error="m").svg_data_uri(light="white", omitsize=True)
 
 
 def _joining(request: HttpRequest, study: Study) -> dict[str, Any]:
@@ -91,7 +96,7 @@ def _joining(request: HttpRequest, study: Study) -> dict[str, Any]:
         "students": (group or study).annotators.exclude(token_digest=None).count(),
     }
     if "reveal" in request.GET:
-        context["figure"] = figures.dov_figure({genre.name: genre.tallies for genre in genres})
+        context["figure"] = genres_figure("position", *genres)
     return context
 
 

@@ -1,12 +1,10 @@
 """Krippendorff's α and Fleiss' κ over sentences, with intervals from resampling whole texts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from summarizer.votes.distribution import MIN_TEXTS
+from summarizer.votes.resampling import Floats, bootstrap
 from summarizer.votes.tallies import Tallies
-
-Floats = NDArray[np.float64]
 
 MOST_RESAMPLES, FEWEST_RESAMPLES = 2000, 200
 DRAWS = 400_000  # texts in all the resamples together, since live pages wait for them
@@ -22,9 +20,8 @@ def agreement_intervals(
         return {}
     lows = highs = [None, None]
     if texts >= MIN_TEXTS:
-        rng, count = np.random.default_rng(seed), DRAWS // texts
-        drawn = rng.integers(texts, size=(np.clip(count, FEWEST_RESAMPLES, MOST_RESAMPLES), texts))
-        resampled = _statistics(np.array([column[drawn].sum(axis=1) for column in sums.T]))
+        count = min(max(DRAWS // texts, FEWEST_RESAMPLES), MOST_RESAMPLES)
+        resampled = _statistics((bootstrap(texts, count, seed)[1:] @ sums).T)
         defined = resampled[:, np.isfinite(resampled).all(axis=0)]
         lows, highs = np.quantile(defined, [0.025, 0.975], axis=1).tolist()
     return dict(

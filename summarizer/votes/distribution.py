@@ -7,12 +7,12 @@ the Dirichlet's own spread is much too narrow to publish as uncertainty.
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from summarizer.errors import InputError
+from summarizer.votes.resampling import Floats, bootstrap, permutations
 from summarizer.votes.tallies import Tallies
 
-Floats = NDArray[np.float64]
 # The share of votes by position or by tenth of the text; or the votes for a position divided by
 # the ballots on the texts that reach it.
 View = Literal["position", "relative", "rate"]
@@ -41,18 +41,14 @@ def curve(tallies: Tallies, view: View = "position", *, seed: int = 0) -> Curve:
     tallies = tallies.voted()
     matrix = vote_matrix(tallies, view, int(tallies.lengths.max()))
     texts, width = matrix.shape
-    rng, count = np.random.default_rng(seed), _resamples(max(texts, width))
-    drawn = rng.integers(0, texts, (count, texts)) + texts * np.arange(count)[:, None]
-    weights = np.bincount(drawn.ravel(), minlength=count * texts).reshape(count, texts)
-    weights = np.vstack([np.ones(texts), weights])  # the first row is the sample itself
+    weights = bootstrap(texts, _resamples(max(texts, width)), seed)
     votes = weights @ matrix
     totals = _reaching(tallies, weights) if view == "rate" else votes.sum(axis=1, keepdims=True)
     # A resample with no text that reaches a position says nothing of it, so it repeats the sample.
     values = np.where(totals > 0, votes / np.maximum(totals, 1e-9), votes[0] / totals[0])
     x = (np.arange(PARTS) + 0.5) / PARTS if view == "relative" else np.arange(1.0, width + 1)
-    low, high = (
-        np.quantile(values[1:], [0.05, 0.95], axis=0) if texts >= MIN_TEXTS else (None, None)
-    )
+    ordered = np.sort(values[1:], axis=0)  # with which the quantiles take a third of the time
+    low, high = np.quantile(ordered, [0.05, 0.95], axis=0) if texts >= MIN_TEXTS else (None, None)
     return Curve(x, values[0], votes[0], low, high)
 
 
@@ -64,14 +60,14 @@ def difference(
     parts = zip(*((t.lengths, t.ballots, t.votes) for t in (one, other)), strict=True)
     both = Tallies(*map(np.concatenate, parts))
     matrix = vote_matrix(both, view, int(both.lengths.max()))
-    first = np.arange(len(both.lengths)) < len(one.lengths)
-    permutations = np.tile(first, (_resamples(max(matrix.shape)), 1))
-    permutations[1:] = np.random.default_rng(seed).permuted(permutations[1:], axis=1)
-    left = permutations.astype(np.float64) @ matrix
+    texts = len(both.lengths)
+    dealt = permutations(len(one.lengths), texts, _resamples(max(matrix.shape)), seed)
+    left = dealt @ matrix
     right = matrix.sum(axis=0) - left
     if view == "rate":
         # A position weighs as in Mantel and Haenszel's test: nothing, unless both sides reach it.
-        m, n = (_reaching(both, side.astype(np.float64)) for side in (permutations, ~permutations))
+        m = _reaching(both, dealt)
+        n = _reaching(both, np.ones((1, texts))) - m
         gaps, weights = np.abs(left * n - right * m) / (m + n), m * n / (m + n)
         distances = gaps.sum(axis=1) / weights.sum(axis=1)
     else:
@@ -85,7 +81,7 @@ def draw_thetas(dov: ArrayLike, lam: float, count: int, *, seed: int = 0) -> Flo
     return np.random.default_rng(seed).dirichlet(lam * np.asarray(dov, np.float64), count)
 
 
-def _reaching(tallies: Tallies, weights: NDArray[Any]) -> Floats:
+def _reaching(tallies: Tallies, weights: Floats) -> Floats:
     """Count the ballots on the texts that reach each position, for each row of texts' weights."""
     shape = len(tallies.lengths), int(tallies.lengths.max())
     ends = _sparse(tallies.ballots, np.arange(shape[0]), tallies.lengths - 1, shape)

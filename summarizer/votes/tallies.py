@@ -45,11 +45,17 @@ class Tallies:
     def agreement(self) -> float | None:
         return krippendorff_alpha(self.votes, self.ballots.repeat(self.lengths))
 
-    def agreement_on(self, text: int) -> float | None:
-        start = self.starts[text]
-        return krippendorff_alpha(
-            self.votes[start : start + self.lengths[text]], self.ballots[text]
-        )
+    @cached_property
+    def agreements(self) -> list[float | None]:
+        """Each text's own α."""
+        judges = self.ballots.repeat(self.lengths)
+        picked = np.add.reduceat(self.votes, self.starts)
+        split = np.add.reduceat(self.votes * (judges - self.votes), self.starts)
+        columns = picked, self.ballots * self.lengths, split / np.maximum(self.ballots - 1, 1)
+        return [
+            _alpha(*sums) if ballots > 1 else None
+            for ballots, *sums in zip(*(c.tolist() for c in (self.ballots, *columns)), strict=True)
+        ]
 
     def voted(self) -> Self:
         """Keep the texts that have ballots."""
@@ -66,10 +72,12 @@ def krippendorff_alpha(votes: ArrayLike, ballots: ArrayLike) -> float | None:
     """
     yes, judges = np.broadcast_arrays(np.asarray(votes, float), np.asarray(ballots, float))
     yes, judges = yes[judges > 1], judges[judges > 1]
-    picked, total = yes.sum(), judges.sum()
+    return _alpha(yes.sum(), judges.sum(), (yes * (judges - yes) / (judges - 1)).sum())
+
+
+def _alpha(picked: float, total: float, observed: float) -> float | None:
     if picked in (0, total):
         return None
-    observed = (yes * (judges - yes) / (judges - 1)).sum()
     return float(1 - observed * (total - 1) / (picked * (total - picked)))
 
 

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Heartbeat, Study
+from annotator.students.withdrawal import withdraw
 from tests.annotator.helpers import Student, download, work
 from tests.samples import make_text, voted_texts
 
@@ -61,6 +62,25 @@ def test_an_unchanged_page_is_not_sent_again(study, signed_in):
     assert signed_in.get("/studies/class/", headers=seen).status_code == 304
     Student(study).vote()
     assert signed_in.get("/studies/class/", headers=seen).status_code == 200
+
+
+def test_cached_results_follow_the_ballots_the_group_and_the_language(make_study, signed_in):
+    study = make_study([make_text(3, ballots={"a": [0], "b": [1]})])
+    group = study.groups.create(name="G")
+
+    def shown(language="en", **query):
+        page = signed_in.get("/studies/class/", query, headers={"Accept-Language": language})
+        ((genre, figure),) = page.context["panels"]
+        assert f'<td class="number">{genre.ballots}</td>' in page.text.partition('id="texts"')[2]
+        return figure["data"][0]["customdata"], figure["layout"]["meta"]["title"].isascii()
+
+    assert shown() == ([1, 1, 0], True)
+    assert shown("ja") == ([1, 1, 0], False)
+    for key, votes in [("a", [1, 0, 0]), ("b", [1, 1, 0])]:  # this raises no revision
+        study.annotators.filter(key=key).update(group=group)
+        assert shown(group="G") == (votes, True)
+    withdraw(study.annotators.filter(key="a"))
+    assert shown() == shown(group="G") == ([0, 1, 0], True)
 
 
 def pages(study):
@@ -168,7 +188,7 @@ def test_a_tenth_lists_the_sentences_that_reach_into_it(make_study, signed_in, t
     voted = [make_text(length, seed=length, ballots={"a": [0]}) for length in (4, 20)]
     make_study([*voted, make_text()])
     page = signed_in.get("/studies/class/distribution/", {"view": "relative", "tenth": tenth})
-    assert sorted(sentence.position + 1 for sentence, _ in page.context["sentences"]) == numbers
+    assert sorted(sentence.number for sentence in page.context["sentences"]) == numbers
 
 
 def test_the_projector_holds_no_votes_until_the_teacher_reveals_them(make_study, signed_in):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.votes.tallies import agreement
+from summarizer.votes.tallies import Tallies, agreement
 from tests.samples import make_text, voted_texts
 
 
@@ -21,8 +21,10 @@ def test_alpha_equals_the_krippendorff_packages(voters, seed):
     ]
     expected = krippendorff.alpha(judgements, level_of_measurement="nominal")
     assert agreement(texts) == pytest.approx(expected)
+    assert Tallies.of(texts).agreements == [pytest.approx(agreement([text])) for text in texts]
 
 
 @pytest.mark.parametrize("ballots", [{}, {"a": [0]}, {"a": [], "b": []}])
 def test_alpha_is_undefined_without_two_ballots_or_any_difference(ballots):
     assert agreement([make_text(ballots=ballots)]) is None
+    assert Tallies.of([make_text(ballots=ballots)]).agreements == [None]
