@@ -8,14 +8,19 @@ import json
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.luhn import install_sumy
 from benchmarks.measure import ROOT
 from benchmarks.pretraining import left_out, read_corpora
 from benchmarks.tables import header, row
 from summarizer import Text, evaluate
+from summarizer.evaluation import predict_live
 from summarizer.evaluation.results import Row
+from summarizer.methods import Scores, live_methods
 
 VOTED = ("bc3", "easc-wikipedia", "aspectnews")
+FEWEST_SENTENCES = 5  # of a text that `evaluate` takes
 COUNT = 5  # sentences of a paper
 
 
@@ -24,7 +29,10 @@ def run(corpora: Path) -> None:
     options = {name: {"coefficients": found} for name, found in left_out(texts).items()}
     columns = {}
     for name in VOTED:
-        whole = evaluate(texts[name], folds=5, lambdas=[5, "auto"], options=options[name])
+        live = {f"{method} live": live_scores(texts[name], method) for method in live_methods()}
+        whole = evaluate(
+            texts[name], folds=5, lambdas=[5, "auto"], options=options[name], systems=live
+        )
         curve = evaluate(texts[name], folds=5, methods=["crowd"], train_texts=[12])
         on_12 = curve.genres[-1].curves["texts"]["crowd"][12]
         columns[name] = whole.genres[-1].measures["precision"] | {"crowd, on 12 texts": on_12}
@@ -37,8 +45,18 @@ def run(corpora: Path) -> None:
     print(f"\nsumy's best ROUGE-2: {best_of_sumy(texts['scisumm'], 'ROUGE-2')}")
 
 
+def live_scores(corpus: list[Text], method: str) -> dict[str, Scores]:
+    """Score the texts as a site's live rankings would, on the folds that `evaluate` makes."""
+    scores = {}
+    for genre in {text.genre for text in corpus}:
+        texts = [text for text in corpus if text.genre == genre and len(text) >= FEWEST_SENTENCES]
+        for at, found in predict_live(texts, [n % 5 for n in range(len(texts))], method):
+            scores[texts[at].id] = found.scores if found else np.zeros(len(texts[at]))
+    return scores
+
+
 def best_of_sumy(corpus: list[Text], measure: str) -> str:
-    texts = [text for text in corpus if len(text) >= 5]  # as `evaluate` takes them
+    texts = [text for text in corpus if len(text) >= FEWEST_SENTENCES]
     answer = subprocess.check_output(
         [install_sumy("sumy-numpy", "numpy"), "-m", "benchmarks.sumy_methods"],
         input=json.dumps([{"sentences": t.sentences, "language": t.language} for t in texts]),

@@ -25,8 +25,8 @@ SCORING_SECONDS = 60e-6  # to score one sentence of a live ranking, and store it
 
 
 def live_draws(sentences: float) -> int:
-    """Return how many trees a live ranking grows on so many sentences: 1,000 up to 1,200."""
-    return min(max(round(1_200_000 / max(sentences, 1)), 200), 1000)
+    """Return how many trees a live ranking grows on so many sentences: 400 up to 3,000."""
+    return min(max(round(1_200_000 / max(sentences, 1)), 200), 400)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,14 @@ METHODS = {
         Method("nomoto.bagged", VOTES, has_trees=True, draws=5000),
         Method("nomoto.bic", VOTES, has_trees=True, draws=5000),
         Method(
-            "nomoto.mc", VOTES, title=MC, live=True, has_trees=True, has_lambda=True, draws=20_000
+            "nomoto.mc",
+            VOTES,
+            title=MC,
+            version=2,
+            live=True,
+            has_trees=True,
+            has_lambda=True,
+            draws=20_000,
         ),
         Method(
             "crowd",

@@ -160,7 +160,7 @@ def test_a_late_result_does_not_replace_a_newer_one(study):
 
 def test_a_new_version_of_a_method_makes_its_rankings_stale(study, ranking, staff, monkeypatch):
     work()
-    monkeypatch.setitem(METHODS, "mc", replace(METHODS["mc"], version=2))
+    monkeypatch.setitem(METHODS, "mc", replace(METHODS["mc"], version=99))
     assert not ranking(study.texts.first())["current"]
     assert staff.get("/api/studies/class/dov").json()["general"]["stale"] == ["mc"]
     assert len(work()) == 1

@@ -49,7 +49,7 @@ def test_neither_threads_nor_caches_change_a_prediction(method, monkeypatch):
 
 @pytest.mark.parametrize(("method", "count"), [("mc", 13), ("crowd", 3)])
 def test_a_small_genre_is_scored_as_train_would(method, count):
-    model = train([t for n, t in enumerate(TEXTS[:count]) if n % 5], method, draws=1000)
+    model = train([t for n, t in enumerate(TEXTS[:count]) if n % 5], method, draws=400)
     assert predict(TEXTS[:count], method)[0][0] == pytest.approx(model.score(TEXTS[0]), abs=1e-9)
 
 
