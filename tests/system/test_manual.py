@@ -1,5 +1,6 @@
 """The examples in the manual run as they stand, and so do those of the first release."""
 
+import posixpath
 import re
 import runpy
 import shlex
@@ -19,19 +20,19 @@ pytestmark = pytest.mark.sqlite  # the set-up that the examples assume
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
-    page.name: page.read_text(encoding="utf-8")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 RELEASED_PAGES = {
-    Path(name).name: content.decode()
+    name: content.decode()
     for name, content in released.FILES.items()
     if re.fullmatch(r"(README|docs/.*)\.md", name)
 }
 both_manuals = pytest.mark.parametrize(
-    "pages",
+    ("pages", "folder"),
     [
-        pytest.param(PAGES, id="today"),
-        pytest.param(RELEASED_PAGES, id="released", marks=released.needs_history),
+        pytest.param(PAGES, "docs/reference", id="today"),
+        pytest.param(RELEASED_PAGES, "docs", id="released", marks=released.needs_history),
     ],
 )
 
@@ -51,7 +52,7 @@ def scripts():
         if commands(page):
             yield pytest.param(commands(page), id=f"released-{name}")
     for name, page in PAGES.items():
-        if commands(page) not in ([], commands(RELEASED_PAGES.get(name, ""))):
+        if commands(page) not in ([], *map(commands, RELEASED_PAGES.values())):
             yield pytest.param(commands(page), id=f"today-{name}")
 
 
@@ -66,22 +67,22 @@ def _files(tmp_path, monkeypatch):
 
 
 @both_manuals
-def test_the_librarys_example(pages):
-    Path("example.py").write_text(examples(pages["library.md"], "python")[0])
+def test_the_librarys_example(pages, folder):
+    Path("example.py").write_text(examples(pages[f"{folder}/library.md"], "python")[0])
     made = runpy.run_path("example.py")
     assert made["scores"].argmax() == made["estimate"].mean.argmax() == 2
 
 
 @both_manuals
-def test_the_example_for_a_paper_writes_the_figure_and_the_tables(pages):
-    Path("example.py").write_text(examples(pages["library.md"], "python")[1])
+def test_the_example_for_a_paper_writes_the_figure_and_the_tables(pages, folder):
+    Path("example.py").write_text(examples(pages[f"{folder}/library.md"], "python")[1])
     runpy.run_path("example.py")
     assert "Share of votes" in Path("dov.html").read_text(encoding="utf-8")
     assert Path("dov.csv").read_text().startswith("genre,x,votes")
     assert r"\caption{general: precision." in Path("tables.tex").read_text()
 
 
-@pytest.mark.parametrize("page", ["README.md", "summarizing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/summarizing.md"])
 def test_the_examples_of_summarizing_print_a_summary(page, capsys):
     Path("example.py").write_text(examples(PAGES[page], "python")[0])
     made = runpy.run_path("example.py")
@@ -91,14 +92,14 @@ def test_the_examples_of_summarizing_print_a_summary(page, capsys):
 
 
 def test_the_example_of_an_outside_system_tests_it_against_people(capsys):
-    Path("example.py").write_text(examples(PAGES["evaluation.md"], "python")[0])
+    Path("example.py").write_text(examples(PAGES["docs/guides/evaluating.md"], "python")[0])
     runpy.run_path("example.py")
     assert "mine - human" in capsys.readouterr().out
 
 
 @both_manuals
-def test_the_example_of_a_corpus_file(pages):
-    Path("example.jsonl").write_text(examples(pages["formats.md"], "json")[0])
+def test_the_example_of_a_corpus_file(pages, folder):
+    Path("example.jsonl").write_text(examples(pages[f"{folder}/formats.md"], "json")[0])
     assert read_corpus("example.jsonl")[0].ballots == {"annotator-1": [0, 2]}
 
 
@@ -125,7 +126,8 @@ def test_a_pages_commands(site, script):
 @pytest.mark.parametrize("page", PAGES)
 def test_a_pages_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
-        assert (ROOT / ("" if page == "README.md" else "docs") / target).exists()
-        headings = re.findall(r"^#+ (.*)", PAGES.get(Path(target or page).name, ""), re.MULTILINE)
+        path = posixpath.normpath(Path(page).parent / target) if target else page
+        assert (ROOT / path).exists(), target
+        headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.MULTILINE)
         slugs = {re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings}
-        assert not anchor or anchor in slugs
+        assert not anchor or anchor in slugs, f"{target}#{anchor}"
