@@ -1,5 +1,5 @@
 # Set POSTGRES_PASSWORD in .env, then: docker compose up --detach --scale worker=3
-# docs/administration.md has the rest.
+# docs/guides/deploying.md has the rest.
 
 x-sumvote: &sumvote
   build: .

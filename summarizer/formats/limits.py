@@ -1,4 +1,4 @@
-"""How much an import may hold. docs/formats.md states each of these."""
+"""How much an import may hold. docs/reference/formats.md states each of these."""
 
 from enum import StrEnum
 

@@ -1,6 +1,7 @@
 """Where sentences end, in every language but Japanese: one pass over a line's stops.
 
-docs/sentences.md has the rules with examples, and benchmarks/sentences.py compares the libraries.
+docs/reference/sentences.md has the rules with examples, and benchmarks/sentences.py compares
+the libraries.
 """
 
 from collections.abc import Iterator

@@ -6,6 +6,7 @@ import runpy
 import shlex
 from pathlib import Path
 from shutil import copy
+from textwrap import dedent
 
 import docx
 import pytest
@@ -38,7 +39,8 @@ both_manuals = pytest.mark.parametrize(
 
 
 def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+    """A block within a numbered step is indented."""
+    return [dedent(block) for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
 
 
 def commands(page):

@@ -1,1 +1,4 @@
-"""What a release may hold, and how its wording is withheld and put back. See docs/release.md."""
+"""What a release may hold, and how its wording is withheld and put back.
+
+See docs/reference/release.md.
+"""
