@@ -4,9 +4,10 @@ ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 SUMVOT
 
 COPY requirements.txt /source/
 RUN pip install -r /source/requirements.txt
-COPY pyproject.toml README.md /source/
+COPY pyproject.toml README.md CHANGELOG.md /source/
 COPY annotator /source/annotator
 COPY summarizer /source/summarizer
+COPY docs /source/docs
 COPY static /source/static
 COPY templates /source/templates
 RUN pip install --no-deps /source \

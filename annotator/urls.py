@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 from annotator.accounts import urls as accounts
 from annotator.api import api
 from annotator.experiments import urls as experiments
+from annotator.manual import urls as manual
 from annotator.pages import urls as pages
 from annotator.participants import urls as participants
 from annotator.references import urls as references
@@ -38,6 +39,7 @@ urlpatterns = [
     *studies.site,
     *voting.site,
     *participants.site,
+    *manual.site,
     path("studies/<str:name>/", include([route for urls in FEATURES for route in urls.study])),
     path("language/", set_language, name="language"),
     path("healthz", health, name="health"),
