@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST = $(BIN)/pytest -n 4 --dist worksteal --corpora=$(CORPORA)
 MESSAGES := annotator/locale/ja/LC_MESSAGES/django
 
-.PHONY: install run test test-slow lint bench messages lock
+.PHONY: install run test test-slow lint bench screenshots messages lock
 
 install: .venv/installed
 
@@ -30,6 +30,10 @@ lint: .venv/dev-installed
 
 bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(ONLY)
+
+# Needs Chromium. Follows the tutorials on a site of its own, and replaces their pictures.
+screenshots: .venv/dev-installed
+	$(BIN)/python -m docs.screenshots
 
 # Needs gettext. Collects the interface's strings, then compiles their translations.
 messages: install

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from django.test import Client
-from django.urls import get_script_prefix, resolve, set_script_prefix
+from django.urls import clear_script_prefix, resolve, set_script_prefix
 from lxml import html
 
 from annotator.manual.links import PLACES
@@ -62,7 +62,8 @@ def test_every_staff_page_has_one_link_to_its_guide(world, signed_in):  # noqa: 
     linked = set()
     for route, roles in ROUTES.items():
         method, path = request_for(world, route)
-        if method == "GET" and "stranger" not in roles and not path.startswith("/api/"):
+        is_for_staff = "stranger" not in roles or path == "/"
+        if method == "GET" and is_for_staff and not path.startswith("/api/"):
             response = signed_in.get(path)
             if response.status_code == 200 and "base.html" in [t.name for t in response.templates]:
                 links = html.fromstring(response.text).xpath("//a[@id='help']/@href")
@@ -87,7 +88,7 @@ def test_home_offers_the_tutorial_until_there_is_a_real_study(signed_in, study, 
 
 
 def test_the_links_stay_under_a_subpath(signed_in, request):
-    request.addfinalizer(lambda before=get_script_prefix(): set_script_prefix(before))
+    request.addfinalizer(clear_script_prefix)
     set_script_prefix("/vote/")  # as the server does; the test client does not
     assert signed_in.get("/manual/").url == "/vote/manual/docs/README.md"
     links = html.fromstring(signed_in.get("/").text).xpath("//@href[contains(., '/manual/')]")
