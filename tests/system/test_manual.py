@@ -54,6 +54,8 @@ def scripts():
         if commands(page):
             yield pytest.param(commands(page), id=f"released-{name}")
     for name, page in PAGES.items():
+        if name.startswith("docs/tutorials/"):  # test_tutorials.py follows those, on the demo
+            continue
         if commands(page) not in ([], *map(commands, RELEASED_PAGES.values())):
             yield pytest.param(commands(page), id=f"today-{name}")
 
@@ -122,6 +124,10 @@ def test_a_pages_commands(site, script):
             copy("essays/first.docx", "my-copies")
         printed = site.run(*words)
         assert Path(words[-1]).read_bytes() if words[-2] == "--output" else printed.strip()
+    if Path("seminar-tidy.csv").exists():  # the guide goes on to analyse its export
+        Path("example.py").write_text(examples(PAGES["docs/guides/publishing.md"], "python")[0])
+        chances = runpy.run_path("example.py")["chances"]
+        assert chances["a"].idxmax() == chances["b"].idxmax() == 2
 
 
 @pytest.mark.smoke
