@@ -107,6 +107,7 @@ def first_lesson(teacher: Reader, site: Site) -> None:
         student.page.evaluate("scrollTo(0, 0)")
         student.photograph("voting-phone")
         expect(page.locator("#side progress")).to_have_attribute("max", str(CLASSMATES + 1))
+        page.wait_for_timeout(400)  # Playwright cannot skip the transition of a progress bar
         teacher.photograph("lesson-voting")
         student.press("Send")
         expect(page.locator("#voted strong")).to_have_text(str(CLASSMATES + 1))
