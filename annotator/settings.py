@@ -74,13 +74,13 @@ ROOT_URLCONF = "annotator.urls"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# A checkout keeps these two folders at its top; a wheel carries them inside the package.
-_ASSETS = CODE_DIR / "annotator" if (CODE_DIR / "annotator/templates").is_dir() else CODE_DIR
+# A checkout keeps the templates, static files and manual at its top; a wheel, inside the package.
+ASSETS_DIR = CODE_DIR / "annotator" if (CODE_DIR / "annotator/templates").is_dir() else CODE_DIR
 _PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).with_name("package_data")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -93,12 +93,13 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
+                "annotator.manual.links.help_links",
             ],
         },
     }
 ]
 STATIC_URL = f"{SUBPATH}/static/"
-STATICFILES_DIRS = [_ASSETS / "static", ("plotly", _PLOTLY)]
+STATICFILES_DIRS = [ASSETS_DIR / "static", ("plotly", _PLOTLY)]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"

@@ -34,7 +34,7 @@ SLOWEST_BYTES_PER_SECOND = 500  # of a body; a slower one uses the timeout up
 DRAIN_SECONDS = 5
 CHUNK_BYTES = 2**16
 # Students have threads of their own, so that no report, upload or password check delays a ballot.
-STAFF_PATHS = ("/studies/", "/api/studies/", "/signin/", "/account")
+STAFF_PATHS = ("/studies/", "/api/studies/", "/signin/", "/account", "/manual/")
 MACOS_PERSIST_TIMEOUT, MACOS_RXT_CONNDROPTIME = 0x40, 0x80  # from netinet/tcp.h
 
 Headers = list[tuple[str, str]]

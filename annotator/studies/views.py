@@ -29,7 +29,8 @@ def home(request: HttpRequest) -> HttpResponse:
         for value in (False, True)
     )
     studies = visible_studies(request).annotate(in_use=in_use, retired=retired).order_by("name")
-    return render(request, "studies/home.html", {"studies": studies})
+    is_new = all(study.simulated for study in studies)
+    return render(request, "studies/home.html", {"studies": studies, "is_new": is_new})
 
 
 @login_required

@@ -64,6 +64,8 @@ def test_a_read_only_install_runs_the_whole_product(site, source, without_privil
         files = re.findall(r'"(/static/[^"]+)"', page)
         assert len(files) > 1
         assert all(browser.open(site.url + path).read() for path in files)
+        for page in ("", "CHANGELOG.md", "README.md", "docs/images/dov.png"):
+            assert browser.open(f"{site.url}/manual/{page}").read()
         Student(site, link.rpartition("/")[2]).vote()
         if source is wheel:  # compiles the kernel into the user's cache
             wait_for(lambda: site.is_current("demo-ja"), 300)
