@@ -1,26 +1,50 @@
 """What results and exports may say about each annotator."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 
 from django.db.models import Exists, OuterRef
 
 from annotator.models import Annotator, Answers, Ballot, Study
-from annotator.models.groups import FEWEST_VOTERS
-from summarizer import GROUP
+from annotator.models.groups import FEWEST_VOTERS, voters, withheld
+from summarizer import GROUP, Text
 
 Attributes = dict[str, str]
 
 
 def load_attributes(study: Study) -> dict[str, Attributes]:
     """Return each annotator's attributes, by key. Their group is the attribute "group"."""
-    voters = study.annotators.filter(Exists(Ballot.objects.filter(annotator=OuterRef("pk"))))
-    rows = list(voters.select_related("group").defer("consent_wording").order_by("key"))
+    voted = study.annotators.filter(Exists(Ballot.objects.filter(annotator=OuterRef("pk"))))
+    rows = list(voted.select_related("group").defer("consent_wording").order_by("key"))
     people = {row.key: _listed(row) for row in rows}
     people |= _blurred({row.key: people[row.key] for row in rows if row.needs_consent})
-    answers = Answers.objects.filter(annotator__in=voters).values_list("annotator__key", "given")
+    answers = Answers.objects.filter(annotator__in=voted).values_list("annotator__key", "given")
     for key, given in answers:
         people[key] = people[key] | {name: answer for name, answer in given.items() if answer}
     return {key: attributes for key, attributes in people.items() if attributes}
+
+
+def comparable(study: Study, texts: Iterable[Text]) -> list[Text]:
+    """Take from the texts each group that the Group filter withholds.
+
+    The class list's other columns follow the same rule, since the teacher knows them as well.
+    """
+    rows = voters(study).select_related("group").defer("consent_wording")
+    students = [(_listed(row), row.agreed) for row in rows] if study.asks_consent else []
+    hidden = {
+        (name, value)
+        for name in {name for listed, _agreed in students for name in listed}
+        for value in withheld((listed.get(name), agreed) for listed, agreed in students)
+    }
+
+    def shown(text: Text) -> dict[str, Attributes]:
+        return {
+            key: dict(pair for pair in own.items() if pair not in hidden)
+            for key, own in text.annotator_attributes.items()
+        }
+
+    return [replace(text, annotator_attributes=shown(text)) for text in texts]
 
 
 def _listed(row: Annotator) -> Attributes:

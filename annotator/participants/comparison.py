@@ -14,6 +14,7 @@ import summarizer
 from annotator.accounts.access import study_view
 from annotator.db.transactions import snapshot
 from annotator.models import Ranking, Study, Text
+from annotator.models.attributes import comparable
 from annotator.models.corpus import load_whole_texts
 from annotator.pages.live import respond
 from summarizer.evaluation import attribute_names, compare_groups, groups_table, split_by
@@ -32,7 +33,7 @@ def comparison_page(request: HttpRequest, study: Study) -> HttpResponse:
         genres = list(study.genres.filter(texts__in=study.texts.all()).distinct().order_by("pk"))
         genre = next((g for g in genres if str(g.pk) == request.GET.get("genre")), None)
         rows = study.texts.filter(genre=genre) if genre else study.texts.all()
-        texts = [text for _row, text in load_whole_texts(rows)]
+        texts = comparable(study, (text for _row, text in load_whole_texts(rows)))
         models = _held_out_scores(rows)
     names = attribute_names(texts)
     by = next((name for name in names if name == request.GET.get("by")), names[0] if names else "")

@@ -5,6 +5,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management import arguments, base
+from annotator.models.attributes import comparable
+from annotator.models.groups import FEWEST_VOTERS
+from annotator.studies.lookup import study_named
 from summarizer import GROUP, by_genre
 from summarizer.evaluation import Scorer, compare_groups, groups_table
 
@@ -31,6 +34,9 @@ class Command(base.AnalysisCommand):
 
     def handle(self, *, by: str, methods: list[str], format: str, **options: Any) -> None:
         texts = [text for text in self.source_texts(options) if text.ballots]
+        if options["study"] and (study := study_named(options["study"])).asks_consent:
+            self.note(f"Note: a group is left out unless {FEWEST_VOTERS} of its voters agreed.")
+            texts = comparable(study, texts)
         systems = {
             method: {
                 text.id: scores

@@ -1,4 +1,8 @@
+import json
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 
 from annotator.models import Annotator, Group
 from annotator.rounds import changes
@@ -158,3 +162,20 @@ def test_no_filter_or_difference_of_filters_shows_one_students_answer(
     page = signed_in.get(f"{PAGE}texts/{study.texts.get().pk}/", {"group": "Small"})
     assert page.context["ballots"] == 11 + agrees
     assert "who declined consent" in page.text
+
+
+def test_a_group_that_the_filter_withholds_is_not_compared(make_study, staff, signed_in):
+    study = make_study([make_text()], consent_text="May we?", ballots_per_text=50)
+    for name, agreed in {"A": 5, "B": 5, "C": 4, "D": 3}.items():
+        fill(study, name, [0, agreed], [True] * agreed + [False] * (5 - agreed))
+        study.annotators.filter(group__name=name).update(attributes={"room": name})
+    statuses = [staff.get(f"{API}/dov", {"group": name}).status_code for name in "ABCD"]
+    assert statuses == [200, 200, 403, 403]
+    for by in ("group", "room"):
+        page = signed_in.get(f"{PAGE}distribution/groups/", {"by": by})
+        assert {row[0] for row in page.context["table"].rows} == {"A – B"}
+    call_command("groups", "--study", "class", "--json", stdout=(out := StringIO()))
+    assert {tuple(test["groups"]) for test in json.loads(out.getvalue())["tests"]} == {("A", "B")}
+
+    study.annotators.filter(group__name="D").delete()  # C is now the total less A and B
+    assert "table" not in signed_in.get(f"{PAGE}distribution/groups/").context
