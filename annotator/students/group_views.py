@@ -11,6 +11,7 @@ from annotator.accounts.actions import answer, confirm, report
 from annotator.models import Group, Study
 from annotator.server.address import link
 from annotator.students import groups
+from annotator.studies.views import confirm_and_replace_code
 
 
 @study_view
@@ -40,7 +41,7 @@ def change_group(request: HttpRequest, study: Study, group_id: int) -> HttpRespo
         case "rename":
             _rename(request, group)
         case "code":
-            _replace_code(request, group)
+            confirm_and_replace_code(request, group, fields={"change": "code"})
         case "delete":
             _delete(request, group)
     return redirect("groups", study.name)
@@ -65,22 +66,6 @@ def _rename(request: HttpRequest, group: Group) -> None:
     groups.rename_group(group, form.cleaned_data["name"])
     undo = {"change": "rename", "name": former, "confirmed": ""}
     report(request, _("The group is now “%(name)s”.") % {"name": group}, undo=undo)
-
-
-def _replace_code(request: HttpRequest, group: Group) -> None:
-    confirm(
-        request,
-        _("Replace the join code?"),
-        _(
-            "The code %(code)s, its link and its QR code will admit nobody new, wherever you have "
-            "printed or posted them."
-        )
-        % {"code": group.join_code},
-        button=_("Replace the code and link"),
-        fields={"change": "code"},
-    )
-    groups.replace_group_code(group)
-    report(request, _("The code is replaced. Students who have joined are not affected."))
 
 
 def _delete(request: HttpRequest, group: Group) -> None:

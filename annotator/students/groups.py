@@ -11,7 +11,6 @@ from annotator.db.transactions import batches, study_of, writing
 from annotator.errors import RefusalError
 from annotator.models import Annotator, Group, Lease, Study
 from annotator.models.counts import lapse
-from annotator.models.studies import new_join_code
 
 MAX_GROUPS, NAME_LENGTH = 200, 100
 
@@ -64,13 +63,6 @@ def rename_group(group: Group, name: str) -> None:
         _require_free(group.study.groups.exclude(pk=group.pk), name)
         group.name = _clean(name)
         Group.objects.filter(pk=group.pk).update(name=group.name)
-
-
-def replace_group_code(group: Group) -> None:
-    """Shut out whoever has only the old code. Those who have joined go on as before."""
-    with writing(group.study_id):
-        group.study.replaced_codes.create(code=group.join_code)
-        Group.objects.filter(pk=group.pk).update(join_code=new_join_code())
 
 
 def delete_group(group: Group) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotator.db.transactions import delete_gradually, flush_log, writing
 from annotator.errors import RefusalError
-from annotator.models import Study, Text
+from annotator.models import Group, Study, Text
 from annotator.models.counts import lapse, recount
 from annotator.models.studies import new_join_code
 
@@ -41,11 +41,13 @@ def set_state(study: Study, state: Study.State) -> None:
         study.save(update_fields=["state", "closes_at"])
 
 
-def replace_code(study: Study) -> None:
+def replace_code(holder: Study | Group) -> None:
     """Shut out whoever has only the old code. Those who have joined go on as before."""
+    study = holder.study if isinstance(holder, Group) else holder
     with writing(study.pk):
-        study.replaced_codes.create(code=Study.objects.get(pk=study.pk).join_code)
-        Study.objects.filter(pk=study.pk).update(join_code=new_join_code())
+        holder.refresh_from_db(fields=["join_code"])
+        study.replaced_codes.create(code=holder.join_code)
+        type(holder).objects.filter(pk=holder.pk).update(join_code=new_join_code())
 
 
 def transfer(study: Study, owner: User) -> None:

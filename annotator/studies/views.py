@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.accounts.access import action, back, controls, study_view, user_of, visible_studies
-from annotator.accounts.actions import answer, confirm, previous_page, report
+from annotator.accounts.actions import Fields, answer, confirm, previous_page, report
 from annotator.accounts.credentials import user_named
 from annotator.db.transactions import writing
 from annotator.errors import RefusalError
-from annotator.models import Ballot, Study
+from annotator.models import Ballot, Group, Study
 from annotator.studies import changes
 from annotator.studies.forms import DeletionForm, NameForm, SettingsForm
 
@@ -107,6 +107,11 @@ def _change_state(request: HttpRequest, study: Study, page: str) -> HttpResponse
 @study_view
 @action
 def replace_code(request: HttpRequest, study: Study) -> HttpResponse:
+    confirm_and_replace_code(request, study, fields={})
+    return back(request)
+
+
+def confirm_and_replace_code(request: HttpRequest, holder: Study | Group, fields: Fields) -> None:
     confirm(
         request,
         _("Replace the join code?"),
@@ -114,13 +119,12 @@ def replace_code(request: HttpRequest, study: Study) -> HttpResponse:
             "The code %(code)s, its link and its QR code will admit nobody new, wherever you have "
             "printed or posted them."
         )
-        % {"code": study.join_code},
+        % {"code": holder.join_code},
         button=_("Replace the code and link"),
-        fields={},
+        fields=fields,
     )
-    changes.replace_code(study)
+    changes.replace_code(holder)
     report(request, _("The code is replaced. Students who have joined are not affected."))
-    return back(request)
 
 
 @study_view
