@@ -112,7 +112,13 @@ def _preview(
         "sheet": sheet,
         "left_out": [*sheet.skipped, *(other_sheets or [])],
         "columns": [
-            (header, meaning, [*filter(None, cells)]) for header, meaning, *cells in columns
+            {
+                "field": f"column-{n}",
+                "header": header,
+                "meaning": meaning,
+                "examples": [*filter(None, cells)],
+            }
+            for n, (header, meaning, *cells) in enumerate(columns, 1)
         ],
         "meanings": MEANINGS,
         "one_number": one_number,
