@@ -128,7 +128,7 @@ def test_results_do_not_depend_on_how_many_texts_are_summed_at_a_time(view, monk
     texts[0].ballots[next(iter(texts[0].ballots))].clear()
 
     def figures(block):
-        monkeypatch.setattr("summarizer.evaluation.groups.BLOCK", block)
+        monkeypatch.setattr("summarizer.evaluation.group_statistics.BLOCK", block)
         tests = compare_groups(texts, view=view, permutations=99)
         return [figure for test in tests for figure in (test.texts, test.difference, test.p)]
 
