@@ -6,15 +6,14 @@ from dataclasses import asdict
 
 from summarizer.errors import InputError
 from summarizer.evaluation.measures import PRECISION
+from summarizer.evaluation.records import Record, text_records
 from summarizer.evaluation.results import Results
 from summarizer.evaluation.settings import PAPER_RATES, Settings
 from summarizer.evaluation.tables import (
-    Record,
     ResultTable,
     choose_tables,
     legend,
     made_by,
-    text_records,
 )
 from summarizer.tables import as_csv, as_latex, for_markdown, one_line
 

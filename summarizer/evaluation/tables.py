@@ -5,7 +5,6 @@ To add a table, write a function that yields it and list it in GENRE_TABLES.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
-from typing import NamedTuple
 
 from summarizer.errors import InputError
 from summarizer.evaluation.measures import (
@@ -18,7 +17,8 @@ from summarizer.evaluation.measures import (
     measure_title,
 )
 from summarizer.evaluation.notes import SIMULATED
-from summarizer.evaluation.results import Comparison, GenreResults, Results, Row, baseline
+from summarizer.evaluation.records import Record, comparison_record, measure_records, row_records
+from summarizer.evaluation.results import GenreResults, Results, Row, baseline
 from summarizer.evaluation.settings import HUMAN, LEAD, PAPER_RATES
 from summarizer.evaluation.statistics import Estimate
 from summarizer.latex import Interval
@@ -29,23 +29,6 @@ from summarizer.votes.tallies import Tallies
 
 # What `choose_tables` can be asked for
 KINDS = ("main", "all", "corpus", "tests", "curves", "transfer", *MEASURE_OPTIONS, "length")
-
-
-class Record(NamedTuple):
-    """One figure, unrounded: a line of the CSV."""
-
-    genre: str
-    measure: str
-    method: str
-    training: str
-    size: str
-    value: float
-    low: float | None = None
-    high: float | None = None
-    against: str = ""
-    p: float | None = None
-    corrected_p: float | None = None
-    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +84,11 @@ def corpus_table(results: Results) -> ResultTable:
             [
                 genre.name,
                 *map(str, astuple(genre.counts)),
-                *(cell for name in statistics for cell in _value(genre.agreement.get(name))),
+                *(
+                    cell
+                    for name in statistics
+                    for cell in _estimate_cells(genre.agreement.get(name))
+                ),
             ]
             for genre in genres
         ],
@@ -125,7 +112,7 @@ def corpus_table(results: Results) -> ResultTable:
 def agreement_cells(tallies: Tallies) -> list[str]:
     """Return α, its interval, κ and its interval, as a table shows them."""
     found = [Estimate(*each) for each in agreement_intervals(tallies).values()]
-    return [cell for estimate in found for cell in _value(estimate)] or [""] * 4
+    return [cell for estimate in found for cell in _estimate_cells(estimate)] or [""] * 4
 
 
 def genre_tables(results: Results, genre: GenreResults) -> dict[str, ResultTable]:
@@ -134,7 +121,7 @@ def genre_tables(results: Results, genre: GenreResults) -> dict[str, ResultTable
     tables = (table for make in GENRE_TABLES if genre.measures for table in make(results, genre))
     return {
         f"table-{number}-{index}": replace(
-            _explained(results, table),
+            _with_legend(results, table),
             title=f"{genre.name}: {table.title}",
             notes=[*table.notes, *(notes if index == 0 else [])],
             cautions=notes,
@@ -153,7 +140,7 @@ def transfer_tables(results: Results) -> dict[str, ResultTable]:
         for label in dict.fromkeys(label for genre in genres for label in genre.transfer[measure]):
             for source in (genre.name for genre in results.genres if genre.genre):
                 cells = {
-                    g.name: row for g in genres if (row := _trained(g, measure, label, source))
+                    g.name: row for g in genres if (row := _trained_on(g, measure, label, source))
                 }
                 found |= {(label, source): cells} if cells else {}
         leads = {genre.name: genre.measures[measure][LEAD] for genre in genres}
@@ -162,7 +149,14 @@ def transfer_tables(results: Results) -> dict[str, ResultTable]:
             _("Across genres: %(measure)s") % {"measure": measure_title(measure)},
             [_("method, trained on"), *_with_intervals(list(leads))],
             [
-                [name, *(c for g in leads for c in _value(cells[g].mean if g in cells else None))]
+                [
+                    name,
+                    *(
+                        c
+                        for g in leads
+                        for c in _estimate_cells(cells[g].mean if g in cells else None)
+                    ),
+                ]
                 for name, cells in (named | {LEAD: leads}).items()
             ],
             [_("A column is the genre tested. On its own genre a method is cross-validated.")],
@@ -175,14 +169,15 @@ def transfer_tables(results: Results) -> dict[str, ResultTable]:
                 record
                 for (label, source), cells in found.items()
                 for name, row in cells.items()
-                for record in _records(results, row, name, measure, label, f"genre {source}")
+                for record in row_records(results, row, name, measure, label, f"genre {source}")
             ],
         )
-        tables[f"transfer-{len(tables)}"] = _explained(results, table)
+        tables[f"transfer-{len(tables)}"] = _with_legend(results, table)
     return tables
 
 
-def _trained(genre: GenreResults, measure: str, label: str, source: str) -> Row | None:
+def _trained_on(genre: GenreResults, measure: str, label: str, source: str) -> Row | None:
+    """Return a method's row on a genre's texts, when it was trained on the genre `source`."""
     if source == genre.genre:
         return genre.measures[measure].get(label)
     return genre.transfer[measure].get(label, {}).get(source)
@@ -212,7 +207,7 @@ def _main_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
         header += _test_header(results, genre, measure)
         for cells in rows:
             row = genre.measures[measure].get(cells[0])
-            cells += [_value(row.mean if row else None, MEASURES[measure].digits)[0]]
+            cells += [_estimate_cells(row.mean if row else None, MEASURES[measure].digits)[0]]
             cells += _test_cells(results, genre, measure, cells[0])
     human = _("Utility is relative utility, and human is each voter judged by the others.")
     yield ResultTable(
@@ -224,7 +219,7 @@ def _main_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
         kind="main",
         is_main=True,
         records=[
-            record for measure in shown for record in _measure_records(results, genre, measure)
+            record for measure in shown for record in measure_records(results, genre, measure)
         ],
     )
 
@@ -233,7 +228,10 @@ def _facts(results: Results, genre: GenreResults) -> str:
     facts = _("Texts: %(texts)d; left out: %(left_out)d; ballots: %(ballots)d.")
     said = [facts % asdict(genre.counts)]
     if genre.agreement:
-        found = {name: " ".join(_value(value)).strip() for name, value in genre.agreement.items()}
+        found = {
+            name: " ".join(_estimate_cells(value)).strip()
+            for name, value in genre.agreement.items()
+        }
         said.append(_("Krippendorff's alpha: %(alpha)s; Fleiss' kappa: %(kappa)s.") % found)
     return " ".join(said)
 
@@ -248,13 +246,15 @@ def _test_table(results: Results, genre: GenreResults) -> Iterator[ResultTable]:
             [
                 [
                     *(f"{c.method} - {c.against}", measure_title(measure), str(c.texts)),
-                    *(*_value(c.difference, sign="+"), _p(c.p), _p(c.corrected_p)),
+                    *(*_estimate_cells(c.difference, sign="+"), _p(c.p), _p(c.corrected_p)),
                 ]
                 for measure, c in tested
             ],
             kind="tests",
             is_main=bool(settings.compare or settings.all_pairs),
-            records=[_test_record(genre, measure, comparison) for measure, comparison in tested],
+            records=[
+                comparison_record(genre, measure, comparison) for measure, comparison in tested
+            ],
         )
 
 
@@ -269,15 +269,15 @@ def _measure_tables(results: Results, genre: GenreResults) -> Iterator[ResultTab
             [
                 [
                     label,
-                    *(_value(estimate, digits)[0] for estimate in row.sizes),
-                    *_value(row.mean, digits),
+                    *(_estimate_cells(estimate, digits)[0] for estimate in row.sizes),
+                    *_estimate_cells(row.mean, digits),
                     *_test_cells(results, genre, measure, label),
                 ]
                 for label, row in rows.items()
             ],
             kind=MEASURES[measure].option,
             is_main=own_sizes and len(sizes) > 1 and measure == first,  # those sizes were asked for
-            records=list(_measure_records(results, genre, measure)),
+            records=list(measure_records(results, genre, measure)),
         )
 
 
@@ -292,7 +292,14 @@ def _curve_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable
             titles[axis],
             [_("method"), *_with_intervals([*map(str, sizes), _("all")])],
             [
-                [label, *(c for row in [*points.values(), whole[label]] for c in _value(row.mean))]
+                [
+                    label,
+                    *(
+                        c
+                        for row in [*points.values(), whole[label]]
+                        for c in _estimate_cells(row.mean)
+                    ),
+                ]
                 for label, points in methods.items()
             ],
             [f"lead: {whole[LEAD].mean.value:.3f}."],
@@ -302,7 +309,7 @@ def _curve_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable
                 record
                 for label, points in methods.items()
                 for n, row in points.items()
-                for record in _records(results, row, genre.name, PRECISION, label, f"{n} {axis}")
+                for record in row_records(results, row, genre.name, PRECISION, label, f"{n} {axis}")
             ],
         )
 
@@ -310,7 +317,7 @@ def _curve_tables(results: Results, genre: GenreResults) -> Iterator[ResultTable
 GENRE_TABLES = (_main_table, _test_table, _measure_tables, _curve_tables)
 
 
-def _explained(results: Results, table: ResultTable) -> ResultTable:
+def _with_legend(results: Results, table: ResultTable) -> ResultTable:
     intervals = [n for n, name in enumerate(table.header) if name == _("interval")]
     return replace(table, legend=[legend(), _settings(results)], intervals=intervals)
 
@@ -331,12 +338,12 @@ def _test_cells(results: Results, genre: GenreResults, measure: str, label: str)
     against = baseline(rows, results.settings)
     for tested in genre.comparisons.get(measure, ()):
         if (tested.method, tested.against) == (label, against):
-            return [*_value(tested.difference, sign="+"), _p(tested.corrected_p)]
+            return [*_estimate_cells(tested.difference, sign="+"), _p(tested.corrected_p)]
     is_untested = against == LEAD != label and label in rows
-    return [*_value(rows[label].versus_lead if is_untested else None, sign="+"), ""]
+    return [*_estimate_cells(rows[label].versus_lead if is_untested else None, sign="+"), ""]
 
 
-def _value(estimate: Estimate | None, digits: int = 3, sign: str = "") -> list[str]:
+def _estimate_cells(estimate: Estimate | None, digits: int = 3, sign: str = "") -> list[str]:
     if estimate is None:
         return ["", ""]
     value, low, high = estimate.value, estimate.low, estimate.high
@@ -346,41 +353,6 @@ def _value(estimate: Estimate | None, digits: int = 3, sign: str = "") -> list[s
 
 def _p(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def _measure_records(results: Results, genre: GenreResults, measure: str) -> Iterator[Record]:
-    for label, row in genre.measures[measure].items():
-        yield from _records(results, row, genre.name, measure, label, "all")
-    for comparison in genre.comparisons.get(measure, ()):
-        yield _test_record(genre, measure, comparison)
-
-
-def text_records(results: Results) -> Iterator[Record]:
-    """Yield each text's mean over the sizes, by every measure and row."""
-    for genre in (genre for genre in results.genres if genre.genre is not None):
-        for measure, rows in genre.measures.items():
-            for label, row in rows.items():
-                for text, value in zip(genre.text_ids, row.texts, strict=True):
-                    if value is not None:
-                        yield Record(genre.name, measure, label, "all", "text", value, text=text)
-
-
-def _records(
-    results: Results, row: Row, genre: str, measure: str, method: str, training: str
-) -> Iterator[Record]:
-    sizes = zip(results.sizes, row.sizes, strict=False)
-    for size, found in [*sizes, ("mean", row.mean), ("vs lead", row.versus_lead)]:
-        yield Record(genre, measure, method, training, size, found.value, found.low, found.high)
-
-
-def _test_record(genre: GenreResults, measure: str, tested: Comparison) -> Record:
-    found = tested.difference
-    return Record(
-        *(genre.name, measure, tested.method, "all", "test", found.value, found.low, found.high),
-        against=tested.against,
-        p=tested.p,
-        corrected_p=tested.corrected_p,
-    )
 
 
 def _settings(results: Results) -> str:
