@@ -1,6 +1,6 @@
 """The library's messages are in English, unless the program that uses it translates them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 _translator: Callable[[str], str] = str
 
@@ -17,3 +17,9 @@ def _(message: str) -> str:
 def gettext_noop(message: str) -> str:
     """Mark a message for the catalogue, to be translated only when it is shown."""
     return message
+
+
+def quoted(names: Sequence[str]) -> str:
+    """List users' names for a message: the first ten, cut short, and how many there are."""
+    shown = ", ".join(f'"{name[:60]}"' for name in names[:10]).replace("\0", "")
+    return f"{shown}, … ({len(names):,})" if len(names) > 10 else shown

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from summarizer.errors import InputError
 from summarizer.evaluation.settings import CEILING, HUMAN, RANDOM, REFERENCE
-from summarizer.messages import _
+from summarizer.messages import _, quoted
 from summarizer.methods.base import Model, Scores
 from summarizer.methods.registry import METHODS
 from summarizer.tables import one_line
 from summarizer.text import Text
 
-MAX_NAME, MOST_NAMED = 100, 10
+MAX_NAME = 100
 
 
 class Trainable(Protocol):
@@ -50,17 +50,12 @@ def check_system(name: str, system: System, texts: Sequence[Text]) -> None:
         return
     if shared := [key for key, count in Counter(text.id for text in texts).items() if count > 1]:
         message = _("%(name)s gives scores by id, but several texts share an id: %(texts)s.")
-        raise InputError(message % {"name": name, "texts": listed(shared)})
+        raise InputError(message % {"name": name, "texts": quoted(shared)})
     if missing := [text.id for text in texts if text.id not in system]:
         message = _("%(name)s has no scores for these texts: %(texts)s.")
-        raise InputError(message % {"name": name, "texts": listed(missing)})
+        raise InputError(message % {"name": name, "texts": quoted(missing)})
     for text in texts:
         _checked(name, text, system[text.id])
-
-
-def listed(ids: Sequence[str]) -> str:
-    shown = ", ".join(f'"{key[:60]}"' for key in ids[:MOST_NAMED])
-    return f"{shown}, … ({len(ids):,})" if len(ids) > MOST_NAMED else shown
 
 
 def is_trainable(system: System) -> bool:

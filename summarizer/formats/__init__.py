@@ -9,7 +9,7 @@ from summarizer.runtime.exports import lazy_exports
 if TYPE_CHECKING:
     from summarizer.formats.export import Export
     from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
-    from summarizer.formats.files import Source, natural_order, sources_at
+    from summarizer.formats.files import Source, sources_at
     from summarizer.formats.jsonl import corpus_lines
     from summarizer.formats.limits import MAX_FILE_BYTES
     from summarizer.formats.options import CHOICES, MEANINGS, ReadOptions
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     )
     from summarizer.formats.release.version1 import repeats_under_pseudonym
     from summarizer.formats.report import ROWS, Report
-    from summarizer.formats.systems import read_system
+    from summarizer.formats.systems.reading import read_system
     from summarizer.formats.tables.delimited import pasted_grid
     from summarizer.formats.tables.parquet import check_parquet
     from summarizer.formats.tables.workbook import as_pasted

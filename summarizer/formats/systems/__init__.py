@@ -1,0 +1,1 @@
+"""An outside system's file: a score for each sentence of some texts, or the sentences it picked."""
