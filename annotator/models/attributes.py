@@ -18,7 +18,7 @@ def load_attributes(study: Study) -> dict[str, Attributes]:
     voted = study.annotators.filter(Exists(Ballot.objects.filter(annotator=OuterRef("pk"))))
     rows = list(voted.select_related("group").defer("consent_wording").order_by("key"))
     people = {row.key: _listed(row) for row in rows}
-    people |= _blurred({row.key: people[row.key] for row in rows if row.needs_consent})
+    people |= _anonymized({row.key: people[row.key] for row in rows if row.needs_consent})
     answers = Answers.objects.filter(annotator__in=voted).values_list("annotator__key", "given")
     for key, given in answers:
         people[key] = people[key] | {name: answer for name, answer in given.items() if answer}
@@ -51,8 +51,8 @@ def _listed(row: Annotator) -> Attributes:
     return ({GROUP: row.group.name} if row.group else {}) | dict(row.attributes)
 
 
-def _blurred(people: dict[str, Attributes]) -> dict[str, Attributes]:
-    """Leave no student with a description that fewer than five share.
+def _anonymized(people: dict[str, Attributes]) -> dict[str, Attributes]:
+    """Drop each student's group and attributes unless five students share them (k-anonymity).
 
     Whoever gives credit has the class list, and would see from a missing description that its
     student had declined. Those who declined are counted too, so no choice here depends on consent.
@@ -68,7 +68,7 @@ def _blurred(people: dict[str, Attributes]) -> dict[str, Attributes]:
 
 
 def _common(people: dict[str, Attributes]) -> dict[str, Attributes]:
-    """Keep those whose description five share, and leave out either nobody or at least five."""
+    """Keep those whose attributes five share. If any are left out, at least five are."""
     alike = defaultdict(list)
     for key in sorted(people):  # keys are random, so nobody can tell whose is left out
         alike[frozenset(people[key].items())].append(key)

@@ -14,7 +14,7 @@ from annotator.models.studies import Study, Text
 if TYPE_CHECKING:
     from annotator.models.voting import Annotator
 
-DISCUSSION_TIME = timedelta(hours=2)  # for which phones turn to a reveal by themselves
+DISCUSSION_TIME = timedelta(hours=2)  # phones show a reveal unasked for this long
 
 
 class Round(models.Model):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from annotator.models.voting import Annotator
 
 FOLDS = 5
-READING_TIME = timedelta(minutes=10)  # after which someone who holds a text has probably left
+READING_TIME = timedelta(minutes=10)  # a student who holds a text longer has probably left
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without the look-alikes I, L, O, 0 and 1
 
 

@@ -30,10 +30,12 @@ class Annotator(models.Model):
 
     # From the roster. Only the teacher's pages and the credit list show these.
     number = models.CharField(max_length=100, blank=True)
-    number_key = models.CharField(max_length=100, blank=True)  # as typing is compared with it
+    number_key = models.CharField(
+        max_length=100, blank=True
+    )  # `number` through `as_typed`, for comparing
     name = models.CharField(max_length=200, blank=True)
     email = models.CharField(max_length=254, blank=True)
-    # They had a device forget them, so their number can be claimed again.
+    # They signed out on a device, so their number can be claimed again.
     signed_out = models.BooleanField(default=False)
 
     consented = models.BooleanField(null=True)
@@ -156,7 +158,7 @@ class Ballot(models.Model):
     class State(models.TextChoices):
         COUNTED = "counted"
         STAGED = "staged"  # hidden until its import is complete
-        EXCLUDED = "excluded"  # by itself or with its annotator
+        EXCLUDED = "excluded"  # the ballot or its annotator is excluded
         PRIVATE = "private"  # its annotator has not consented; it earns credit and nothing else
 
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="ballots", db_index=False)
@@ -166,7 +168,7 @@ class Ballot(models.Model):
     revealed = models.BooleanField(default=False)  # the first round has shown its text's votes
     version = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.COUNTED)
-    excluded = models.BooleanField(default=False)  # by itself
+    excluded = models.BooleanField(default=False)  # this ballot, whether or not its annotator is
     seconds = models.FloatField(null=True)  # from handing out to voting; null if imported
     created = models.DateTimeField(auto_now_add=True)
 

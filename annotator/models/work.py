@@ -86,7 +86,7 @@ class Task(Work):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
-    MAX_ATTEMPTS = 3  # each of which killed its worker; an error is not tried again
+    MAX_ATTEMPTS = 3  # only a worker's death is retried; an error is final
     UNFINISHED = (State.WAITING, State.RUNNING)
     DOWNLOADS = (Kind.EXPORT, Kind.REPORT)  # these make a file
 
@@ -152,7 +152,7 @@ class Heartbeat(models.Model):
     seen = models.DateTimeField()
     jobs = models.PositiveBigIntegerField(default=0)  # Celery tasks that it has run
     trouble = models.TextField(blank=True)  # why it cannot send to the broker
-    exit_status = models.IntegerField(null=True)  # if `serve` saw it die; minus a signal
+    exit_status = models.IntegerField(null=True)  # if `serve` saw it die; below 0: a signal
 
     def __str__(self) -> str:
         return self.worker

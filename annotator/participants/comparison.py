@@ -28,7 +28,7 @@ WORK = 20_000_000  # ballots times permutations, which take a few seconds
 @study_view
 @require_safe
 def comparison_page(request: HttpRequest, study: Study) -> HttpResponse:
-    """It is not live, since the tests take too long to repeat with every ballot."""
+    """The page is not live, since the tests take too long to repeat with every ballot."""
     with snapshot():
         genres = list(study.genres.filter(texts__in=study.texts.all()).distinct().order_by("pk"))
         genre = next((g for g in genres if str(g.pk) == request.GET.get("genre")), None)

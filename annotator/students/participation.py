@@ -1,4 +1,4 @@
-"""Who has done how much, and how. It flags; only the teacher excludes."""
+"""Each participant's ballots, pace and agreement, with flags for the teacher to judge."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -104,7 +104,7 @@ def matching(study: Study, query: Mapping[str, Any]) -> QuerySet[Annotator]:
     if group:
         people = people.filter(group=int(group[:18]) if group.isdecimal() else None)
     if search := search.replace("\0", "").strip()[:200]:
-        # Only by the id that the page shows. The other would tie a student to the exports.
+        # Search only the id that the page shows: their key would tie a student to the exports.
         by_consent = Q(is_student=True) if study.consent_text else Q(consented__isnull=False)
         by_id = by_consent & Q(token_digest__startswith=search[:10].lower())
         by_id |= ~by_consent & Q(key__icontains=search)

@@ -100,7 +100,7 @@ def find_faults(lines: Sequence[Line]) -> list[Line]:
 
 
 def _by_key(lines: Sequence[Line]) -> dict[str, Line]:
-    """Map each number, as typing is compared with it, to its line."""
+    """Map each number, in its `as_typed` form, to its line."""
     if faulty := find_faults(lines):
         raise RefusalError(faulty[0].fault)
     if not lines:

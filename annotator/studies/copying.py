@@ -19,7 +19,8 @@ from annotator.studies.lookup import clean_name
 
 Row = TypeVar("Row", bound=Model)
 
-ROWS_A_WRITE, ROWS_A_TEXT = 3000, 60  # in sentences, of which a text's other rows cost so many
+ROWS_A_WRITE = 3000  # sentences that one transaction copies
+ROWS_A_TEXT = 60  # a text's other rows take as long to copy as this many sentences
 SENTENCES = """
     INSERT INTO annotator_sentence (text_id, position, paragraph, content)
     SELECT %s, position, paragraph, content FROM annotator_sentence WHERE text_id = %s
@@ -40,7 +41,7 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
         if Procedure.of(study).completion_code:  # which the original's participants know
             ending = {"completion_code": new_completion_code(), "completion_link": ""}
             fresh["procedure"] = study.procedure | ending
-        copy = _like(study, name=name, owner_id=owner.pk, simulated=False, **fresh)
+        copy = _clone(study, name=name, owner_id=owner.pk, simulated=False, **fresh)
         copy.save()
     try:
         with site_lock(f"import-{copy.pk}"):  # an import would discard the hidden texts
@@ -48,7 +49,7 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
             _copy_rounds(study, copy, texts)
             for batch in batches(list(study.deleted_texts.all()), 300):
                 with writing(copy.pk):
-                    _insert(_like(row, study_id=copy.pk) for row in batch)
+                    _insert(_clone(row, study_id=copy.pk) for row in batch)
             with writing(copy.pk):
                 Text.with_hidden.filter(study=copy).update(staged=False)
                 mark_stale(*copy.genres.values_list("pk", flat=True))
@@ -58,7 +59,7 @@ def copy_study(study: Study, name: str, owner: User) -> Study:
     return copy
 
 
-def _like(row: Row, **changes: Any) -> Row:
+def _clone(row: Row, **changes: Any) -> Row:
     """Return a new row with the same values, but for ids and codes."""
     fields = [field for field in row._meta.concrete_fields if not field.unique]
     return type(row)(**{field.attname: getattr(row, field.attname) for field in fields} | changes)
@@ -94,7 +95,7 @@ def _copy_texts(study: Study, copy: Study) -> dict[int, int]:
                 if row.genre.name not in genres:
                     genres[row.genre.name] = copy.genres.create(name=row.genre.name)
             new = _insert(
-                _like(
+                _clone(
                     row, study_id=copy.pk, genre_id=genres[row.genre.name].pk, taken=0, staged=True
                 )
                 for row in rows
@@ -104,7 +105,7 @@ def _copy_texts(study: Study, copy: Study) -> dict[int, int]:
                 sql.run(SENTENCES, twin.pk, row.pk)
             for model in (Reference, SystemScores):
                 beside = model.objects.filter(text__in=rows).order_by("pk")
-                _insert(_like(one, text_id=copies[one.text_id]) for one in beside)
+                _insert(_clone(one, text_id=copies[one.text_id]) for one in beside)
     return copies
 
 
@@ -112,13 +113,13 @@ def _copy_rounds(study: Study, copy: Study, texts: dict[int, int]) -> None:
     """Each is left planned, for the teacher to start."""
     with writing():
         old = list(study.groups.all())
-        new = _insert(_like(group, study_id=copy.pk) for group in old)
+        new = _insert(_clone(group, study_id=copy.pk) for group in old)
         groups = {group.pk: twin.pk for group, twin in zip(old, new, strict=True)}
     planned = {"opens_at": None, "closes_at": None, "revealed_at": None, "closed": False}
     for round in study.rounds.exclude(kind=Round.Kind.FIRST).prefetch_related("groups"):
         listed = list(study.all_texts.filter(rounds=round).values_list("pk", flat=True))
         with writing():
-            again = _like(round, study_id=copy.pk, **planned)
+            again = _clone(round, study_id=copy.pk, **planned)
             again.save()
             again.texts.add(*(texts[pk] for pk in listed if pk in texts))
             again.groups.add(*(groups[g.pk] for g in round.groups.all() if g.pk in groups))

@@ -32,7 +32,7 @@ def edit(
 ) -> list[int]:
     """Change those of the texts that are not frozen, and return the ids of the edits."""
     edits, warned = [], defaultdict(list)
-    for batch in short_writes(texts, list(texts.values_list("pk", flat=True))):
+    for batch in text_batches(texts, list(texts.values_list("pk", flat=True))):
         with writing(study_of(batch)):
             for row, text in list(load_whole_texts(batch.exclude(HAS_BALLOTS))):
                 if (edited := change(text)) == text:
@@ -54,7 +54,7 @@ def undo(texts: QuerySet[Text], edit_ids: list[int], warn: Warn = lambda _warnin
     """Take back each edit that is the last on a text that is not frozen. Returns their number."""
     undone, wanted, warned = 0, set(edit_ids), defaultdict(list)
     edited = {edit.text_id for edit in TextEdit.objects.only("text").in_bulk(wanted).values()}
-    for batch in short_writes(texts, edited):
+    for batch in text_batches(texts, edited):
         with writing(study_of(batch)):
             for row, text in list(load_whole_texts(batch.exclude(HAS_BALLOTS))):
                 if (last := row.edits.last()) and last.pk in wanted:
@@ -94,8 +94,8 @@ def _store(row: Text, text: summarizer.Text) -> None:
     mark_stale(row.genre_id)
 
 
-def short_writes(texts: QuerySet[Text], ids: Iterable[int]) -> Iterator[QuerySet[Text]]:
-    """Part these of the texts, so that one short transaction can rewrite all of a part's rows."""
+def text_batches(texts: QuerySet[Text], ids: Iterable[int]) -> Iterator[QuerySet[Text]]:
+    """Yield the texts with these ids in batches that one short transaction can rewrite."""
     for some in batches(ids, TEXTS_A_WRITE):
         part: list[int] = []
         rows = 0

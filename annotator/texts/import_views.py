@@ -39,7 +39,7 @@ def add_texts(request: HttpRequest, study: Study) -> HttpResponse:
         one_sentence_per_line="lines" in request.POST,
         skip_mismatches="skip" in request.POST,
     )
-    has_files = bool(sources)  # who pastes a text has it before their eyes
+    has_files = bool(sources)  # pasted text needs no preview
     if (text := request.POST.get("text", "")).strip():
         sources.append(uploads.pasted(text, typed["title"], options))
     task = uploads.request_import(study, sources, options, preview=has_files)
@@ -112,7 +112,7 @@ def _tables(task: Task) -> tuple[list[dict[str, Any]], int]:
     """List tables that are laid out alike as one, and count the columns that find no room."""
     alike: dict[str, dict[str, Any]] = {}
     count = 0
-    # The last was read last, and so is the one that a question is about.
+    # Start from the last table, since a question is always about that one.
     for table in reversed((task.result or {}).get("tables", [])):
         layout = repr([(header, column["meaning"]) for header, column in table["columns"].items()])
         if layout not in alike:

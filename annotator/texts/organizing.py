@@ -12,7 +12,7 @@ from annotator.db.transactions import delete_gradually, flush_log, writing
 from annotator.models import FOLDS, Ballot, DeletedText, Genre, Ranking, Study, Text
 from annotator.models.corpus import load_paragraphs
 from annotator.models.counts import mark_stale
-from annotator.texts.editing import short_writes
+from annotator.texts.editing import text_batches
 from summarizer import fold_genre, one_line
 from summarizer.language import fingerprint
 
@@ -25,7 +25,7 @@ class Place(NamedTuple):
 def rename(study: Study, titles: Mapping[int, str]) -> dict[int, str]:
     """Give texts these titles, and return the former ones of those that changed."""
     former = {}
-    for batch in short_writes(study.all_texts, titles):
+    for batch in text_batches(study.all_texts, titles):
         with writing(study.pk):
             rows = [row for row in batch if row.title != titles[row.pk]]
             _remember_wording(rows)
@@ -39,7 +39,7 @@ def rename(study: Study, titles: Mapping[int, str]) -> dict[int, str]:
 def move(study: Study, places: Mapping[int, Place]) -> dict[int, Place]:
     """Put texts into other genres, and return the former places of those that moved."""
     former: dict[int, Place] = {}
-    for batch in short_writes(study.all_texts, places):
+    for batch in text_batches(study.all_texts, places):
         with writing(study.pk):
             former |= _move(study, list(batch.select_related("genre")), places)
     return former
@@ -63,8 +63,8 @@ def _move(study: Study, rows: list[Text], places: Mapping[int, Place]) -> dict[i
         changed |= {row.genre_id, genre.pk}
         Text.with_hidden.filter(pk=row.pk).update(genre=genre, turn=turn, fold=turn % FOLDS)
     _remember_wording([row for row in rows if row.pk in former])
-    Ranking.objects.filter(text__in=former).delete()  # they bear the other genre's revision
-    _settle_genres(study, changed)
+    Ranking.objects.filter(text__in=former).delete()  # they record the former genre's revision
+    _refresh_genres(study, changed)
     return former
 
 
@@ -80,7 +80,7 @@ def deletable(study: Study, texts: QuerySet[Text]) -> QuerySet[Text]:
 def delete(study: Study, ids: Iterable[int]) -> int:
     """Delete texts with their ballots, and return their number."""
     deleted = 0
-    for batch in short_writes(deletable(study, study.all_texts), ids):
+    for batch in text_batches(deletable(study, study.all_texts), ids):
         with writing(study.pk):
             rows = list(batch)
             wordings = _wordings(rows)
@@ -91,7 +91,7 @@ def delete(study: Study, ids: Iterable[int]) -> int:
                 for row in rows
             )
             Text.with_hidden.filter(pk__in=wordings).delete()
-            _settle_genres(study, {row.genre_id for row in rows})
+            _refresh_genres(study, {row.genre_id for row in rows})
         deleted += len(rows)
     with writing(study.pk):  # it would keep phones waiting, and give everyone a 0 for credit
         study.rounds.exclude(kind="first").filter(texts=None, ballots=None).delete()
@@ -130,7 +130,7 @@ def _remember_wording(rows: list[Text]) -> None:
         Text.with_hidden.filter(pk=pk).update(imported_wording=wording)
 
 
-def _settle_genres(study: Study, ids: set[int]) -> None:
+def _refresh_genres(study: Study, ids: set[int]) -> None:
     """Have these genres retrained, and remove those that are left without a text."""
     mark_stale(*ids)
     for genre in Genre.objects.filter(pk__in=ids, texts=None):

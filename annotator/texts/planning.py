@@ -110,7 +110,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
             else:
                 plan.unchanged += not changed
     plan.texts = list(incoming.values())
-    if disputed:  # on new texts only, so that no kept text stands for them
+    if disputed:  # they voted only on new texts, so no note of a kept text mentions them
         message = _("These annotators keep their stored attributes, which differ: %(names)s.")
         plan.additions.notes.append(message % {"names": ", ".join(sorted(disputed)[:MAX_FAULTS])})
     faults += _mixing(study, plan)

@@ -65,7 +65,7 @@ def store_ballot_rounds(study: Study, texts: Sequence[summarizer.Text]) -> None:
 
 
 def _by_name(study: Study) -> dict[str, Round]:
-    """Number the namesakes, such as one lesson for three classes."""
+    """Map each round to a unique name. Rounds that share one, as for three classes, get numbers."""
     named: dict[str, Round] = {}
     for round in study.rounds.exclude(kind=Round.Kind.FIRST).prefetch_related("groups"):
         name, number = round.name.strip() or round.kind, 1

@@ -23,7 +23,7 @@ from summarizer.c45.resample import Scheme, draw_seeds, make_scheme
 from summarizer.runtime.threads import in_threads
 
 BLOCK_ROWS = 100_000  # resampled rows in the draws that a thread takes at a time: some 10 ms
-MAX_SUMS = 20  # partial sums that `predict_unkept` holds for each row
+MAX_SUMS = 20  # partial sums that `predict_streaming` holds for each row
 
 
 class Block(NamedTuple):
@@ -107,7 +107,7 @@ def train_forest(
     return Forest([block for blocks in built for block in blocks], table.levels)
 
 
-def predict_unkept(
+def predict_streaming(
     X: Floats,
     y: Integers,
     categorical: Sequence[int],

@@ -10,7 +10,7 @@ from summarizer.votes.distribution import MIN_TEXTS
 
 RESAMPLES = 2000
 FLIPS = 9999
-EXACT_TEXTS = 13  # up to which there are fewer ways to flip signs than FLIPS
+EXACT_TEXTS = 13  # with this many or fewer, every way to flip the signs is tried
 BATCH = 2_000_000  # numbers drawn at a time, which bounds the memory
 
 

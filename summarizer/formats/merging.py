@@ -60,7 +60,8 @@ def settle_ids(
                 text = replace(text, id=_own_id(text, first, stored, adding=adding or apart))
                 first = settled.get(text.id)
             if text.id in stored and text.genre.endswith(f"/{stored[text.id].genre}"):
-                text = replace(text, genre=stored[text.id].genre)  # its folder was alone then
+                # An earlier import of its folder alone gave it the shorter genre.
+                text = replace(text, genre=stored[text.id].genre)
             if first is None:
                 settled[text.id] = item._replace(text=text)
             elif first.file != item.file and first.text == text:

@@ -106,7 +106,8 @@ class Command(base.Command):
                     study, sources_at(*files), options, lambda s: bar.update(s - bar.n), report
                 )
         except InputError:
-            self._say(list(report.layouts.values())[-MAX_FAULTS:])  # a meaning may be the cause
+            # A column that was misread may be the cause, so say how each was read.
+            self._say(list(report.layouts.values())[-MAX_FAULTS:])
             raise
 
     def _say(self, lines: Iterable[object]) -> None:

@@ -15,7 +15,7 @@ from summarizer import methods
 
 class Command(base.Command):
     help = "Run a worker for each queue. With PostgreSQL and Redis, any number can run, anywhere."
-    needs_data = False  # it prepares the site in its own way
+    needs_data = False  # `handle` calls `prepare_site`, perhaps without migrating
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queue", choices=Queue.values, help="run only this queue's worker")
@@ -30,6 +30,6 @@ class Command(base.Command):
         from annotator.workers.app import run_worker  # no other command needs Celery
 
         os.nice(10)  # voting goes first
-        if queue == Queue.QUICK:  # the other saves the memory until it first trains
+        if queue == Queue.QUICK:  # the long queue's worker loads the kernel when it first trains
             methods.warm_up()
         run_worker(Queue(queue), plan)

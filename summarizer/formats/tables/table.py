@@ -15,7 +15,7 @@ from summarizer.tables import from_spreadsheet
 from summarizer.text import CorpusError
 
 HEAD = 20  # the filled rows among which the header is sought
-SHARED_CELLS = 50_000  # different ones remembered at a time
+SHARED_CELLS = 50_000  # distinct cell values that are cached at a time
 BARE = ["column 1"]  # the headers of a plain list of texts
 # How an exported cell ends if it is too long for Excel. The groups are its key and its parts.
 CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), parts 1-(\d{1,7})\]\Z")

@@ -14,7 +14,7 @@ from summarizer.c45.resample import make_scheme
 from summarizer.errors import InputError
 from summarizer.methods.base import Model, Scores, require_votes, without_each_fold
 from summarizer.methods.nomoto.features import Features, feature_table
-from summarizer.methods.nomoto.trees import UnkeptTreeModel, train_resampled
+from summarizer.methods.nomoto.trees import StreamingTreeModel, train_resampled
 from summarizer.methods.registry import METHODS, live_draws
 from summarizer.methods.state import State
 from summarizer.text import Text
@@ -75,6 +75,6 @@ def train_folds(texts: Sequence[Text], folds: Sequence[int], *, seed: int) -> li
     def on(training: list[Text]) -> Model:
         table = feature_table(training)
         scheme = make_scheme(table.positions, dov(training), LAMBDA)
-        return UnkeptTreeModel(table, scheme, live_draws(len(table.y)), seed)
+        return StreamingTreeModel(table, scheme, live_draws(len(table.y)), seed)
 
     return [on(others) if has_votes(others) else None for others in without_each_fold(texts, folds)]

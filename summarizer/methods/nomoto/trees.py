@@ -6,7 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from summarizer.c45.describe import describe
-from summarizer.c45.forest import Forest, predict_unkept, resample_counts, train_forest, train_tree
+from summarizer.c45.forest import (
+    Forest,
+    predict_streaming,
+    resample_counts,
+    train_forest,
+    train_tree,
+)
 from summarizer.c45.layout import EPSILON
 from summarizer.c45.resample import Scheme, draw_seeds
 from summarizer.c45.tree import Tree
@@ -79,7 +85,7 @@ class TreeModel(Model):
 
 
 @dataclass(frozen=True)
-class UnkeptTreeModel(Model):
+class StreamingTreeModel(Model):
     """Grows its trees whenever it predicts, and keeps none. So give it all the texts at once."""
 
     table: FeatureTable
@@ -93,7 +99,7 @@ class UnkeptTreeModel(Model):
     def predict(self, texts: Sequence[Text]) -> list[Prediction]:
         table = self.table
         rows = np.concatenate(list(map(table.features.rows, texts)))
-        scores = predict_unkept(
+        scores = predict_streaming(
             table.X, table.y, table.categorical, self.scheme, rows, draws=self.draws, seed=self.seed
         )
         if scores is None:

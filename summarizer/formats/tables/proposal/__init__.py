@@ -3,9 +3,7 @@
 Only this package guesses, and where two readings differ it asks. The readers follow the meanings.
 """
 
-from summarizer.formats.tables.columns import (
-    MAY_BE_VOTES,
-)
+from summarizer.formats.tables.columns import MAY_BE_VOTES
 from summarizer.formats.tables.exports import ABOUT_ANNOTATOR, OWN_COLUMNS
 from summarizer.formats.tables.proposal.ballot_rows import propose_ballot_rows, propose_vote_rows
 from summarizer.formats.tables.proposal.draft import Draft
