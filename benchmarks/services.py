@@ -63,10 +63,10 @@ class Postgres:
             self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
 
-    def new_database(self) -> str:
+    def new_database(self, template: str = "template1") -> str:
         name = f"site_{secrets.token_hex(6)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def _answers(self) -> bool:

@@ -1,4 +1,5 @@
 from pathlib import Path
+from shutil import copytree
 
 import pytest
 from django.utils import translation
@@ -60,9 +61,31 @@ def corpus(corpora):
     return lambda name: read_corpus(corpora / f"{name}.jsonl")
 
 
+@pytest.fixture(scope="session")
+def migrated_site(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("migrated"), SERVICES)
+    site.run("shell", "--command", "from annotator.server.setup import *; prepare_site()")
+    return site
+
+
 @pytest.fixture
-def site(tmp_path):
-    """The real commands and servers, on a data folder and a database of their own."""
+def site(tmp_path, migrated_site):
+    """The real commands and servers, on a data folder and an empty database of their own.
+
+    Both are copies, since migrating takes longer than most commands.
+    """
+    site = Site(tmp_path)
+    copytree(migrated_site.folder / "data", site.folder / "data")
+    if SERVICES:
+        template = migrated_site.environment["DATABASE_URL"].rpartition("/")[2]
+        site.environment["DATABASE_URL"] = SERVICES.postgres.new_database(template)
+        site.environment["REDIS_URL"] = SERVICES.redis.new_database()
+    return site
+
+
+@pytest.fixture
+def unused_site(tmp_path):
+    """Like `site`, before its first command: it has no data folder and no tables."""
     return Site(tmp_path, SERVICES)
 
 

@@ -22,6 +22,11 @@ JAPANESE = (
 
 
 @pytest.fixture
+def site(unused_site):
+    return unused_site
+
+
+@pytest.fixture
 def votes(site):
     texts = [replace(text, abstract=text.sentences[2]) for text in voted_texts(8)]
     write_corpus(texts, site.folder / "votes.jsonl")

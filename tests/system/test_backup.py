@@ -23,21 +23,31 @@ def code(site):
 
 def test_a_backup_of_a_running_site_brings_everything_back(site, code, services, tmp_path_factory):
     backup, other = site.folder / "backup", Site(tmp_path_factory.mktemp("other"), services)
-    with site.serving():
+    with site.serving("--no-worker", "--processes", "1"), Researcher(site) as researcher:
         student, other.token = Student(site, code), site.token
         student.vote()
         site.run("backup", "--output", backup)
         assert "Stop it first" in site.attempt("restore", backup, "--overwrite").stderr
+        assert not researcher.get(f"{site.url}/studies/class/").history  # still signed in
+    with closing(sqlite3.connect(backup)) as database:  # a backup signs nobody in
+        assert not database.execute("SELECT * FROM django_session").fetchall()
+    backed_up = site.run("export", "--study", "class")
     other.run("restore", backup)
-    assert other.run("export", "--study", "class") == site.run("export", "--study", "class")
-    with other.serving():
+    assert other.run("export", "--study", "class") == backed_up
+    with other.serving("--processes", "1"):
         student.client.close()
         student.client.port = other.port
         student.vote()
         wait_for(lambda: other.is_current("class"))
     assert "already holds data" in other.attempt("restore", backup).stderr
-    other.run("restore", backup, "--overwrite")
-    assert other.run("export", "--study", "class") == site.run("export", "--study", "class")
+
+    later = other.run("export", "--study", "class")
+    said = other.run("restore", backup, "--overwrite")
+    assert other.run("export", "--study", "class") == backed_up != later
+    (kept,) = (other.folder / "data/backups").iterdir()  # what it replaced
+    assert str(kept) in said
+    other.run("restore", kept, "--overwrite")
+    assert other.run("export", "--study", "class") == later
 
 
 @pytest.fixture(params=["this folder", pytest.param("another", marks=pytest.mark.postgresql)])
@@ -73,18 +83,6 @@ call_command("restore", "a large backup", "--overwrite")
     neighbour.run("token")
 
 
-def test_overwriting_keeps_what_it_replaces_and_says_where(site, code):
-    site.run("backup", "--output", site.folder / "backup")
-    site.add_study("later", site.folder / "texts.jsonl")
-    later = site.run("export", "--study", "later")
-    said = site.run("restore", site.folder / "backup", "--overwrite")
-    assert site.attempt("export", "--study", "later").returncode
-    (kept,) = (site.folder / "data/backups").iterdir()
-    assert str(kept) in said
-    site.run("restore", kept, "--overwrite")
-    assert site.run("export", "--study", "later") == later
-
-
 def everything(site):
     script = """
 from django.apps import apps
@@ -95,19 +93,20 @@ for model in apps.get_app_config("annotator").get_models(include_auto_created=Tr
 
 
 @pytest.mark.postgresql
-def test_a_backup_moves_from_sqlite_to_postgresql_and_back(site, tmp_path_factory):
+def test_a_backup_moves_from_sqlite_to_postgresql_and_back(unused_site, tmp_path_factory):
+    site = unused_site
     first, last = (Site(tmp_path_factory.mktemp("sqlite")) for _ in range(2))
     extra = {"z": 1e100, "a": {"日本": [1.0, None]}}
     write_corpus(voted_texts(6, voters=2, extra=extra), first.folder / "texts.jsonl")
     code = first.add_study("class", first.folder / "texts.jsonl")
-    with first.serving():
+    with first.serving("--processes", "1"):
         Student(first, code).vote()
         wait_for(lambda: first.is_current("class"))
     for source, target in pairwise([first, site, last]):
         source.run("backup", "--output", source.folder / "backup")
         target.run("restore", source.folder / "backup")
         assert everything(target) == everything(first)
-    with site.serving():
+    with site.serving("--no-worker", "--processes", "1"):
         Student(site, code).vote()  # new rows get new ids
         elsewhere = Site(tmp_path_factory.mktemp("elsewhere"))
         elsewhere.environment["DATABASE_URL"] = site.environment["DATABASE_URL"]
@@ -161,16 +160,6 @@ def test_an_upgrade_takes_a_backup_first_which_opens_in_both_releases(site, code
     assert again.run("export", "--study", "class") == before
 
 
-def test_a_backup_signs_nobody_in(site):
-    with site.serving():
-        Researcher(site).close()
-    site.run("backup", "--output", site.folder / "backup")
-    count = "from django.contrib.sessions.models import Session; print(Session.objects.count())"
-    assert site.run("shell", "-v0", "--command", count) == "1\n"
-    with closing(sqlite3.connect(site.folder / "backup")) as database:
-        assert not database.execute("SELECT * FROM django_session").fetchall()
-
-
 def test_a_file_that_cannot_be_restored_changes_nothing(site, code):
     backup, before = site.folder / "backup", site.run("export", "--study", "class")
     site.run("backup", "--output", backup)
@@ -182,6 +171,7 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, code):
     assert site.run("export", "--study", "class") == before
 
 
+@pytest.mark.sqlite
 def test_import_names_the_option_that_settles_an_ambiguity(site):
     (site.folder / "a.csv").write_text("left,right\nOne here. Two here.,Three there. Four there.\n")
     command = ["import", site.folder / "a.csv", "--study", "class", "--language", "en"]

@@ -15,7 +15,12 @@ from summarizer.text import by_genre
 from tests.samples import make_text, voted_texts
 
 
-@pytest.fixture(params=[pytest.param("made-up", marks=pytest.mark.sqlite), "ja-livedoor"])
+@pytest.fixture(
+    params=[
+        pytest.param("made-up", marks=pytest.mark.postgresql),
+        pytest.param("ja-livedoor", marks=pytest.mark.sqlite),
+    ]
+)
 def texts(request):
     if request.param == "made-up":
         return [make_text(12 + n % 17, seed=n, genre=f"g{n % 3}") for n in range(75)]
@@ -51,9 +56,10 @@ def test_a_class_votes_at_once_and_the_rankings_learn_from_it(site, texts):
     assert "Traceback" not in site.log
 
 
+@pytest.mark.sqlite
 def test_real_votes_give_rankings_better_than_chance(site, corpora, corpus):
     site.add_study("bc3", corpora / "bc3.jsonl")
-    with site.serving():
+    with site.serving("--processes", "1"):
         wait_for(lambda: site.is_current("bc3"))
         rows = site.results("bc3", "texts")
         scores = [site.results("bc3", f"texts/{row['id']}/ranking")["scores"] for row in rows]
@@ -81,13 +87,14 @@ def test_dropouts_and_repeated_ballots_leave_every_text_with_exactly_its_number(
             student.text = student.client.request("GET", "/api/next")["text"]
             assert all(answer["stored"] == [seed, 11] for answer in answers)
 
-    with site.serving(), ThreadPoolExecutor(60) as pool:
+    with site.serving("--no-worker"), ThreadPoolExecutor(60) as pool:
         assert all(dropout.text for dropout in pool.map(lambda _: Student(site, code), range(30)))
         list(pool.map(attend, range(6)))
         assert [text["ballots"] for text in site.results("class", "texts")] == [4] * 10
         assert sum(site.results("class", "dov")["general"]["votes"]) == 80
 
 
+@pytest.mark.sqlite
 def test_summarize_learns_the_same_from_a_corpus_and_from_its_study(site):
     write_corpus(voted_texts(8), votes := site.folder / "votes.jsonl")
     site.add_study("class", votes)

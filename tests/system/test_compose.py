@@ -59,12 +59,15 @@ def rankings(site):
     ]
 
 
-def test_workers_that_share_no_folder_rank_as_one_does_on_sqlite(described, site, tmp_path_factory):
+def test_workers_that_share_no_folder_rank_as_one_does_on_sqlite(
+    described, unused_site, tmp_path_factory
+):
+    site = unused_site
     texts = [text for n in range(3) for text in voted_texts(15, seed=n, genre=f"genre {n}")]
     write_corpus(texts, corpus := site.folder / "study.jsonl")
     single = Site(tmp_path_factory.mktemp("single"))
     single.add_study("study", corpus)
-    with single.serving():
+    with single.serving("--processes", "1"):
         expected = rankings(single)
 
     web, worker = described["web"], described["worker"]

@@ -19,17 +19,23 @@ def is_training(site):
     return any(site.get("status")["workers"].values())
 
 
-@pytest.mark.parametrize(
-    "killed", [["granian"], ["quick"], ["long"], ["granian", "quick", "long"]], ids="+".join
-)
-def test_killed_processes(site, killed):
+def kill_child(server, word):
+    child = child_of(server, word)
+    for process in [*child.children(), child]:
+        process.kill()
+
+
+def test_killed_workers_cost_no_request_and_a_killed_web_server_no_ballot(site):
     code = open_class(site)
     with site.serving() as server, voting(site, code) as class_:
         wait_for(lambda: is_training(site))
-        for child in [child_of(server, word) for word in killed]:
-            for process in [*child.children(), child]:
-                process.kill()
-    assert bool(class_.failures) == ("granian" in killed)
+        kill_child(server, "quick")
+        kill_child(server, "long")
+        class_.goes_on()
+        assert not class_.failures
+        kill_child(server, "granian")
+    assert class_.failures
+    assert site.log.count("starting it again") == 3
 
 
 @pytest.mark.sqlite
@@ -146,6 +152,7 @@ for queue in ["quick", "long"] * 25:
     assert "Traceback" not in site.log + (site.folder / "worker.log").read_text()
 
 
+@pytest.mark.sqlite
 def test_a_task_that_always_fails(site):
     texts = [*voted_texts(1, genre="damaged"), *voted_texts(5, seed=1, genre="sound")]
     write_corpus(texts, site.folder / "other.jsonl")

@@ -20,6 +20,11 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
 @pytest.fixture
+def site(unused_site):
+    return unused_site
+
+
+@pytest.fixture
 def without_privilege():
     """A prefix under which file permissions bind, as they do not for root."""
     if os.geteuid():
@@ -46,17 +51,24 @@ def git_url(folder):
     return f"git+{repository.as_uri()}"
 
 
+def install(source, target):
+    """Return the names of the files that it puts into the two packages."""
+    subprocess.run([*PIP, "install", *OFFLINE, "--target", target, source], check=True)
+    files = (file for name in ("annotator", "summarizer") for file in (target / name).rglob("*"))
+    return {file.relative_to(target) for file in files}
+
+
 @pytest.mark.sqlite
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_a_read_only_install_runs_the_whole_product(site, source, without_privilege):
+def test_a_read_only_install_runs_the_whole_product(site, without_privilege):
     target = site.folder / "installed"
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", target, source(site.folder)], check=True)
+    from_wheel = install(wheel(site.folder), site.folder / "from wheel")
+    assert install(git_url(site.folder), target) == from_wheel
     subprocess.run(["chmod", "-R", "a-w", target], check=True)
     site.command = [*without_privilege, sys.executable, str(target / "bin/sumvote")]
     site.environment |= {"PYTHONPATH": str(target), "XDG_CACHE_HOME": str(site.folder / "cache")}
     where = "import annotator, summarizer; print(annotator.__file__, summarizer.__file__)"
     assert site.run("shell", "--command", where).count(str(target)) == 2
-    with site.serving("--demo"):
+    with site.serving("--demo", "--processes", "1"):
         link = re.search(r"demo-ja: (\S+)", site.log)[1]
         browser = build_opener(ProxyHandler({}))
         page = browser.open(Request(link, headers={"Accept-Language": "ja"})).read().decode()
@@ -65,8 +77,7 @@ def test_a_read_only_install_runs_the_whole_product(site, source, without_privil
         assert len(files) > 1
         assert all(browser.open(site.url + path).read() for path in files)
         Student(site, link.rpartition("/")[2]).vote()
-        if source is wheel:  # compiles the kernel into the user's cache
-            wait_for(lambda: site.is_current("demo-ja"), 300)
+        wait_for(lambda: site.is_current("demo-ja"), 300)  # compiles into the user's cache
     assert "Traceback" not in site.log
 
 
@@ -113,7 +124,7 @@ def test_behind_an_https_proxy_the_deployment_checks_are_clean(site):
         client.request("GET", "/vote/signin/", headers={"Host": "example.org", **headers})
         return client.getresponse()
 
-    with site.serving():
+    with site.serving("--no-worker", "--processes", "1"):
         for answer in (fetch(), fetch(**{"X-Forwarded-Proto": "https"})):
             assert answer.status == 200
             assert "Secure" in answer.headers["Set-Cookie"]

@@ -50,9 +50,10 @@ def test_transaction_mode_is_refused_before_any_lock_is_taken(site, order):
         assert not database.execute(f"SELECT 1 FROM {locks} WHERE locktype = 'advisory'").fetchall()
 
 
-def test_session_mode_works(site):
+def test_session_mode_works(unused_site):
+    site = unused_site  # so that it migrates through the pooler too
     with pooled(site, "pool_mode = session"):
         code = open_class(site)
-        with site.serving(), voting(site, code):
+        with site.serving("--processes", "1"), voting(site, code):
             site.run("backup", "--output", site.folder / "backup")
         site.run("restore", site.folder / "backup", "--overwrite")

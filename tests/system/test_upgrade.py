@@ -98,7 +98,7 @@ def opened(site, *command):
     """Note what the site holds after today's first command, before anyone uses it, and serve it."""
     site.run(*command)
     site.tables = stored(site)
-    with site.serving():
+    with site.serving("--processes", "1"):
         yield site
 
 
