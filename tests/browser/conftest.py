@@ -49,42 +49,7 @@ def open_page(browser):
     assert not faults
 
 
-@pytest.fixture
-def sign_in(site, open_page):
-    """Open the administrator's browser on a running site, by a new sign-in link."""
-
-    def sign_in(**options):
-        page = open_page(site.run("signin").strip(), **options)
-        with page.expect_navigation():
-            page.get_by_role("button", name="Sign in as admin").click()
-        return page
-
-    return sign_in
-
-
-@pytest.fixture
-def serve_options():
-    return ["--processes", "1"]  # quicker to start
-
-
-@pytest.fixture
-def link(browser, site, serve_options):
-    """The students' link to a running study named "class"."""
-    write_corpus(TEXTS, site.folder / "texts.jsonl")
-    code = site.add_study("class", site.folder / "texts.jsonl")
-    with site.serving(*serve_options):
-        yield f"{site.url}/join/{code}"
-
-
-@pytest.fixture
-def teacher(link, sign_in):
-    """The administrator's browser, on the study's results."""
-    page = sign_in(timezone_id="Asia/Tokyo")
-    page.get_by_role("link", name="class").click()
-    return page
-
-
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")  # its idle workers would slow the tests that follow
 def researcher(tmp_path_factory):
     """The administrator of one site that tests share, since starting one takes seconds."""
     site = Site(tmp_path_factory.mktemp("shared"), SERVICES)

@@ -6,19 +6,22 @@ from playwright.sync_api import expect
 from summarizer import dov
 from tests.browser.steps import TEXTS
 
+FIGURE = ".js-plotly-plot[id^=dov-]"
 
-def test_a_ballot_changes_the_researchers_open_pages(site, link, teacher, open_page):
-    study = teacher
-    study.wait_for_selector("#dov-1 svg")
+
+def test_a_ballot_changes_the_researchers_open_pages(new_study, open_page):
+    opened = new_study()
+    study = opened.open()
+    study.wait_for_selector(f"{FIGURE} svg")
     text = study.context.new_page()
-    text.goto(site.url + study.locator("#texts a").nth(1).get_attribute("href"))
+    text.goto(opened.site.url + study.locator("#texts a").nth(1).get_attribute("href"))
     expect(text.locator("#state")).to_contain_text("Rankings are current")
-    plotted = "document.getElementById('dov-1').data.at(-1)"
+    plotted = f"document.querySelector('{FIGURE}').data.at(-1)"
     votes = dov(TEXTS)
     assert study.evaluate(f"{plotted}.customdata") == votes.tolist()
     ranking = text.locator("#ranking").inner_text()
 
-    student = open_page(link, phone=True)
+    student = open_page(opened.link, phone=True)
     student.evaluate("window.neverReloaded = true")
     student.get_by_role("checkbox").nth(8).tap()
     expect(student.locator("#counter")).to_have_text("1 of 2 picked")
