@@ -7,7 +7,7 @@ from annotator.models import Ballot, Reference, Study
 from annotator.students.moderation import exclude
 from annotator.studies.changes import change_settings
 from tests.annotator.helpers import Student
-from tests.samples import voted_texts
+from tests.samples import make_text, voted_texts
 
 
 def compared(student):
@@ -165,3 +165,14 @@ def test_a_round_that_cannot_be_is_refused_and_leaves_nothing(study, ids, post, 
     ]:
         post(status=422, **body)
     assert study.rounds.count() == 1
+
+
+def test_the_first_round_shows_a_student_their_own_groups_votes(make_study):
+    study = make_study([make_text(ballots={"imported": [7]})])
+    students = [Student(study.groups.create(name=name)) for name in ("Monday", "Tuesday")]
+    for student, picks in zip(students, ([0, 1], [2, 3]), strict=True):
+        student.vote(picks)
+    change_settings(study, state="closed", reveal=True)
+    for (shown,) in map(compared, students):
+        assert [at for at, votes in enumerate(shown["votes"]) if votes] == shown["positions"]
+        assert shown["ballots"] == 1

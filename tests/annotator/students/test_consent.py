@@ -39,6 +39,9 @@ def test_removing_the_consent_text_does_not_bring_back_who_declined(study, save,
     declining.consent(False)
     save(consent_text="")
     assert counted(staff) == 1
+    declining.next()
+    assert declining.vote().status_code == 200
+    assert counted(staff) == 1
     assert declining.annotator.key not in "".join(export_lines(study))
 
 

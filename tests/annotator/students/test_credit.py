@@ -29,6 +29,7 @@ def sheet(client, name="credit.csv", **query):
         ([0, 5], [3, 4, 5, 6], (2, 2), (50, 40, 0)),
         ([1, 2, 7, 8], [7], (4, 4), (100, 40, 0)),
         ([*range(8)], [2, 3], (1, 8), (40, 32, 40)),
+        ([1, 2, 3], [1, 2, 3], (2, 2), (100, 30, 200 / 3)),  # not of the quota's size
     ],
 )
 def test_a_mark_and_its_baselines(picks, reference, quota, expected):
@@ -99,3 +100,13 @@ def test_agreement_stands_beside_what_blind_picks_would_get(make_study, signed_i
     student = signed_in.get(PAGE).context["participants"][0]
     shown = student.agreement, student.random, student.opening
     assert shown == pytest.approx((2 / 6, 6 / 36, 4 / 6))
+
+
+@pytest.mark.parametrize(("count", "credited"), [(None, "1"), (1, "0")])
+def test_an_earlier_ballot_does_for_homework_only_if_all_its_texts_are_due(
+    study, signed_in, count, credited
+):
+    Student(study).vote()
+    homework = Round(study=study, kind="homework", name="Week", count=count)
+    changes.start(changes.save(homework, study.texts.all()))
+    assert [row["Week: ballots"] for row in sheet(signed_in)] == [credited]

@@ -162,6 +162,8 @@ def test_no_filter_or_difference_of_filters_shows_one_students_answer(
     page = signed_in.get(f"{PAGE}texts/{study.texts.get().pk}/", {"group": "Small"})
     assert page.context["ballots"] == 11 + agrees
     assert "who declined consent" in page.text
+    fill(study, None, [6, 7], [True] * 5)  # enough others to hide among
+    assert offered() == ["Large", "Small"]
 
 
 def test_a_group_that_the_filter_withholds_is_not_compared(make_study, staff, signed_in):

@@ -84,6 +84,20 @@ def test_a_wrong_system_is_refused_by_name(systems, message):
         evaluate(TEXTS, methods=["lead"], systems=systems)
 
 
+def test_a_system_learns_from_ballots_and_not_from_references_or_other_systems():
+    trained = []
+
+    class Spy(Plain):
+        def fit(self, texts):
+            trained.extend(texts)
+            super().fit(texts)
+
+    told = {"reference": [1], "reference_notes": {"1": "Key"}}
+    texts = [replace(text, system_scores={"other": LUHN[text.id]}, **told) for text in TEXTS]
+    evaluate(texts, methods=["lead"], systems={"spy": Spy()}, folds=2)
+    assert sorted(trained, key=lambda text: text.id) == TEXTS
+
+
 def test_scores_by_id_need_distinct_ids():
     with pytest.raises(InputError, match='share an id: "t0"'):
         evaluate([*TEXTS, TEXTS[0]], methods=["lead"], systems={"mine": LUHN})

@@ -130,6 +130,17 @@ def test_a_name_that_the_long_sentences_share_changes_nothing():
     assert release("River") == release("Rover")
 
 
+def test_a_signature_as_long_as_a_hashed_sentence_enters_no_hash():
+    def release(name):
+        signature = (
+            f"{name}, second-year student of the Department of Economics and Management, "
+            "seminar of Tuesday evening"
+        )
+        return written("release", [text_of(LONG[:2], [signature])])
+
+    assert release("S1001") == release("S2002")
+
+
 def test_texts_that_differ_only_in_what_is_included_keep_no_order():
     twins = [text_of(["One."], id=name, title=name) for name in "abcdef"]
     assert members(twins, include=["title"]) == members(twins[::-1], include=["title"])
