@@ -1,5 +1,6 @@
 """What readers find in files, before it becomes texts."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from summarizer.language.fingerprints import squeezed
 from summarizer.text import Text
 
 Item = TypeVar("Item")
+# Of positions that may count from 1: the place and header of their column, and their table's place
+Unsettled = tuple[str, str, str]
 
 
 class KnownTexts:
@@ -126,16 +129,56 @@ class Vote(NamedTuple):
     annotator: str
     positions: list[int]
     sentence: str = ""  # the wording, if the table gives it
-    excluded: bool = False
-    simulated: bool = False
     title: str = ""  # if the table gives it
     picked: bool = True  # or the row only lists the sentence
     whole: bool = False  # the row is a whole ballot
-    # If it may count from 1: the place and header of its column, and the place of its table.
-    unsettled: tuple[str, str, str] | None = None
+    unsettled: Unsettled | None = None
 
     def counted_from(self, first: int) -> Self:
         return self._replace(positions=[at - first for at in self.positions]) if first else self
+
+
+@dataclass(slots=True, eq=False)
+class Choice:
+    """What a `Vote` says, whoever cast it on whichever text. Rows that say the same share one."""
+
+    positions: list[int]
+    sentence: str = ""
+    excluded: bool = False
+    simulated: bool = False
+    picked: bool = True
+    whole: bool = False
+
+
+@dataclass(slots=True)
+class Votes:
+    """Votes on one text, by column, since a table may hold millions."""
+
+    text: str
+    title: str
+    place_of: Callable[[int], str]  # given one of `rows`
+    first: int = 0  # the position of the text's first sentence
+    unsettled: Unsettled | None = None
+    rows: "array[int]" = field(default_factory=lambda: array("i"))
+    annotators: list[str] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+
+    def add(self, row: int, annotator: str, choice: Choice) -> None:
+        self.rows.append(row)
+        self.annotators.append(annotator)
+        self.choices.append(choice)
+
+
+def gathered(votes: Iterable[Vote]) -> list[Votes]:
+    found: dict[object, Votes] = {}
+    places: list[str] = []
+    for v in votes:
+        if (key := (v.text, v.title, v.unsettled)) not in found:
+            found[key] = Votes(v.text, v.title, places.__getitem__, unsettled=v.unsettled)
+        choice = Choice(v.positions, v.sentence, picked=v.picked, whole=v.whole)
+        found[key].add(len(places), v.annotator, choice)
+        places.append(v.place)
+    return list(found.values())
 
 
 class Person(NamedTuple):
@@ -170,4 +213,4 @@ class Found(NamedTuple):
     votes: tuple[Vote, ...] = ()
 
 
-Entry = Record | Vote | Person | Withheld | Later
+Entry = Record | Vote | Votes | Person | Withheld | Later

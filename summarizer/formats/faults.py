@@ -24,6 +24,13 @@ class _PlacedError(CorpusError):
     """Already names its places, and ends the import."""
 
 
+def second_ballot(annotator: str, text: str, place: str) -> CorpusError:
+    return CorpusError(
+        _('"%(annotator)s" already has a ballot on "%(id)s" in %(place)s; keep one of the rows')
+        % {"annotator": annotator, "id": text, "place": place}
+    )
+
+
 class Faults:
     def __init__(self) -> None:
         self._messages: list[str] = []

@@ -18,7 +18,8 @@ from summarizer.formats.limits import MAX_JSON_RECORD, MAX_ROWS, check_lines, ch
 from summarizer.formats.tables.cells import are_sentences
 from summarizer.formats.tables.columns import find_roles, fold
 from summarizer.formats.tables.reader import read_table
-from summarizer.formats.tables.table import filled_rows, find_table
+from summarizer.formats.tables.rows import Rows
+from summarizer.formats.tables.table import find_table
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError, Text, record_from_text
 
@@ -63,8 +64,7 @@ def read_json(file: File, context: Context) -> Iterator[Entry]:
         headers = list({key: None for row in rows for key in row})
         cells = (["" if row.get(k) is None else str(row[k]) for k in headers] for row in rows)
         # Counted from 0, so that a record's row has its number.
-        filled = filled_rows(chain([headers], cells), file.place)
-        if table := find_table([row._replace(number=row.number - 1) for row in filled], column):
+        if table := find_table(Rows.of(chain([headers], cells), file.place, first=0), column):
             yield from read_table(table, file, context)
 
 

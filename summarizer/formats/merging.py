@@ -1,12 +1,12 @@
 """Giving each text of an import an id of its own, and adding the votes and attributes for it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from summarizer.formats.entries import Context, Found, Person, Vote
-from summarizer.formats.faults import AmbiguousError, Faults
+from summarizer.formats.entries import Choice, Context, Found, Person, Unsettled, Votes
+from summarizer.formats.faults import AmbiguousError, Faults, second_ballot
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.options import CHOICES
 from summarizer.formats.records import content_id
@@ -103,7 +103,7 @@ def _own_id(text: Text, first: Found | None, stored: Mapping[str, Text], *, addi
 
 def add_votes(
     texts: dict[str, Text],
-    votes: Iterable[Vote],
+    votes: Iterable[Votes],
     known: Known,
     stored: Iterable[Text],
     context: Context,
@@ -111,11 +111,11 @@ def add_votes(
     faults = context.faults
     imported, others = _by_title(texts.values()), _by_title(t for t in stored if t.id not in texts)
     by_name = defaultdict(list)
-    for vote in votes:
-        by_name[vote.text, vote.title].append(vote)
-    by_id: dict[str, list[Vote]] = defaultdict(list)
+    for some in votes:
+        by_name[some.text, some.title].append(some)
+    by_id: dict[str, list[Votes]] = defaultdict(list)
     for (name, title), cast in by_name.items():
-        with faults.at(cast[0].place):
+        with faults.at(cast[0].place_of(cast[0].rows[0])):
             titled = imported[squeezed(name)] or others[squeezed(name)]
             text = _text_named(name, title, texts.get(name) or known(name), titled)
             texts.setdefault(text.id, text)
@@ -126,8 +126,9 @@ def add_votes(
         if layout := context.report.layouts.get(table):
             layout.first_position = first
     for key, cast in by_id.items():
-        settled = [v.counted_from(firsts[v.unsettled]) if v.unsettled else v for v in cast]
-        texts[key] = _with_votes(texts[key], settled, faults)
+        for some in cast:
+            some.first = firsts[some.unsettled] if some.unsettled else some.first
+        texts[key] = _with_votes(texts[key], cast, faults)
 
 
 def add_attributes(
@@ -164,24 +165,21 @@ def add_attributes(
             context.report.leave_out(place, _('"%(name)s" has no ballot') % {"name": annotator})
 
 
-def _first_positions(
-    texts: dict[str, Text], by_id: dict[str, list[Vote]]
-) -> dict[tuple[str, str, str], int]:
+def _first_positions(texts: dict[str, Text], by_id: dict[str, list[Votes]]) -> dict[Unsettled, int]:
     """Tell by the texts' lengths and wording whether each unsettled column counts from 0 or 1."""
-    misfits: dict[tuple[str, str, str], tuple[list[Vote], list[Vote]]] = defaultdict(
-        lambda: ([], [])
-    )
+    misfits = defaultdict[Unsettled, tuple[list[Choice], list[Choice]]](lambda: ([], []))
     for key, cast in by_id.items():
         sentences = texts[key].sentences
-        for vote in cast:
-            for first, found in enumerate(misfits[vote.unsettled] if vote.unsettled else ()):
-                try:
-                    _positions(vote.counted_from(first), sentences)
-                except CorpusError:
-                    found.append(vote)
+        for votes in cast:
+            for first, found in enumerate(misfits[votes.unsettled] if votes.unsettled else ()):
+                for choice, rows in Counter(votes.choices).items():
+                    try:
+                        _positions(choice, first, votes.text, sentences)
+                    except CorpusError:
+                        found += [choice] * rows
     for (place, header, _table), (from_0, from_1) in misfits.items():
         # A pick that fits neither is a fault, which no answer would mend.
-        if len(from_0) == len(from_1) and not any(vote.picked for vote in from_0):
+        if len(from_0) == len(from_1) and not any(choice.picked for choice in from_0):
             question = _('does "%(header)s" count the sentences from 0 or from 1?')
             message = f"{place}: " + question % {"header": header}
             raise AmbiguousError(message, "first_position", CHOICES["first_position"])
@@ -220,72 +218,73 @@ def _text_named(name: str, title: str, by_id: Text | None, titled: list[Text]) -
     return titled[0]
 
 
-def _with_votes(text: Text, votes: list[Vote], faults: Faults) -> Text:
+def _with_votes(text: Text, cast: list[Votes], faults: Faults) -> Text:
     sentences = text.sentences
-    picks: dict[str, set[int]] = defaultdict(set)
-    firsts: dict[str, Vote] = {}
+    # Each annotator's picks, and their first row
+    found: dict[str, tuple[set[int], Choice, Votes, int]] = {}
     listed: set[str] = set()  # those with a row that is a whole ballot
-    for vote in votes:
-        with faults.at(vote.place):
-            positions = _positions(vote, sentences) if vote.picked else []
-            if len(positions) > 1 or vote.whole:
-                listed.add(vote.annotator)
-            earlier = firsts.get(vote.annotator)
-            if earlier and vote.annotator in listed and picks[vote.annotator] != set(positions):
-                raise CorpusError(
-                    _(
-                        '"%(annotator)s" already has a ballot on "%(id)s" in %(place)s; keep one '
-                        "of the rows"
-                    )
-                    % {"annotator": vote.annotator, "id": text.id, "place": earlier.place}
-                )
-            picks[vote.annotator].update(positions)
-            if firsts.setdefault(vote.annotator, vote).excluded != vote.excluded:
-                raise CorpusError(
-                    _('only part of the ballot of "%(annotator)s" is excluded')
-                    % {"annotator": vote.annotator}
-                )
+    for votes in cast:
+        checked: dict[Choice, list[int]] = {}
+        for row, annotator, choice in zip(votes.rows, votes.annotators, votes.choices, strict=True):
+            try:  # a block of `faults` for each row would take longer than the rest
+                if choice.picked and choice not in checked:
+                    checked[choice] = _positions(choice, votes.first, votes.text, sentences)
+                positions = checked[choice] if choice.picked else []
+                if len(positions) > 1 or choice.whole:
+                    listed.add(annotator)
+                if annotator not in found:
+                    found[annotator] = set(positions), choice, votes, row
+                    continue
+                picks, first, earlier, at = found[annotator]
+                if annotator in listed and picks != set(positions):
+                    raise second_ballot(annotator, text.id, earlier.place_of(at))
+                picks.update(positions)
+                if first.excluded != choice.excluded:
+                    message = _('only part of the ballot of "%(annotator)s" is excluded')
+                    raise CorpusError(message % {"annotator": annotator})
+            except CorpusError as error:
+                faults.note(votes.place_of(row), error)
     held, ballots = text.all_ballots, dict(text.ballots)
     excluded = dict(text.excluded_ballots)
-    simulated = list(text.simulated_annotators)
-    for annotator, vote in firsts.items():
-        positions = sorted(picks[annotator])
-        with faults.at(vote.place):
-            if held.get(annotator, positions) != positions:
-                raise CorpusError(
-                    _('"%(annotator)s" already has another ballot on "%(id)s"')
-                    % {"annotator": annotator, "id": text.id}
-                )
+    simulated = dict.fromkeys(text.simulated_annotators)
+    for annotator, (picks, first, votes, row) in found.items():
         if annotator not in held:
-            (excluded if vote.excluded else ballots)[annotator] = positions
-        if vote.simulated and annotator not in simulated:
-            simulated.append(annotator)
-    return replace(text, ballots=ballots, excluded_ballots=excluded, simulated_annotators=simulated)
+            (excluded if first.excluded else ballots)[annotator] = sorted(picks)
+        elif held[annotator] != sorted(picks):
+            message = _('"%(annotator)s" already has another ballot on "%(id)s"')
+            message %= {"annotator": annotator, "id": text.id}
+            faults.note(votes.place_of(row), CorpusError(message))
+        if first.simulated:
+            simulated[annotator] = None
+    return replace(
+        text, ballots=ballots, excluded_ballots=excluded, simulated_annotators=list(simulated)
+    )
 
 
-def _positions(vote: Vote, sentences: list[str]) -> list[int]:
-    """Return a vote's positions, checked against its wording or else found by it."""
-    wording = vote.sentence and squeezed(vote.sentence)
-    if vote.positions and not 0 <= min(vote.positions) <= max(vote.positions) < len(sentences):
+def _positions(choice: Choice, first: int, name: str, sentences: list[str]) -> list[int]:
+    """Return positions from 0, checked against the choice's wording or else found by it."""
+    wording = choice.sentence and squeezed(choice.sentence)
+    positions = [position - first for position in choice.positions]
+    if positions and not 0 <= min(positions) <= max(positions) < len(sentences):
         raise CorpusError(
             _(
                 '"%(text)s" has no such sentence: it has %(count)s. Check whether the '
                 "table counts them from 0 or from 1"
             )
-            % {"text": vote.text, "count": len(sentences)}
+            % {"text": name, "count": len(sentences)}
         )
-    if not wording or len(vote.positions) > 1:
-        return vote.positions
-    candidates = vote.positions or range(len(sentences))
+    if not wording or len(positions) > 1:
+        return positions
+    candidates = positions or range(len(sentences))
     matches = [position for position in candidates if squeezed(sentences[position]) == wording]
     if len(matches) != 1:
         if matches:
             raise CorpusError(
                 _('the sentence "%(sentence)s" stands more than once in "%(text)s"')
-                % {"sentence": vote.sentence[:40], "text": vote.text}
+                % {"sentence": choice.sentence[:40], "text": name}
             )
         raise CorpusError(
             _('the sentence "%(sentence)s" differs from the one in "%(text)s"')
-            % {"sentence": vote.sentence[:40], "text": vote.text}
+            % {"sentence": choice.sentence[:40], "text": name}
         )
     return matches

@@ -18,7 +18,9 @@ from summarizer.formats.entries import (
     Progress,
     Record,
     Vote,
+    Votes,
     Withheld,
+    gathered,
 )
 from summarizer.formats.extensions import reader_for
 from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
@@ -65,7 +67,7 @@ def read_sources(
     known = KnownTexts(stored.values())
     context = Context(options, report=report or Report(), texts=known, progress=Progress(progress))
     found: list[Found] = []
-    votes: list[Vote] = []
+    votes: list[Votes] = []
     people: list[Person] = []
     withheld: list[Withheld] = []
     numbered: list[Found | Withheld] = []  # the texts of releases, from version 2 on
@@ -85,6 +87,8 @@ def read_sources(
                     if file.path.name == WORDED and NUMBERED.fullmatch(text.id):
                         numbered.append(found[-1])
             elif isinstance(entry, Vote):
+                votes += gathered([entry])
+            elif isinstance(entry, Votes):
                 votes.append(entry)
             elif isinstance(entry, Person):
                 people.append(entry)
@@ -100,7 +104,9 @@ def read_sources(
     found = [item._replace(text=kept.get(item.text.id, item.text)) for item in found]
     settled = settle_ids(sorted(found, key=lambda item: item.file), stored, imported, context)
     texts = {key: item.text for key, item in settled.items()}
-    votes += (vote._replace(text=key) for key, item in settled.items() for vote in item.votes)
+    for key, item in settled.items():
+        for vote in item.votes:  # one by one, which keeps the annotators in their order
+            votes += gathered([vote._replace(text=key)])
     add_votes(texts, votes, stored.get, stored.values(), context)
     context.faults.check()
     add_attributes(texts, people, stored, context)

@@ -15,7 +15,8 @@ from summarizer.formats.options import ReadOptions
 from summarizer.formats.tables.cells import mark_values, numbers_in, plain
 from summarizer.formats.tables.columns import ASIDES, TOTALS, fold, role_of
 from summarizer.formats.tables.delimited import pasted_grid
-from summarizer.formats.tables.table import Row, Table, filled_rows, find_table, whole_number
+from summarizer.formats.tables.rows import Row, Rows
+from summarizer.formats.tables.table import Table, find_table, whole_number
 from summarizer.formats.tables.workbook import as_pasted
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError, Text
@@ -78,7 +79,7 @@ def _table(source: Source, encoding: str | None, notes: list[str]) -> Table:
     content = re.sub(r"\A\s*```\w*|```\s*\Z", "", content)  # as a language model answers
     is_json = content.lstrip().startswith(("{", "["))
     grid = _json_grid(content) if is_json else pasted_grid(content)
-    table = find_table(list(filled_rows(grid, file_of(source).place)), None)
+    table = find_table(Rows.of(grid, file_of(source).place), None)
     if table is None or not table.rows:
         raise CorpusError(_("it holds no table of scores or picks"))
     return table

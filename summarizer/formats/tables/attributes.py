@@ -63,12 +63,13 @@ def _people(table: Table) -> Sequence[object]:
 
 def read_people(table: Table, context: Context) -> Iterator[Person]:
     names = {at: _name(table, at) for at in table.columns("attribute", "group")}
-    seen = set()
-    for row in table.rows if names else ():
-        annotator, cells = annotator_in(table, row), tuple(table.at(row, at) for at in names)
-        if (annotator, cells) in seen:
-            continue
-        seen.add((annotator, cells))
+    if not names:
+        return
+    firsts: dict[tuple[object, ...], int] = {}  # the first row that says each thing
+    for at, said in enumerate(zip(_people(table), *map(table.cells, names), strict=True)):
+        firsts.setdefault(said, at)
+    for row in table.rows.take(list(firsts.values())):
+        annotator, cells = annotator_in(table, row), [table.at(row, at) for at in names]
         with context.faults.at(row.place):
             table.check(row)
             own = {name: cell for name, cell in zip(names.values(), cells, strict=True) if cell}

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from summarizer.formats.documents.prose import prose_record
-from summarizer.formats.entries import Context, Entry, KnownTexts, Vote
+from summarizer.formats.entries import Context, Entry, KnownTexts, Vote, gathered
+from summarizer.formats.faults import second_ballot
 from summarizer.formats.files import File
 from summarizer.formats.tables.cells import plain
-from summarizer.formats.tables.table import Row, Table, is_prose
+from summarizer.formats.tables.rows import Row
+from summarizer.formats.tables.table import Table, is_prose
 from summarizer.formats.tables.votes import Marks, numbered, vote_of
 from summarizer.language.fingerprints import squeezed
 from summarizer.messages import _
@@ -47,7 +49,7 @@ def read_ballots(table: Table, file: File, context: Context) -> Iterator[Entry]:
     _check_one_row_each(worded + counted, context)
     yield from worded
     if counted:
-        yield from numbered(counted, table, table.header("sentence_marks"), context)
+        yield from numbered(gathered(counted), table, table.header("sentence_marks"), context)
 
 
 def _picks(
@@ -79,13 +81,7 @@ def _check_one_row_each(votes: list[Vote], context: Context) -> None:
     for place, text, annotator in dict.fromkeys(vote[:3] for vote in votes):
         with context.faults.at(place):
             if (first := places.setdefault((text, annotator), place)) != place:
-                raise CorpusError(
-                    _(
-                        '"%(annotator)s" already has a ballot on "%(id)s" in %(place)s; keep one '
-                        "of the rows"
-                    )
-                    % {"annotator": annotator, "id": text, "place": first}
-                )
+                raise second_ballot(annotator, text, first)
 
 
 def _not_found(cell: str) -> CorpusError:

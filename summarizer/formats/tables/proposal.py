@@ -5,7 +5,6 @@ Only this module guesses, and where two readings differ it asks. The readers fol
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 from summarizer.formats.entries import Context
@@ -138,27 +137,25 @@ class Proposal:
         return highest <= max(map(len, self.context.texts), default=highest)
 
     def _drop_totals(self) -> None:
-        table, kept = self.table, []
-        is_label = lru_cache(4096)(lambda cell: mark(cell).strip(":") in TOTALS)
-        for row in table.rows:
-            if (last := row is table.rows[-1]) or any(map(is_label, row.cells)):
-                words = [mark(cell).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
-                label = mark(table.cell(row, "sentence") or table.cell(row, "annotator"))
-                wording = mark(table.cell(row, "text"))
-                named = label.strip(":") in TOTALS or (len(words) == 1 and words[0] in TOTALS)
-                unnamed = not words and table.has("sentence") and not label
-                # A formula that was never worked out leaves its cell empty.
-                figures = sum(map(bool, row.cells)) > len(words) or (
-                    last and len(table.headers) > 2
-                )
-                numbered = table.has("sentence") and table.cell(row, "position").isdecimal()
-                is_text = wording and len(row.cells) < 3
-                if (named or unnamed) and figures and not numbered and not is_text:
-                    self.totals.append(row.place)
-                    self.context.report.leave_out(row.place, _("totals"))
-                    continue
-            kept.append(row)
-        table.rows = kept
+        table, dropped = self.table, []
+        labelled = table.rows.holding(lambda cell: mark(cell).strip(":") in TOTALS)
+        last = len(table.rows) - 1
+        for at in sorted({*labelled, last} - {-1}):
+            row = table.rows[at]
+            words = [mark(cell).strip(":") for cell in row.cells if not FIGURE.fullmatch(cell)]
+            label = mark(table.cell(row, "sentence") or table.cell(row, "annotator"))
+            wording = mark(table.cell(row, "text"))
+            named = label.strip(":") in TOTALS or (len(words) == 1 and words[0] in TOTALS)
+            unnamed = not words and table.has("sentence") and not label
+            # A formula that was never worked out leaves its cell empty.
+            figures = sum(map(bool, row.cells)) > len(words) or (at == last and table.headers[2:])
+            numbered = table.has("sentence") and table.cell(row, "position").isdecimal()
+            is_text = wording and len(row.cells) < 3
+            if (named or unnamed) and figures and not numbered and not is_text:
+                self.totals.append(row.place)
+                self.context.report.leave_out(row.place, _("totals"))
+                dropped.append(at)
+        table.rows = table.rows.without(dropped)
 
     def _wording(self) -> None:
         """A column headed "text" may hold texts, single sentences, or the names of texts."""
@@ -301,7 +298,7 @@ class Proposal:
         if not all(table.cells("sentence")) and any(table.cells("paragraph")):
             self._ask(table.columns("paragraph"), WITHIN, "ignore")
         positions = table.columns("position")
-        rows = set(zip(*(map(mark, table.cells(at)) for at in positions), strict=True))
+        rows = {(*map(mark, row),) for row in set(zip(*map(table.cells, positions), strict=True))}
         gaps = any(not one and other for row in rows for one, other in pairwise(row[1:]))
         if len(positions) > 1 and are_marks(cell for row in rows for cell in row):
             if all(sorted(filter(None, row)) in ([], ["0"], ["1"], ["0", "1"]) for row in rows):
@@ -310,14 +307,12 @@ class Proposal:
                 self._set(positions, "sentence_marks")
         elif gaps and not any(self.context.texts.titled_in(table.headers[at]) for at in positions):
             self._ask(positions, MAY_BE_VOTES, "sentence_marks", "position")  # ranks, perhaps
-        ballots = list(zip(*map(table.cells, ["id", "title", "annotator"]), strict=True))
         for at, cells in self._unknown():
-            varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
             words = len(set(cells)) == 2 and all(c[:1].isalpha() and not c[15:] for c in cells if c)
             if fold(table.headers[at]) in TOTALS:
                 continue
             about = ["attribute"] * is_steady(table.cells("annotator"), cells)
-            if are_marks(cells) or (varies and words):
+            if are_marks(cells) or (words and _varies_within_ballots(table, cells)):
                 self._ask([at], MAY_BE_VOTES, *["picked"][table.has("picked") :], *about, "ignore")
             elif self._may_be_picks(cells) and role_of(table.headers[at]) != "id":
                 self._ask([at], MAY_BE_VOTES, "position", "picked", *about, "ignore")
@@ -404,6 +399,11 @@ class Proposal:
                 self._set(table.columns("id"), "ignore")
             elif len(ids) > 1:
                 self._ask(table.columns("id"), MAY_NUMBER, "id", "ignore")
+
+
+def _varies_within_ballots(table: Table, cells: list[str]) -> bool:
+    ballots = [table.cells(meaning) for meaning in ("id", "title", "annotator")]
+    return len(set(zip(*ballots, cells, strict=True))) > len(set(zip(*ballots, strict=True)))
 
 
 def _lacks(cells: list[str]) -> bool:

@@ -43,7 +43,7 @@ def _read(proposal: Proposal, file: File, context: Context) -> Iterator[Entry]:
     if proposal.questions:
         raise proposal.questions[0]
     if not kind:
-        prose = any(is_prose(cell) for row in table.rows[:HEAD] for cell in row.cells)
+        prose = any(is_prose(cell) for row in islice(table.rows, HEAD) for cell in row.cells)
         dropped = set(proposal.chosen.values()) == {"ignore"} and context.texts.any_read
         if not (table.optional or dropped or (context.texts.any_read and not prose)):
             question = ask_for_text(table.headers)
@@ -90,7 +90,7 @@ def _check_meanings(table: Table) -> None:
 
 
 def _examples(table: Table, column: int) -> list[str]:
-    cells = filter(None, (table.at(row, column) for row in table.rows))
+    cells = filter(None, table.cells(column))
     return [cell[:60].replace("\0", "") for cell in islice(cells, 3)]
 
 
@@ -104,9 +104,13 @@ def _unify_spellings(table: Table, context: Context) -> None:
         if not defines:
             spelt = {loosely(name): name for name in exact}
         firsts = {cell: spelt.setdefault(loosely(cell), cell) for cell in dict.fromkeys(cells)}
-        for row, cell in zip(table.rows, cells, strict=True):
-            first = firsts[cell]
-            if cell and cell != first and (cell not in exact or defines):
-                row.cells[at] = first
-                message = _('"%(cell)s" is read as "%(first)s"')
-                context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})
+        changed = {
+            cell: first
+            for cell, first in firsts.items()
+            if cell and cell != first and (cell not in exact or defines)
+        }
+        if changed:
+            table.rows.replace(at, {n: changed[c] for n, c in enumerate(cells) if c in changed})
+        for cell, first in changed.items():
+            message = _('"%(cell)s" is read as "%(first)s"')
+            context.report.note(table.place, message % {"cell": cell[:40], "first": first[:40]})

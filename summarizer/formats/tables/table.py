@@ -1,21 +1,20 @@
 """Finding the table in a grid of cells, whether it came from CSV, a workbook or JSON."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from operator import eq
 
-from summarizer.formats.limits import MAX_COLUMNS, MAX_ROWS, Unit, check_count
 from summarizer.formats.records import as_whole
 from summarizer.formats.tables.cells import are_marks
 from summarizer.formats.tables.columns import PEOPLE, TEXT_FIELDS, VAGUE_IDS, find_roles, fold
+from summarizer.formats.tables.rows import Row, Rows
 from summarizer.language.lines import ends_sentence
 from summarizer.messages import _, gettext_noop
 from summarizer.tables import from_spreadsheet
 from summarizer.text import CorpusError
 
 HEAD = 20  # the filled rows among which the header is sought
-SHARED_CELLS = 50_000  # different ones remembered at a time
 BARE = ["column 1"]  # the headers of a plain list of texts
 # How an exported cell ends if it is too long for Excel. The groups are its key and its parts.
 CONTINUED = re.compile(r"… \[see the sheet Continued: (cell-[0-9a-f]{16}), parts 1-(\d{1,7})\]\Z")
@@ -36,23 +35,12 @@ USED = {
 }
 
 
-class Row(NamedTuple):
-    table: str  # its place
-    number: int
-    cells: list[str]
-    label: str  # translated once for its table, since that takes longer than reading a row
-
-    @property
-    def place(self) -> str:
-        return f"{self.table}, " + self.label % {"number": self.number}
-
-
 @dataclass
 class Table:
     place: str
     headers: list[str]
     meanings: list[str]  # of each column; empty while it is unknown
-    rows: list[Row]
+    rows: Rows
     exported: bool  # by sumvote, so that its cells are exact and its formulas guarded
     encoding: str = ""
     sheet: str = ""  # its name, if the workbook has other tables
@@ -96,9 +84,9 @@ class Table:
             return (
                 self.cells(self.columns(column)[0]) if self.has(column) else [""] * len(self.rows)
             )
-        given = [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
+        given = self.rows.column(column)
         read = {cell: self._read(cell, column) for cell in set(given)}
-        return list(map(read.__getitem__, given))
+        return given if all(map(eq, read, read.values())) else list(map(read.__getitem__, given))
 
     def at(self, row: Row, column: int) -> str:
         return self._read(row.cells[column], column) if column < len(row.cells) else ""
@@ -111,6 +99,10 @@ class Table:
         if ".0" in cell and self.meanings[column] in NAMES and cell[:-2].isdigit():
             return cell.removesuffix(".0").strip()  # as a data frame writes a whole number
         return cell if self.meanings[column] == "text" else cell.strip()
+
+    def faulty_rows(self) -> set[int]:
+        """Return the rows that `check` refuses."""
+        return {*self.rows.holding(CONTINUED.search), *self.rows.filled_beyond(len(self.headers))}
 
     def check(self, row: Row) -> None:
         if "]" in "".join(row.cells) and any(map(CONTINUED.search, row.cells)):
@@ -126,23 +118,9 @@ class Table:
             )
 
 
-def filled_rows(grid: Iterable[list[str]], place: str) -> Iterator[Row]:
-    """Equal cells become one string, since a long table repeats its ids and marks."""
-    label, seen = _("row %(number)s"), dict[str, str]()
-    for number, cells in enumerate(grid, 1):
-        if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
-            check_count(number, MAX_ROWS, Unit.ROWS)
-            check_count(len(cells), MAX_COLUMNS, Unit.COLUMNS)
-        if any(map(str.strip, cells)):
-            if len(seen) > SHARED_CELLS:
-                seen.clear()
-            cells[:] = map(seen.setdefault, cells, cells)
-            yield Row(place, number, cells, label)
-
-
-def find_table(rows: list[Row], text_column: str | None) -> Table | None:
+def find_table(rows: Rows, text_column: str | None) -> Table | None:
     """Take the row that names the most columns as the header, and skip what stands above it."""
-    if not (head := rows[:HEAD]):
+    if not (head := list(rows.take(slice(HEAD)))):
         return None
     scores = [header_score(row.cells, text_column) for row in head]
     known, widest = max(scores)
@@ -157,11 +135,14 @@ def find_table(rows: list[Row], text_column: str | None) -> Table | None:
         headers.append(f"{header or 'column'} {at}" if not header or header in headers else header)
     roles = {"text": 0} if headers == BARE else find_roles(given, text_column, ask=False)
     meanings = {at: role for role, at in roles.items()}
+    body = rows.take(slice(start + 1, None))
+    alike = body.holding(max(given, key=len).__eq__)  # the header may head each page
+    repeats = [at for at, row in zip(alike, body.take(alike), strict=True) if row.cells == given]
     return Table(
         head[0].table,
         headers,
         [meanings.get(at, "") for at in range(len(headers))],
-        [row for row in rows[start + 1 :] if row.cells != given],
+        body.without(repeats),
         exported="other_keys" in roles or {"excluded", "simulated"} <= roles.keys(),
     )
 

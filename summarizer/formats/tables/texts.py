@@ -14,7 +14,8 @@ from summarizer.formats.limits import MAX_NAME, MAX_SENTENCES, Unit, check_count
 from summarizer.formats.tables.cells import are_numbers, content_of, numbers_in, without_html
 from summarizer.formats.tables.columns import TEXT_FIELDS
 from summarizer.formats.tables.forms import sentences_in
-from summarizer.formats.tables.table import PARAGRAPH, POSITION, Row, Table, whole_number
+from summarizer.formats.tables.rows import Row
+from summarizer.formats.tables.table import PARAGRAPH, POSITION, Table, whole_number
 from summarizer.formats.tables.votes import Marks
 from summarizer.language.fingerprints import squeezed
 from summarizer.messages import _
@@ -30,7 +31,7 @@ def by_text(table: Table, context: Context) -> Iterator[Record]:
             keys[at] = meaning
         elif meaning != "ignore":
             keys[at] = f"{header} {at + 1}" if header.lower() in TEXT_FIELDS else header
-    for row in context.progress.through(table.rows):
+    for row in context.progress.through(table.rows, len(table.rows)):
         with context.faults.at(row.place):
             table.check(row)
             fields: dict[str, Any] = {"text": ""}

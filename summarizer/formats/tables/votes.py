@@ -1,19 +1,21 @@
 """Tables with a row for each vote."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from itertools import chain
 from pathlib import PurePosixPath
 
-from summarizer.formats.entries import Context, Vote
+from summarizer.formats.entries import Choice, Context, Vote, Votes, gathered
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.tables.cells import mark_values, numbers_in
 from summarizer.formats.tables.columns import fold
-from summarizer.formats.tables.table import POSITION, Row, Table, whole_number
-from summarizer.messages import _
+from summarizer.formats.tables.rows import Row
+from summarizer.formats.tables.table import POSITION, Table, whole_number
+from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
 DECIMAL_COMMA = re.compile(r"\d+,0+")  # how much of Europe writes 2.0
+INCOMPLETE = gettext_noop("a vote needs both its text and its annotator")
 
 
 class Marks:
@@ -24,7 +26,10 @@ class Marks:
         self._values = mark_values(cell for at in columns for cell in table.cells(at))
 
     def is_pick(self, row: Row, column: int) -> bool:
-        if (cell := self._table.at(row, column)) not in self._values:
+        return self.read(self._table.at(row, column), column)
+
+    def read(self, cell: str, column: int) -> bool:
+        if cell not in self._values:
             raise CorpusError(
                 _('"%(header)s" must be 1 or 0, not "%(cell)s"')
                 % {"header": self._table.headers[column], "cell": cell[:40]}
@@ -35,7 +40,8 @@ class Marks:
         return [number for number, row in enumerate(rows) if self.is_pick(row, column)]
 
 
-def read_votes(table: Table, context: Context) -> Iterator[Vote]:
+def read_votes(table: Table, context: Context) -> list[Votes]:
+    """A long table repeats its cells, so each different one is read once."""
     columns = table.columns("position")
     decimal = _has_decimal_commas(table, columns)
     flags = {at: Marks(table, [at]) for at in table.columns("picked", "excluded", "simulated")}
@@ -44,28 +50,57 @@ def read_votes(table: Table, context: Context) -> Iterator[Vote]:
     for at in columns:
         text = None if table.has("id", "title") else context.texts.titled_in(table.headers[at])
         by_text.setdefault(text.id if text else "", []).append(at)
-    votes = []
+    asked = [*columns, *flags, *table.columns("sentence")]
+    found: dict[tuple[str, str], Votes] = {}
 
-    @lru_cache(4096)
-    def read(listed: str) -> list[int]:
-        numbers = listed.split() if decimal else numbers_in(listed)
-        positions = [whole_number(number, POSITION) for number in numbers]
-        if len(set(positions)) < len(positions) > 2:  # marks, more likely
-            raise CorpusError(_("the row gives one position several times"))
-        return positions
+    @lru_cache(2**18)
+    def choices(*said: str) -> list[tuple[str, Choice]]:
+        cells = dict(zip(asked, said, strict=True))
+        marked = {table.meanings[at]: marks.read(cells[at], at) for at, marks in flags.items()}
+        sentence = said[-1] if table.has("sentence") else ""
+        listed = {n: _positions(" ".join(cells[at] for at in by_text[n]), decimal) for n in by_text}
+        return [
+            (name, Choice(positions, sentence, **marked))
+            for name, positions in listed.items()
+            if positions or len(by_text) == 1
+        ]
 
-    for row in table.rows:
-        with context.faults.at(row.place):
-            marked = {table.meanings[at]: marks.is_pick(row, at) for at, marks in flags.items()}
-            for name, asked in by_text.items():
-                positions = read(" ".join([table.at(row, at) for at in asked]))
-                if positions or len(by_text) == 1:
-                    vote = vote_of(table, row, context, positions, name)
-                    votes.append(vote._replace(**marked) if marked else vote)  # type: ignore[arg-type]
-    return numbered(votes, table, table.headers[columns[0]] if columns else "", context)
+    @cache
+    def votes_on(name: str, title: str) -> Votes:
+        text = _text_named(table, context, name)
+        return found.setdefault((text, title), Votes(text, title, lambda at: table.rows[at].place))
+
+    check_annotator, faulty = cache(partial(_check_annotator, table)), table.faulty_rows()
+    rows = zip(
+        table.cells("id" if table.has("id") else "title"),
+        table.cells("title"),
+        table.cells("annotator"),
+        zip(*map(table.cells, asked), strict=True),
+        strict=True,
+    )
+    for at, (name, title, annotator, said) in enumerate(rows):
+        try:  # a block of `faults` for each row would take longer than the rest
+            for question, choice in choices(*said):
+                if at in faulty:
+                    table.check(table.rows[at])
+                votes = votes_on(question or name, title)
+                check_annotator(annotator)
+                votes.add(at, annotator, choice)
+        except CorpusError as error:
+            context.faults.note(table.rows[at].place, error)
+    header = table.headers[columns[0]] if columns else ""
+    return numbered(list(found.values()), table, header, context)
 
 
-def read_tally(table: Table, context: Context) -> Iterator[Vote]:
+def _positions(listed: str, has_decimal_commas: bool) -> list[int]:
+    numbers = listed.split() if has_decimal_commas else numbers_in(listed)
+    positions = [whole_number(number, POSITION) for number in numbers]
+    if len(set(positions)) < len(positions) > 2:  # marks, more likely
+        raise CorpusError(_("the row gives one position several times"))
+    return positions
+
+
+def read_tally(table: Table, context: Context) -> list[Votes]:
     """Read marks beside the numbers of a known text's sentences."""
     marks, votes = Marks(table, table.columns("marks")), []
     names = {at: table.headers[at][:MAX_NAME] for at in table.columns("marks")}
@@ -78,49 +113,52 @@ def read_tally(table: Table, context: Context) -> Iterator[Vote]:
                 votes.append((cast, table.at(row, at)))
     voted = {(vote.text, vote.annotator) for vote, cell in votes if cell}
     kept = [vote for vote, _cell in votes if (vote.text, vote.annotator) in voted]
-    return numbered(kept, table, table.header("position"), context)
+    return numbered(gathered(kept), table, table.header("position"), context)
 
 
-def numbered(votes: list[Vote], table: Table, header: str, context: Context) -> Iterator[Vote]:
-    """Count the positions from 0, or leave it to the texts to show where they start."""
-    seen = {position for vote in votes for position in vote.positions}
+def numbered(votes: list[Votes], table: Table, header: str, context: Context) -> list[Votes]:
+    """Say from where the positions count, or leave it to the texts to show."""
+    choices = set(chain.from_iterable(some.choices for some in votes))
+    seen = {position for choice in choices for position in choice.positions}
     given = context.options.first_position
-    if not seen:
-        return iter(votes)
-    if table.exported or given or 0 in seen:
-        first = 0 if table.exported else int(given or 0)
-        context.report.layouts[table.place].first_position = first
-        return (vote.counted_from(first) for vote in _drained(votes))
-    column = table.rows[0].place, header, table.place
-    return (vote._replace(unsettled=column) for vote in _drained(votes))
-
-
-def _drained(votes: list[Vote]) -> Iterator[Vote]:
-    """Empty the list in its order, so that memory never holds both the votes and their copies."""
-    votes.reverse()
-    while votes:
-        yield votes.pop()
+    for some in votes if seen else ():
+        if table.exported or given or 0 in seen:
+            some.first = 0 if table.exported else int(given or 0)
+            context.report.layouts[table.place].first_position = some.first
+        else:
+            some.unsettled = table.rows[0].place, header, table.place
+    return votes
 
 
 def vote_of(table: Table, row: Row, context: Context, positions: list[int], text: str) -> Vote:
     table.check(row)
     text = text or table.cell(row, "id" if table.has("id") else "title")
-    if not text and not table.has("id", "title"):
-        if not (only := context.texts.only()):
-            raise CorpusError(
-                _('a table of votes needs a column "text_id", to say which text each is on')
-            )
-        text = only.id
-    annotator = annotator_in(table, row)
-    if not text or not (annotator or table.exported):
-        raise CorpusError(_("a vote needs both its text and its annotator"))
+    text, annotator = _text_named(table, context, text), annotator_in(table, row)
+    _check_annotator(table, annotator)
+    sentence, title = table.cell(row, "sentence"), table.cell(row, "title")
+    return Vote(row.place, text, annotator, positions, sentence, title=title)
+
+
+def _text_named(table: Table, context: Context, name: str) -> str:
+    if name:
+        return name
+    if table.has("id", "title"):
+        raise CorpusError(_(INCOMPLETE))
+    if not (only := context.texts.only()):
+        raise CorpusError(
+            _('a table of votes needs a column "text_id", to say which text each is on')
+        )
+    return only.id
+
+
+def _check_annotator(table: Table, annotator: str) -> None:
+    if not (annotator or table.exported):
+        raise CorpusError(_(INCOMPLETE))
     if len(annotator) > MAX_NAME or "\0" in annotator:
         raise CorpusError(
             _("an annotator's id must be text of at most %(limit)s characters")
             % {"limit": MAX_NAME}
         )
-    sentence, title = table.cell(row, "sentence"), table.cell(row, "title")
-    return Vote(row.place, text, annotator, positions, sentence, title=title)
 
 
 def annotator_in(table: Table, row: Row) -> str:
@@ -136,7 +174,7 @@ def _stem(place: str) -> str:
 
 def _has_decimal_commas(table: Table, columns: list[int]) -> bool:
     """Whether "2,0" is the number 2, and not a list of two picks."""
-    cells = [cell for at in columns for cell in table.cells(at) if cell]
+    cells = [*filter(None, chain.from_iterable(map(table.cells, columns)))]
     if not cells or not all(map(DECIMAL_COMMA.fullmatch, cells)):
         return False
     if fold(header := table.headers[columns[0]]) == "positions":

@@ -20,7 +20,8 @@ from summarizer.formats.limits import MAX_OLD_WORKBOOK_BYTES, MAX_PACKING, MB
 from summarizer.formats.tables.calamine import read_apart
 from summarizer.formats.tables.columns import fold
 from summarizer.formats.tables.reader import read_table
-from summarizer.formats.tables.table import BARE, CONTINUED, Table, filled_rows, find_table
+from summarizer.formats.tables.rows import Rows
+from summarizer.formats.tables.table import BARE, CONTINUED, Table, find_table
 from summarizer.messages import _, gettext_noop
 from summarizer.text import CorpusError
 
@@ -49,7 +50,7 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
         if not sheet.is_visible:
             context.report.leave_out(place, _("a hidden sheet"))
             continue
-        rows = list(filled_rows(sheet.grid, place))
+        rows = Rows.of(sheet.grid, place)
         if table := find_table(rows, context.options.text_column):
             tables.append(replace(table, sheet=sheet.title))
             if {fold(sheet.title), fold("".join(rows[0].cells))} & NOTES and not _is_headed(table):
@@ -61,7 +62,7 @@ def read_workbook(file: File, context: Context) -> Iterator[Entry]:
     others = [table for table in tables if not _is_headed(table)]
     for _key, run in groupby(_with_sheet_names(headed), lambda t: (t.headers, t.sheet)):
         pages = list(run)
-        whole = replace(pages[0], rows=[row for page in pages for row in page.rows])
+        whole = replace(pages[0], rows=Rows.joined([page.rows for page in pages]))
         yield from read_table(whole, file, context)
     for table in others if headed else _with_sheet_names(others):
         if headed:  # a bare column beside a table is more likely its notes than more texts
@@ -76,9 +77,9 @@ def as_pasted(source: Source, encoding: str | None) -> tuple[str, list[str]]:
     if file.extension not in WORKBOOKS:
         return decode(file.read(), encoding), []
     sheets = [sheet for sheet in _sheets(file, Allowance()) if sheet.is_visible]
-    filled = {s.title: rows for s in sheets if (rows := list(filled_rows(s.grid, file.place)))}
+    filled = {s.title: rows for s in sheets if (rows := Rows.of(s.grid, file.place))}
     csv.writer(pasted := io.StringIO(), "excel-tab").writerows(
-        row.cells for row in next(iter(filled.values()), [])
+        row.cells for rows in [*filled.values()][:1] for row in rows
     )
     return pasted.getvalue(), list(filled)[1:]
 
