@@ -9,7 +9,8 @@ from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.systems.cells import parse_mark, parse_score, score_cells
 from summarizer.formats.tables.cells import mark_values, numbers_in, plain
 from summarizer.formats.tables.columns import ASIDES, TOTALS, fold, role_of
-from summarizer.formats.tables.table import Row, Table, whole_number
+from summarizer.formats.tables.rows import Row
+from summarizer.formats.tables.table import Table, whole_number
 from summarizer.messages import _, gettext_noop, quoted
 from summarizer.text import CorpusError, Text
 

@@ -5,22 +5,11 @@ from itertools import pairwise
 
 from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.tables.attributes import describes_people, is_steady
-from summarizer.formats.tables.cells import (
-    are_marks,
-    are_numbers,
-    mark,
-    numbers_in,
-)
-from summarizer.formats.tables.columns import (
-    MAY_BE_VOTES,
-    PEOPLE,
-    TOTALS,
-    fold,
-    role_of,
-)
+from summarizer.formats.tables.cells import are_marks, are_numbers, mark, numbers_in
+from summarizer.formats.tables.columns import MAY_BE_VOTES, PEOPLE, TOTALS, fold, role_of
 from summarizer.formats.tables.forms import text_quoted, usual_text, wording_of
 from summarizer.formats.tables.proposal.draft import MAY_NUMBER, Draft
-from summarizer.formats.tables.table import is_prose
+from summarizer.formats.tables.table import Table, is_prose
 from summarizer.messages import _, gettext_noop
 
 NUMBERED = re.compile(r"\D{0,200}\d{1,5}(文目?)?\W{0,2}")
@@ -35,7 +24,7 @@ def propose_vote_rows(draft: Draft) -> None:
     if not all(table.cells("sentence")) and any(table.cells("paragraph")):
         draft.ask(table.columns("paragraph"), WITHIN, "ignore")
     positions = table.columns("position")
-    rows = set(zip(*(map(mark, table.cells(at)) for at in positions), strict=True))
+    rows = {(*map(mark, row),) for row in set(zip(*map(table.cells, positions), strict=True))}
     gaps = any(not one and other for row in rows for one, other in pairwise(row[1:]))
     if len(positions) > 1 and are_marks(cell for row in rows for cell in row):
         if all(sorted(filter(None, row)) in ([], ["0"], ["1"], ["0", "1"]) for row in rows):
@@ -44,14 +33,12 @@ def propose_vote_rows(draft: Draft) -> None:
             draft.assign(positions, "sentence_marks")
     elif gaps and not any(draft.context.texts.titled_in(table.headers[at]) for at in positions):
         draft.ask(positions, MAY_BE_VOTES, "sentence_marks", "position")  # ranks, perhaps
-    ballots = list(zip(*map(table.cells, ["id", "title", "annotator"]), strict=True))
     for at, cells in draft.unknown():
-        varies = len(set(zip(ballots, cells, strict=True))) > len(set(ballots))
         words = len(set(cells)) == 2 and all(c[:1].isalpha() and not c[15:] for c in cells if c)
         if fold(table.headers[at]) in TOTALS:
             continue
         about = ["attribute"] * is_steady(table.cells("annotator"), cells)
-        if are_marks(cells) or (varies and words):
+        if are_marks(cells) or (words and _varies_within_ballots(table, cells)):
             draft.ask([at], MAY_BE_VOTES, *["picked"][table.has("picked") :], *about, "ignore")
         elif _may_be_picks(draft, cells) and role_of(table.headers[at]) != "id":
             draft.ask([at], MAY_BE_VOTES, "position", "picked", *about, "ignore")
@@ -149,3 +136,8 @@ def _may_be_picks(draft: Draft, cells: list[str]) -> bool:
 
 def _are_lists(cells: list[str]) -> bool:
     return are_numbers(cells) and any(len(numbers_in(cell)) > 1 for cell in set(cells))
+
+
+def _varies_within_ballots(table: Table, cells: list[str]) -> bool:
+    ballots = [table.cells(meaning) for meaning in ("id", "title", "annotator")]
+    return len(set(zip(*ballots, cells, strict=True))) > len(set(zip(*ballots, strict=True)))

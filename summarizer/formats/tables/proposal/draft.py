@@ -6,12 +6,7 @@ from itertools import groupby
 from summarizer.formats.entries import Context
 from summarizer.formats.faults import AmbiguousError
 from summarizer.formats.tables.attributes import usual_meaning
-from summarizer.formats.tables.columns import (
-    ASIDES,
-    PARTS,
-    chosen_meanings,
-    fold,
-)
+from summarizer.formats.tables.columns import ASIDES, PARTS, chosen_meanings, fold
 from summarizer.formats.tables.table import Table
 from summarizer.messages import _, gettext_noop
 

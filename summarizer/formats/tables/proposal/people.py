@@ -1,13 +1,8 @@
 """Which columns say who voted, and which describe them."""
 
 from summarizer.formats.tables.attributes import describes_people, usual_meaning
-from summarizer.formats.tables.cells import (
-    mark,
-)
-from summarizer.formats.tables.columns import (
-    PEOPLE,
-    fold,
-)
+from summarizer.formats.tables.cells import mark
+from summarizer.formats.tables.columns import PEOPLE, fold
 from summarizer.formats.tables.proposal.draft import Draft
 from summarizer.messages import gettext_noop
 

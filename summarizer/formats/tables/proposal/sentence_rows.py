@@ -3,21 +3,8 @@
 import re
 from itertools import groupby, pairwise
 
-from summarizer.formats.tables.cells import (
-    NO,
-    YES,
-    are_marks,
-    are_numbers,
-    mark,
-)
-from summarizer.formats.tables.columns import (
-    ASIDES,
-    MAY_BE_VOTES,
-    PARTS,
-    TOTALS,
-    fold,
-    role_of,
-)
+from summarizer.formats.tables.cells import NO, YES, are_marks, are_numbers, mark
+from summarizer.formats.tables.columns import ASIDES, MAY_BE_VOTES, PARTS, TOTALS, fold, role_of
 from summarizer.formats.tables.proposal.draft import MAY_NUMBER, Draft
 from summarizer.messages import gettext_noop
 from summarizer.text import CITATION_KEYS

@@ -1,17 +1,8 @@
 """Which column holds texts, single sentences, or only the names of texts."""
 
 from summarizer.formats.limits import MAX_NAME
-from summarizer.formats.tables.cells import (
-    are_marks,
-    are_numbers,
-    are_sentences,
-    mark,
-)
-from summarizer.formats.tables.columns import (
-    ask_for_text,
-    fold,
-    role_of,
-)
+from summarizer.formats.tables.cells import are_marks, are_numbers, are_sentences, mark
+from summarizer.formats.tables.columns import ask_for_text, fold, role_of
 from summarizer.formats.tables.proposal.draft import Draft
 from summarizer.formats.tables.table import FORM_HEADERS, is_prose
 from summarizer.messages import gettext_noop
