@@ -105,7 +105,8 @@ def vote_until_refused(class_, disk):
 
 
 @pytest.mark.sqlite
-def test_a_full_disk_under_sqlite(site):
+def test_a_full_disk_under_sqlite(unused_site):
+    site = unused_site
     with small_disk(site.folder / "data") as disk:
         site.command = [*disk.prefix, *site.command]
         code = open_class(site)
