@@ -61,10 +61,12 @@ def ballots_on_first_text(site, study="class"):
 
 def assert_accessible(page, heading):
     expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
+    page.emulate_media(color_scheme="light")
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    page.emulate_media(color_scheme="dark")  # which changes only colours; axe is loaded by now
+    rules = {"runOnly": ["color-contrast", "link-in-text-block"], "resultTypes": ["violations"]}
+    assert not page.evaluate("async (rules) => (await axe.run(rules)).violations", rules)
     assert page.evaluate(
         "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
     )
