@@ -226,11 +226,12 @@ def is_served(world, route, role, *, by_token, study="class"):
     return response.status_code not in (401, 403, 404) and not to_sign_in
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_a_route_serves_only_its_roles(world, route):
-    for by_token in {False, " api/" in route}:
-        served = {role for role in ANYONE if is_served(world, route, role, by_token=by_token)}
-        assert served == ROUTES[route]
+@pytest.mark.sqlite
+def test_each_route_serves_only_its_roles(world):
+    for route, roles in ROUTES.items():
+        for by_token in {False, " api/" in route}:
+            served = {role for role in ANYONE if is_served(world, route, role, by_token=by_token)}
+            assert served == roles, route
 
 
 def test_a_studys_own_name_opens_no_other_studys_rows(world):
@@ -245,7 +246,14 @@ def test_a_form_needs_its_csrf_token(world):
     assert client.post("/studies/class/delete/", {"name": "class"}).status_code == 403
 
 
-@pytest.mark.parametrize("value", ["a\0b", "9" * 5000, "-1", "²", "<i>\u202e😀'\"%s{0}", ""])
+@pytest.mark.parametrize(
+    "value",
+    [
+        pytest.param("9" * 5000, id="long"),
+        *(pytest.param(value, marks=pytest.mark.postgresql) for value in ("a\0b", "-1", "")),
+        *(pytest.param(value, marks=pytest.mark.sqlite) for value in ("²", "<i>\u202e😀'\"%s{0}")),
+    ],
+)
 @pytest.mark.slow
 def test_no_odd_value_in_a_form_or_a_query_is_a_server_error(world, value):
     pages = "".join(path.read_text() for path in (settings.CODE_DIR / "templates").rglob("*.html"))
