@@ -32,6 +32,7 @@ services:
   worker:
     <<: *sumvote
     command: [sumvote, worker]
+    cpu_shares: 128  # of 1024: voting goes first, and `nice` counts only within a container
     depends_on:
       web:  # which alone has the volume, and so upgrades the database
         condition: service_healthy

@@ -1,31 +1,53 @@
-"""Ballots a second from 50 simulated students who never pause, against Potato's pocket mode."""
+"""Ballots a second from 50 simulated students who never pause, against Potato's pocket mode.
+
+Each cell is the range over three runs, in which the two take turns. A run ends after 10 s, or once
+every text has its 7 ballots.
+"""
 
 import json
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.samples import japanese_texts
+import numpy as np
+
+from benchmarks.samples import japanese_texts, sample_texts
 from benchmarks.site import Site, Student
 from benchmarks.tables import header, row
-from summarizer import write_corpus
+from summarizer import Text, read_corpus, write_corpus
 
-STUDENTS, SECONDS = 50, 15
+STUDENTS, SECONDS, RUNS = 50, 10, 3
 
 
 def run(corpora: Path) -> None:
+    samples = {
+        "2,100 Japanese articles": japanese_texts(corpora, 700),
+        "2,100 English texts": sample_texts(corpora, "en", 2100),
+        "200 short English texts": read_corpus(corpora / "aspectnews.jsonl"),
+    }
+    header("Texts", "Potato", "sumvote, retraining on", "Ratio")
+    for title, texts in samples.items():
+        unvoted = [replace(text, ballots={}) for text in texts]
+        theirs, ours = np.transpose([_both(unvoted) for _ in range(RUNS)])
+        row(title, _range(theirs, 0), _range(ours, 0), _range(ours / theirs, 1))
+
+
+def _range(values: Sequence[float], digits: int) -> str:
+    return f"{min(values):.{digits}f}–{max(values):.{digits}f}"
+
+
+def _both(texts: list[Text]) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "texts.jsonl")
-        write_corpus(japanese_texts(corpora, 700), corpus)
+        write_corpus(texts, corpus := Path(folder, "texts.jsonl"))
         peer = [sys.executable, "-m", "benchmarks.potato_load", str(corpus), "--pocket"]
         output = subprocess.check_output([*peer, "--seconds", str(SECONDS)])
         theirs = json.loads(output.splitlines()[-1])["cycles_per_s"]
-        ours = _measure(Site(Path(folder)), corpus)
-    header("Potato", "sumvote, retraining on", "Ratio")
-    row(round(theirs), round(ours), f"{ours / theirs:.2f}")
+        return theirs, _measure(Site(Path(folder)), corpus)
 
 
 def _measure(site: Site, corpus: Path) -> float:
