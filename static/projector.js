@@ -120,7 +120,7 @@ async function go(url, options, otherwise) {
     const html = await response.text();
     if (!response.ok || new URL(response.url).pathname !== location.pathname) return otherwise(); // it asks first
     history.replaceState(null, "", response.url);
-    $("next").close();
+    document.querySelector("dialog[open]")?.close();
     document.activeElement.blur();
     $("messages").replaceChildren(...update(html).getElementById("messages").children);
     poll();
@@ -141,6 +141,11 @@ $("stage").addEventListener("submit", (event) => {
 $("stage").addEventListener("click", (event) => {
   const [button, sentence, link] = ["[data-do]", "[data-number]", "a[data-key]"].map((selector) => event.target.closest(selector));
   if (event.detail) button?.blur(); // or the space bar would press it again
+  if (event.detail && event.target.closest("#go[data-early]") && $("early")) {
+    event.preventDefault(); // the keyboard has had its warning by now, but a pointer has not
+    $("go").blur(); // or closing the question would leave it one Enter from revealing
+    $("early").showModal();
+  }
   if (button) actions[button.dataset.do]();
   if (sentence) pointAt(Number(sentence.dataset.number) === view.number ? 0 : Number(sentence.dataset.number));
   if (link) {
@@ -153,7 +158,7 @@ document.addEventListener("keydown", (event) => {
   const key = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.repeat && key === "Enter") return event.preventDefault(); // one long press must not reveal
   const isNative = [" ", "Enter"].includes(key) && event.target.closest("button, a");
-  if (event.ctrlKey || event.metaKey || event.altKey || isNative || $("next").open || ($("codes").open && key !== "q")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isNative || document.querySelector(key === "q" ? "dialog[open]:not(#codes)" : "dialog[open]")) return;
   const button = [...document.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key);
   if (button) button.click();
   else if (key === "Enter") $("go")?.focus();
