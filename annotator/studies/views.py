@@ -17,7 +17,7 @@ from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Ballot, Group, Study
 from annotator.studies import changes
-from annotator.studies.forms import DeletionForm, NameForm, SettingsForm
+from annotator.studies.forms import ZONES, DeletionForm, NameForm, SettingsForm
 
 
 @require_safe
@@ -37,6 +37,8 @@ def home(request: HttpRequest) -> HttpResponse:
 @action
 def create(request: HttpRequest) -> HttpResponse:
     form = NameForm(request.POST, instance=Study(owner=user_of(request), state=Study.State.DRAFT))
+    if (zone := request.POST.get("time_zone", "")) in ZONES:
+        form.instance.time_zone = zone
     with writing():
         if not form.is_valid():
             raise RefusalError(str(form.errors["name"][0]))

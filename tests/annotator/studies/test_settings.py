@@ -188,3 +188,9 @@ def test_a_change_to_the_study_can_be_undone(study, signed_in, path, fields):
 @pytest.mark.parametrize("back", ["//elsewhere.test/", "/\\elsewhere.test", "javascript:1", "//["])
 def test_a_question_leads_back_only_to_this_site(study, signed_in, back):
     assert signed_in.post("/studies/class/code/", {"back": back}).context["fields"]["back"] == "/"
+
+
+@pytest.mark.parametrize(("sent", "zone"), [("Asia/Tokyo", "Asia/Tokyo"), ("Mars/Base", "UTC")])
+def test_a_new_study_takes_the_browsers_time_zone(signed_in, sent, zone):
+    signed_in.post("/studies/", {"name": "new", "time_zone": sent})
+    assert str(Study.objects.get(name="new").zone) == zone
