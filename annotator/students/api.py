@@ -65,7 +65,7 @@ def delete_group(request: HttpRequest, name: str, group_id: int) -> Status[None]
 
 @router.get("/{name}/students")
 def list_students(request: HttpRequest, name: str) -> list[dict[str, Any]]:
-    """List the students, each under the id of the credit list."""
+    """List the students, each under the id of the credit sheet."""
     students = in_order(study_for(request, name)).filter(is_student=True)
     return [
         {"id": one.pk, "student": str(one), "name": one.name, "group": one.group_id}

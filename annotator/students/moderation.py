@@ -1,4 +1,4 @@
-"""Excluding people and ballots, releasing held texts, and resetting a student number."""
+"""Excluding people and ballots, releasing held texts, and locking or resetting a number."""
 
 from django.db.models import QuerySet
 
@@ -26,6 +26,12 @@ def release_texts(annotators: QuerySet[Annotator]) -> None:
     """Offer the texts that they hold to others. A ballot that still comes is taken."""
     with writing(study_of(annotators)):
         lapse(Lease.objects.filter(annotator__in=annotators))
+
+
+def lock_number(annotator: Annotator, *, locked: bool) -> None:
+    """Take back a student's signing out, so that only their token leads to their number."""
+    with writing(annotator.study_id):
+        Annotator.objects.filter(pk=annotator.pk).update(signed_out=not locked)
 
 
 def reset_claim(annotator: Annotator, *, same_person: bool) -> None:

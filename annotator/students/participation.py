@@ -23,6 +23,7 @@ FILTERS = {
     "": (_("Everyone"), Q()),
     "idle": (_("Joined, but no ballots"), Q(token_digest__isnull=False, done=0)),
     "absent": (_("Not joined"), Q(is_student=True, token_digest=None) & ~UNCLAIMABLE),
+    "signed-out": (_("Signed out"), Q(signed_out=True, token_digest__isnull=False)),
     "anonymous": (_("Not on the class list"), Q(is_student=True, number_key="")),
     "rushing": (_("Rushing"), Q(done__lt=2 * F("rushed"))),
     "excluded": (_("Excluded"), Q(excluded=True)),

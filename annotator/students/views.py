@@ -225,6 +225,12 @@ def _erase(request: HttpRequest, people: QuerySet[Annotator]) -> None:
 @action
 def reset_number(request: HttpRequest, study: Study, student_id: int) -> HttpResponse:
     person, change = get_object_or_404(study.annotators, pk=student_id), request.POST.get("change")
+    if person.number_key and change in ("lock", "unlock"):
+        moderation.lock_number(person, locked=change == "lock")
+        if change == "lock":
+            message = _("Only the student's personal link now leads to this number.")
+            report(request, message, undo={"change": "unlock"})
+        return back(request)
     if not person.number_key or change not in ("reset", "reassign"):
         return redirect("students", study.name)
     if change == "reassign":
@@ -236,6 +242,10 @@ def reset_number(request: HttpRequest, study: Study, student_id: int) -> HttpRes
                 "The number starts afresh, and the device that holds it is shut out."
             )
             % {"count": person.ballots.count()},
+            _(
+                "If some of them are the student's own, go back and choose “Same student, new "
+                "device”. That also shuts the device out, but keeps the ballots and their credit."
+            ),
             names=[person.name] if person.name else [],
             button=_("Start the number afresh"),
             fields={"change": change},

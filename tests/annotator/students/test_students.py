@@ -90,6 +90,21 @@ def test_whoever_took_a_number_earns_no_credit(study, signed_in):
     assert signed_in.get(f"{PAGE}credit.csv").text.splitlines()[1:] == ["1001,One,0,,"]
 
 
+def test_a_teacher_sees_who_signed_out_and_can_lock_their_number(study, signed_in):
+    signed_in.post(f"{PAGE}roster/", {"roster": "1001\n1002"})
+    student, _other = (Student(study, number=number) for number in ("1001", "1002"))
+    student.client.post("/api/signout")
+    page, listed = f"{PAGE}{student.annotator.pk}/", signed_in.get(f"{PAGE}?show=signed-out")
+    assert [row.annotator.number for row in listed.context["participants"]] == ["1001"]
+    assert '"badge">Signed out' in listed.text
+    assert "Lock the number" in signed_in.get(page).text
+    locked = signed_in.post(f"{page}reset/", {"change": "lock", "back": page}, follow=True)
+    assert join(study, number="1001").status_code == 409
+    assert student.next().status_code == 200
+    undo(signed_in, locked)
+    assert join(study, number="1001").status_code == 200
+
+
 def test_stopping_joins_shuts_out_only_newcomers(study, signed_in):
     student = Student(study)
     signed_in.post(f"{PAGE}admission/", {"change": "stop"})
