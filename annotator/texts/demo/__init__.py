@@ -1,6 +1,7 @@
 """The demo studies: fictional texts with simulated ballots.
 
-Each text's `highlights`, the sentences most likely to be picked, are model-labelled.
+Each text's `highlights`, the sentences most likely to be picked, are model-labelled. The first of
+them are its reference.
 """
 
 from dataclasses import replace
@@ -10,7 +11,7 @@ import numpy as np
 
 import summarizer
 from annotator.db.transactions import writing
-from annotator.models import Reference, Round, Study
+from annotator.models import Round, Study
 from annotator.texts.importing import import_texts, study_to_fill
 
 LANGUAGES = ("en", "ja")
@@ -32,12 +33,10 @@ def open_demo() -> None:
 
 
 def _plan_lesson(study: Study, text: summarizer.Text) -> None:
-    """The simulated annotators are its class, and the likeliest picks its reference."""
+    """The simulated annotators are its class."""
     with writing(study.pk):
         row = study.texts.get(key=text.id)
         study.rounds.create(kind=Round.Kind.LESSON, name=str(row)).texts.add(row)
-        positions = sorted(text.extra["highlights"][: study.quota(len(text))[1]])
-        Reference.objects.create(text=row, positions=positions)
 
 
 def _with_ballots(text: summarizer.Text, rng: np.random.Generator) -> summarizer.Text:
@@ -51,4 +50,7 @@ def _with_ballots(text: summarizer.Text, rng: np.random.Generator) -> summarizer
         )
         for number in range(1, SIMULATED_BALLOTS + 1)
     }
-    return replace(text, ballots=ballots, simulated_annotators=list(ballots), extra={})
+    reference = sorted(text.extra["highlights"][:picks])
+    return replace(
+        text, ballots=ballots, simulated_annotators=list(ballots), reference=reference, extra={}
+    )
