@@ -1,6 +1,8 @@
 """The teacher's list of rounds, and its buttons."""
 
-from django.db.models import Count, Q
+from collections.abc import Collection
+
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -8,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.accounts.access import action, back, study_view
-from annotator.accounts.actions import confirm, id_list, posted_ids, report
+from annotator.accounts.actions import MOST_NAMES, confirm, id_list, posted_ids, report
 from annotator.db.transactions import snapshot, writing
 from annotator.errors import RefusalError
-from annotator.models import Round, Study
+from annotator.models import Group, Round, Study
 from annotator.rounds import changes
 from annotator.rounds.forms import RoundForm
 
@@ -47,7 +49,15 @@ def edit(request: HttpRequest, study: Study, round_id: int | None = None) -> Htt
     if not saved:
         return render(request, "rounds/round.html", {"study": study, "form": form})
     report(request, _("“%(name)s” is saved.") % {"name": form.instance})
-    _report_first_round(request, study, before)
+    if study.first_round.closed and not before:
+        message = _("Students will get only your lessons and homework, and no other texts.")
+        url = reverse("change-round", args=[study.name, study.first_round.pk])
+        report(request, message, undo={"change": "start"}, url=url)
+    revealed = _revealed_to(study, form.cleaned_data["groups"])
+    if seen := form.instance.offered.filter(pk__in=revealed.values("texts")):
+        titles = ", ".join(map(str, seen[:MOST_NAMES])) + ", …" * (len(seen) > MOST_NAMES)
+        message = _("Students who saw the reveal of these texts will not get them: %(titles)s")
+        report(request, message % {"titles": titles})
     return redirect("rounds", study.name)
 
 
@@ -60,8 +70,7 @@ def start_lesson(request: HttpRequest, study: Study) -> HttpResponse:
     groups = list(study.groups.filter(pk__in=wanted))
     if text is None or len(groups) < len(wanted):
         raise RefusalError(_("That text or group is no longer there."))
-    revealed = text.rounds.exclude(revealed_at=None)
-    if revealed.filter(Q(for_everyone=True) | Q(groups__in=groups)) if groups else revealed:
+    if _revealed_to(study, groups).filter(texts=text):
         confirm(
             request,
             _("Start a lesson on a text that has been revealed?"),
@@ -70,10 +79,7 @@ def start_lesson(request: HttpRequest, study: Study) -> HttpResponse:
             fields={"text": text.pk, "group": id_list(wanted)},
             destroys=False,
         )
-    before = study.first_round.closed
-    lesson = changes.start_lesson(study, text, groups)
-    _report_first_round(request, study, before)
-    return _to_projector(lesson)
+    return _to_projector(changes.start_lesson(study, text, groups))
 
 
 @study_view
@@ -83,10 +89,8 @@ def change(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     named, wanted = {"name": round}, request.POST.get("change")
     if wanted == "start":
         _confirm_late_start(request, round)
-        before = study.first_round.closed
         changes.start(round)
         if round.is_lesson:
-            _report_first_round(request, study, before)
             return _to_projector(round)
         report(request, _("“%(name)s” is open.") % named, undo={"change": "close"})
     elif wanted == "close":
@@ -94,7 +98,7 @@ def change(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
         changes.close(round)
         report(request, _("“%(name)s” is closed.") % named, undo=undo)
     elif wanted == "reveal":
-        if "ask" in request.GET or not round.is_lesson:  # the projector reveals a lesson at once
+        if "ask" in request.GET or not round.is_lesson:  # the projector asks about a lesson
             confirm(
                 request,
                 _("Reveal “%(name)s”?") % named,
@@ -134,12 +138,10 @@ def _confirm_late_start(request: HttpRequest, round: Round) -> None:
         )
 
 
-def _report_first_round(request: HttpRequest, study: Study, was_closed: bool) -> None:
-    first = study.first_round
-    if first.closed and not was_closed:
-        message = _("The first round is closed, so students get only your lessons and homework.")
-        url = reverse("change-round", args=[study.name, first.pk])
-        report(request, message, undo={"change": "start"}, url=url)
+def _revealed_to(study: Study, groups: Collection[Group]) -> QuerySet[Round]:
+    """Return the rounds that were revealed to any of these groups, or with none, to anyone."""
+    revealed = study.rounds.exclude(revealed_at=None)
+    return revealed.filter(Q(for_everyone=True) | Q(groups__in=groups)) if groups else revealed
 
 
 def _to_projector(lesson: Round) -> HttpResponse:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
-from annotator.models import Round, Study
+from annotator.models import Round, Study, Text
 from annotator.texts.demo import open_demo
 from annotator.texts.editing import retire
 from tests.annotator.helpers import Student
@@ -78,7 +78,9 @@ def test_a_teacher_sets_closes_and_reveals_homework_on_its_page(study, ids, grou
     Study.objects.update(time_zone="Asia/Tokyo", state="draft")
     form = {"texts": ids[:2], "groups": groups[0].pk, "closes_at": "2099-01-10T09:00"}
     assert "more texts than" in signed_in.post(f"{PAGES}new/", form | {"count": 3}).text
-    assert "first round is closed" in signed_in.post(f"{PAGES}new/", form, follow=True).text
+    assert (
+        "only your lessons" in signed_in.post(f"{PAGES}new/", form, follow=True).text
+    )
     round = study.rounds.last()
     assert round.closes_at == datetime(2099, 1, 10, tzinfo=UTC)
     assert signed_in.get(f"{PAGES}{round.pk}/").text.count(" checked") == 3
@@ -105,15 +107,35 @@ def test_one_click_starts_a_lesson_and_asks_only_about_a_revealed_text(ids, grou
     def start(group):
         return signed_in.post("/studies/class/lessons/", {"text": ids[0], "group": group.pk})
 
-    assert "/projector/?round=" in start(groups[0]).url
+    Study.objects.update(state="draft")
+    projector = signed_in.get(start(groups[0]).url)
+    assert ('id="stage"' in projector.text, list(projector.context["messages"])) == (True, [])
     signed_in.post(f"{PAGES}{Round.objects.last().pk}/change/", {"change": "reveal"})
     assert "has been revealed" in start(groups[0]).text
     assert start(groups[1]).status_code == 302
 
 
+def test_homework_names_the_texts_that_its_class_has_seen_revealed(ids, groups, post, signed_in):
+    def messages(group):
+        fields = {"texts": ids[:2], "groups": group.pk}
+        page = signed_in.post(f"{PAGES}new/", fields, follow=True)
+        return [str(message) for message in page.context["messages"]]
+
+    post(f"/{post(texts=ids[:1], lesson=True, groups=[groups[0].name])['id']}/reveal")
+    assert messages(groups[0])[1].endswith(f"will not get them: {Text.objects.get(pk=ids[0])}")
+    assert len(messages(groups[1])) == 1
+
+
+def test_an_only_group_need_not_be_chosen_for_a_lesson(groups, signed_in):
+    assert "Choose a group" in signed_in.get("/studies/class/texts/").text
+    groups[1].delete()
+    assert "Choose a group" not in signed_in.get("/studies/class/texts/").text
+
+
 def test_the_demo_has_a_lesson_ready_whose_class_is_simulated(signed_in):
     open_demo()
     study = Study.objects.get(name="demo-en")
+    assert not study.texts.filter(reference=None).exists()  # or experiments would have a stray row
     change = f"/studies/demo-en/rounds/{study.next_lesson.pk}/change/"
     assert change in signed_in.get("/studies/demo-en/texts/").text
     signed_in.post(change, {"change": "start"})
