@@ -78,9 +78,7 @@ def test_a_teacher_sets_closes_and_reveals_homework_on_its_page(study, ids, grou
     Study.objects.update(time_zone="Asia/Tokyo", state="draft")
     form = {"texts": ids[:2], "groups": groups[0].pk, "closes_at": "2099-01-10T09:00"}
     assert "more texts than" in signed_in.post(f"{PAGES}new/", form | {"count": 3}).text
-    assert (
-        "only your lessons" in signed_in.post(f"{PAGES}new/", form, follow=True).text
-    )
+    assert "only your lessons" in signed_in.post(f"{PAGES}new/", form, follow=True).text
     round = study.rounds.last()
     assert round.closes_at == datetime(2099, 1, 10, tzinfo=UTC)
     assert signed_in.get(f"{PAGES}{round.pk}/").text.count(" checked") == 3
