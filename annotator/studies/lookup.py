@@ -47,7 +47,8 @@ def place_with_code(code: str) -> tuple[Study, Group | None]:
     if study := sql.first(Study, "WHERE join_code = %s", as_typed(code)):
         return study, None
     if found := sql.first_with(Group, Study, "WHERE this.join_code = %s", as_typed(code)):
-        group, group.study = found
-        return group.study, group
+        group, study = found
+        group.study = study
+        return study, group
     message = _("No study has this code. Check it with your teacher.")
     raise RefusalError(message, HTTPStatus.NOT_FOUND)
