@@ -127,13 +127,19 @@ def _catch_signals() -> list[int]:
 
 
 def _keep_alive(children: list[Child], stop: list[int]) -> None:
-    connection.close()
+    for child in children:  # so that no page misses a worker while it loads
+        _record_heartbeat(child, child.process.pid)
     while not stop:
         for child in children:
-            if (dead := child.keep_alive()) and child.queue:
-                with suppress(Error, OSError), closing(connection):  # the disk may be full
-                    Heartbeat.record(child.queue, dead.pid, exit_status=dead.returncode)
+            if dead := child.keep_alive():
+                _record_heartbeat(child, dead.pid, exit_status=dead.returncode)
         time.sleep(0.2)
+
+
+def _record_heartbeat(child: Child, pid: int, **fields: object) -> None:
+    with suppress(Error, OSError), closing(connection):  # the disk may be full
+        if child.queue:
+            Heartbeat.record(child.queue, pid, **fields)
 
 
 def _raise_open_files_limit() -> None:

@@ -76,8 +76,10 @@ class VotingGateway(Gateway):
         key = (scope.path, scope.query_string, *map(scope.headers.get, DECIDING_HEADERS[:2]))
         if key not in self._pulses:
             later = asyncio.get_running_loop().call_later
-            asked = self._pulses[key] = asyncio.ensure_future(super().ask(scope, body))
-            asked.add_done_callback(lambda _: later(PULSE_SECONDS, self._pulses.pop, key))
+            self._pulses[key] = asyncio.ensure_future(super().ask(scope, body))
+            self._pulses[key].add_done_callback(
+                lambda _: later(PULSE_SECONDS, self._pulses.pop, key)
+            )
         asked = self._pulses[key]
         answer = asked.result() if asked.done() else await asyncio.shield(asked)
         return answer._replace(headers=list(_without(answer, "Set-Cookie").items()))

@@ -14,6 +14,7 @@ from annotator.workers.app import app
 from annotator.workers.submitting import clean_up
 from summarizer.evaluation import Experiment, Settings
 from tests.annotator.helpers import Student, download, work
+from tests.annotator.pressing import agree
 from tests.samples import make_text, voted_texts
 
 TEXTS = voted_texts(6, voters=5)
@@ -144,6 +145,15 @@ def test_a_cancelled_experiment_runs_no_more_pieces(study, signed_in):
     task = split(study)
     signed_in.post(f"/studies/class/tasks/{task.pk}/cancel/")
     assert work() == []
+
+
+def test_cancelling_asks_first_once_a_task_has_taken_a_while(study, signed_in):
+    task = split(study)
+    Task.objects.update(created=F("created") - timedelta(minutes=1))
+    asked = signed_in.post(f"/studies/class/tasks/{task.pk}/cancel/")
+    assert Task.objects.get(pk=task.pk).is_unfinished
+    agree(signed_in, asked)
+    assert Task.objects.get(pk=task.pk).state == "cancelled"
 
 
 def test_a_piece_that_fails_ends_its_experiment(study, signed_in, monkeypatch):
