@@ -28,9 +28,21 @@ from annotator.db.transactions import (
     writing_rows,
 )
 from annotator.errors import RefusalError
-from annotator.models import FOLDS, Annotator, Ballot, Genre, Round, Sentence, Study, Text, Vote
+from annotator.models import (
+    FOLDS,
+    Annotator,
+    Ballot,
+    Flag,
+    Genre,
+    Lease,
+    Round,
+    Sentence,
+    Study,
+    Text,
+    Vote,
+)
 from annotator.models.corpus import SENTENCE_COLUMNS, sentence_rows
-from annotator.models.counts import mark_stale, recount
+from annotator.models.counts import change_taken, mark_stale, recount
 from annotator.studies.changes import change_settings
 from annotator.studies.lookup import clean_name
 from annotator.texts.additions import store_additions, store_beside
@@ -217,9 +229,7 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         Text.with_hidden.filter(pk__in=replaced).update(staged=True)
         staged = Text.with_hidden.filter(study=study, staged=True)
         staged.exclude(pk__in=replaced).update(staged=False)
-        for listing in Round.texts.through.objects.filter(text__in=replaced):  # keep their rounds
-            listing.text = study.all_texts.get(key=listing.text.key)
-            listing.save()
+        _hand_over(study, replaced)
         for gain, ids in gaining.items():
             Text.with_hidden.filter(pk__in=ids).update(taken=F("taken") + gain)
         if gaining:
@@ -231,6 +241,18 @@ def _publish(study: Study, plan: Plan, settings: dict[str, Any]) -> bool:
         mark_stale(*study.genres.filter(name__in=changed).values_list("pk", flat=True))
         change_settings(study, **settings)
         return True
+
+
+def _hand_over(study: Study, replaced: list[int]) -> None:
+    """Give each replacement its old text's rounds, its readers and their reports."""
+    Lease.objects.filter(text__in=replaced).update(text_version=0)
+    for model in (Round.texts.through, Lease, Flag):
+        rows: QuerySet[Any] = model._default_manager.all()
+        found = rows.filter(text__in=replaced).values_list("text", "text__key", "text__taken")
+        for old, key, taken in set(found):
+            new = study.all_texts.get(key=key)
+            rows.filter(text=old).update(text=new)
+            change_taken(new.pk, taken if model is Lease else 0)
 
 
 def _staged_ballots(study: Study) -> QuerySet[Ballot]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -55,7 +54,7 @@ class Plan:
         versions = dict(study.all_texts.filter(version__gt=0).values_list("pk", "version"))
         genres = dict(study.all_texts.exclude(imported_wording="").values_list("pk", "genre"))
         return (
-            handed_out(replaced).exists()
+            replaced.filter(ballots__isnull=False).exists()
             or any(v != self.versions.get(pk, v) for pk, v in versions.items())
             or any(genres.get(row.pk, row.genre_id) != row.genre_id for row in self.ballots)
             or bool(withdrawn(study, self.annotators))
@@ -78,7 +77,7 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         texts = [_with_ballots(text, text.all_ballots.keys() - erased) for text in texts]
     genres = study.genres.values_list("name", flat=True)
     incoming = {text.id: text for text in unify_genres(texts, genres)}
-    frozen = set(handed_out(study.all_texts).values_list("pk", flat=True))
+    frozen = set(Ballot.objects.filter(text__study=study).values_list("text", flat=True).distinct())
     overwrite, hidden = same_id == "replace", _hidden_voters(study)
     disputed = plan.additions.compare_people(study, texts, overwrite)
     for row, stored in load_whole_texts(study.all_texts, excluded=True):
@@ -92,8 +91,8 @@ def plan_import(study: Study, texts: Sequence[summarizer.Text], same_id: str | N
         del incoming[row.key]
         if changed and overwrite:
             fault = _(
-                'The text "%(id)s" differs from the stored one, which has been voted on '
-                "or handed out. Give the new version another id."
+                'The text "%(id)s" differs from the stored one, which has been voted on. '
+                "Give the new version another id."
             )
             faults.append(fault % {"id": row.key})
         elif text.all_ballots and text.sentences != stored.sentences:
@@ -164,13 +163,6 @@ def _with_ballots(text: summarizer.Text, annotators: Set[str]) -> summarizer.Tex
         for ballots in (text.ballots, text.excluded_ballots)
     )
     return replace(text, ballots=counted, excluded_ballots=excluded)
-
-
-def handed_out(texts: QuerySet[Text]) -> QuerySet[Text]:
-    """Keep the texts whose sentences are frozen."""
-    return texts.filter(
-        Q(leases__isnull=False) | Q(ballots__isnull=False) | Q(flags__isnull=False)
-    ).distinct()
 
 
 def opening_of(text: summarizer.Text) -> str:

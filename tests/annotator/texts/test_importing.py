@@ -63,11 +63,20 @@ def test_folds_go_round_each_genre_across_imports(make_study):
     assert list(folds) == [0, 1, 2, 3, 4, 0, 1]
 
 
-def test_a_text_can_be_corrected_until_it_is_handed_out(study, make_study):
+def test_a_text_can_be_corrected_until_it_has_a_ballot(study, make_study):
     corrected = make_text(9, seed=0)
     make_study([corrected], same_id="replace")
     assert exported(study) == [corrected, make_text(seed=1), make_text(seed=2)]
-    Student(study)
+    reader, reporter = Student(study), Student(study)
+    reporter.client.put(f"/api/flags/{reporter.text['id']}", {"reason": "Cut"}, "application/json")
+    again = [make_text(7, seed=n) for n in range(3)]
+    make_study(again, same_id="replace")
+    assert exported(study) == again
+    places = study.texts.order_by("number").values_list("taken", "flags__reason")
+    assert list(places) == [(1, None), (0, "Cut"), (1, None)]
+    assert reader.vote().status_code == 404  # its picks were for the old sentences
+    assert reader.next().json()["text"]["paragraphs"] == again[0].paragraphs
+    assert reader.vote([0]).status_code == 200
     with pytest.raises(RefusalError, match='"t0" differs'):
         make_study([make_text(seed=9), make_text(8, seed=0)], same_id="replace")
     assert len(exported(study)) == 3
