@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from summarizer.formats.extensions import READERS
 from summarizer.formats.faults import AmbiguousError, Faults
 from summarizer.formats.systems.cells import parse_mark, parse_score, score_cells
 from summarizer.formats.tables.cells import mark_values, numbers_in, plain
@@ -55,6 +56,8 @@ class ColumnReader:
         if not (columns or marks or self.are_picks):
             raise CorpusError(_('it needs a column named "score", or "position" for picks'))
         self._describe(columns, [*numbers, *wording, *marks])
+        if not (numbers or wording):
+            self._require_order([self._id, *columns, *marks])
         cells = [cell for at in [*columns, *marks] for cell in table.cells(at)]
         picks, has_points = mark_values(cells) if marks else {}, any("." in c for c in cells)
         sign = -1 if columns and fold(table.headers[columns[0]]) in RANKS else 1
@@ -77,7 +80,10 @@ class ColumnReader:
         return entries
 
     def _text_id(self, name: str) -> str | None:
-        return self._ids.get(name) or self._ids.get(plain(name[:1000]))
+        """A text may also be named by its file, as "story.txt"."""
+        stem, dot, ending = name[:1000].rpartition(".")
+        found = self._ids.get(name) or self._ids.get(plain(name[:1000]))
+        return found or (self._ids.get(plain(stem)) if dot + ending.lower() in READERS else None)
 
     def _named_rows(self) -> Iterator[tuple[str, Row]]:
         """A blank id stands for the one above, as in merged cells."""
@@ -124,6 +130,26 @@ class ColumnReader:
             message = _("which column holds the scores? It has %(listed)s")
             raise AmbiguousError(message % {"listed": quoted(names)}, "score_column", names)
         return found
+
+    def _require_order(self, used: Sequence[int]) -> None:
+        """Rows that name no sentence are taken in order, so refuse those that were sorted."""
+        table, by_text = self._table, defaultdict(list)
+        for name, row in self._named_rows():
+            by_text[self._text_id(name)].append(row)
+        by_text.pop(None, None)
+        for at, header in enumerate(table.headers):
+            cells = [[table.at(row, at) for row in rows] for rows in by_text.values()]
+            whole = all(cell.isdecimal() and len(cell) < 10 for own in cells for cell in own)
+            if at in used or fold(header) in RANKS or not whole:
+                continue
+            runs = [list(map(int, own)) for own in cells]
+            counts = all(sorted(run) == [*range(min(run), min(run) + len(run))] for run in runs)
+            if counts and any(run != sorted(run) for run in runs):
+                message = _(
+                    'the rows are not in the order of "%(column)s"; give the sentences\' numbers '
+                    'in a column named "position"'
+                )
+                raise CorpusError(message % {"column": header[:60]})
 
     def _describe(self, scores: Sequence[int], others: Sequence[int]) -> None:
         headers = self._table.headers

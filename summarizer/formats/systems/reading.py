@@ -114,7 +114,7 @@ def _first_position(
 def _scores(text: Text, entries: list[Entry], first: int, *, are_picks: bool) -> list[float]:
     counts, places = {"given": len(entries), "length": len(text)}, defaultdict(list)
     if not are_picks and len(entries) != len(text):
-        raise CorpusError(_("it gives %(given)d scores for %(length)d sentences") % counts)
+        raise CorpusError(_("it must score each sentence: %(length)d, not %(given)d") % counts)
     for position, sentence in enumerate(text.sentences if any(e.wording for e in entries) else ()):
         places["".join(plain(sentence).split())].append(position)
     found: dict[int, float] = {}

@@ -37,6 +37,7 @@ def workbook(rows):
     "content",
     [
         FRAME.to_csv(),
+        FRAME.assign(id=FRAME.id + ".txt").rename(columns={"position": "sent"}).to_csv(),
         FRAME[::-1].assign(position=FRAME.position + 1).to_csv(index=False, sep="\t"),
         "Model scores\n\n" + FRAME.to_csv(index=False, sep=";", decimal=","),
         FRAME.to_csv(index=False, header=["文章ID", "文番号", "スコア"]).encode("cp932"),
@@ -100,7 +101,9 @@ def test_what_can_be_read_in_two_ways_is_asked():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,position,score\na,0,1\na,1,2", '"a": it gives 2 scores for 3 sentences'),
+        ("id,position,score\na,0,1\na,1,2", '"a": it must score each sentence: 3, not 2'),
+        ("id,sent,score\n7,2,9\n7,1,4", 'not in the order of "sent"'),
+        (",id,score\n4,7,9\n3,7,4", "not in the order of"),
         ("id,position,score\n7,0,1\n7,0,2", "sentence 0 stands twice"),
         ("id,position\n7,0\n7,2", "no sentence 2; they run from 0 to 1"),
         ("id,position,score\n7,0,1\n7,1,", '"7": a score must be a finite number'),
