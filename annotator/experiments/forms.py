@@ -46,7 +46,7 @@ class ExperimentForm(forms.Form):
         min_value=1,
         max_value=100_000,
         required=False,
-        help_text=_("Empty means the paper's 20,000 and 5,000."),
+        help_text=_("Empty means 20,000 and 5,000, as in Nomoto's paper."),
     )
     folds = forms.IntegerField(
         label=_("Folds"),
@@ -68,9 +68,7 @@ class ExperimentForm(forms.Form):
         ],
         required=False,
     )
-    sizes = forms.CharField(
-        label=_("Sizes"), required=False, help_text=_("Empty means the paper's 5% to 30%.")
-    )
+    sizes = forms.CharField(label=_("Sizes"), required=False, help_text=_("Empty means 5% to 30%."))
     against = forms.ChoiceField(label=_("Test each row against"), required=False)
     all_pairs = forms.BooleanField(label=_("Also test every two rows"), required=False)
     transfer = forms.BooleanField(

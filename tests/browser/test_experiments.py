@@ -87,6 +87,7 @@ def test_a_systems_file_is_asked_about_added_and_compared(new_study):
 def test_an_experiment_is_estimated_followed_cancelled_and_changed(new_study):
     study = new_study(voted_texts(34, voters=2))
     page = study.open("experiments/", phone=True)
+    page.get_by_text("More options").click()
     page.get_by_label("Draws").fill("100000")
     page.get_by_label("Folds").fill("")
     page.get_by_label("Add learning curves").check()
