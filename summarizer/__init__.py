@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from summarizer.evaluation.formats import format_results
     from summarizer.formats.jsonl import write_corpus
     from summarizer.formats.reading import read_corpus
-    from summarizer.messages import translate_with
+    from summarizer.messages import number_of, translate_with
     from summarizer.methods.model_file import ModelFileError
     from summarizer.methods.nomoto.features import feature_table
     from summarizer.methods.nomoto.resampler import DirichletResampler
     from summarizer.methods.registry import train
     from summarizer.methods.saving import load_model
     from summarizer.runtime.checkpoints import at_checkpoints, checkpoint, counted, watching
-    from summarizer.summarizing import Summary, summarize
+    from summarizer.summarizing import Summary, require_prose, summarize
     from summarizer.summary import (
         DEFAULT_RATE,
         NothingFitsError,

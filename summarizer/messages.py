@@ -19,6 +19,11 @@ def gettext_noop(message: str) -> str:
     return message
 
 
+def number_of(count: int, noun: str) -> str:
+    """Write "1 text" or "2 texts", for what is only ever in English."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def quoted(names: Sequence[str]) -> str:
     """List users' names for a message: the first ten, cut short, and how many there are."""
     shown = ", ".join(f'"{name[:60]}"' for name in names[:10]).replace("\0", "")

@@ -1,15 +1,19 @@
 """One call from prose to its summary."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
 from summarizer.errors import InputError
 from summarizer.language.identify import sentence_gap
+from summarizer.messages import _
 from summarizer.methods.base import Model, as_text
 from summarizer.methods.registry import UNTRAINED, train
 from summarizer.summary import Rate, Size
 from summarizer.text import Text
+
+FILE_NAME = re.compile(r"(?i)https?://[!-~]+|[^\s。]{1,255}\.(?:txt|md|docx?|pdf|html?|csv|jsonl?)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,13 @@ class Summary:
         return len(self.sentences)
 
 
+def require_prose(prose: str) -> None:
+    """Refuse a path or a URL, whose summary would be itself."""
+    if FILE_NAME.fullmatch(name := prose.strip()):
+        message = _('"%(name)s" is only the name of a file or page. Give the text that it holds.')
+        raise InputError(message % {"name": name[:100]})
+
+
 def summarize(
     text: str | Text,
     *,
@@ -56,6 +67,8 @@ def summarize(
     model = train([], UNTRAINED) if model is None else model
     if not isinstance(model, Model):
         raise InputError(f"model must come from train() or load_model(), and {model!r} does not.")
+    if isinstance(text, str):
+        require_prose(text)
     text = as_text(text, language)
     if not len(text):
         raise InputError("There is nothing to summarize: the text has no sentences.")

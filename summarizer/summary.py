@@ -88,11 +88,17 @@ class Size:
         """Return the positions of a summary of this size, in the text's order."""
         if self.words:
             lengths, budget, gap = [count_words(s, language) for s in sentences], self.words, 0
-            message = _("No sentence fits in %(budget)s words; the shortest has %(shortest)s.")
+            message = _(
+                "No sentence fits: the shortest has %(shortest)s words, "
+                "and the limit is %(budget)s."
+            )
         elif self.characters:
             lengths, budget = list(map(len, sentences)), self.characters
             gap = len(sentence_gap(language))
-            message = _("No sentence fits in %(budget)s characters; the shortest has %(shortest)s.")
+            message = _(
+                "No sentence fits: the shortest has %(shortest)s characters, "
+                "and the limit is %(budget)s."
+            )
         else:
             return select(scores, **(self.given or {"rate": DEFAULT_RATE}))
         # The room that is left at the end must not go to a scrap, only because it is short.

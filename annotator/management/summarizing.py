@@ -13,6 +13,7 @@ from annotator.errors import RefusalError
 from annotator.management import arguments
 from summarizer import NothingFitsError, Size, Text, by_genre, one_line
 from summarizer.formats import MAX_FILE_BYTES, ReadOptions, Source, read_sources, sources_at
+from summarizer.language import base_language
 from summarizer.methods import METHODS, UNTRAINED, Scores, default_method, method_options
 
 HELP = "Print a summary of each text. With nothing to learn from, `pretrained` picks it."
@@ -70,12 +71,20 @@ def choose_method(options: Options, training: list[Text], note: Printer) -> tupl
 
 def run(options: Options, training: list[Text], write: Printer, note: Printer) -> None:
     size = Size(**{field.name: options[field.name] for field in fields(Size)})
-    method, score = _scorer(options, training, note)
+    chosen, score = _scorer(options, training, note)
     reading = ReadOptions(**{n: options[n] for n in ("language", "encoding", "text_column")})
     texts = [text for name in options["files"] or ["-"] for text in _read(name, reading)]
     reports, unfit = [], []
-    for text, found in zip(texts, score(texts), strict=True):
-        name, sentences, scores = one_line(text.id), text.sentences, found.tolist()
+    known = {base_language(text.language) for text in training if text.ballots or text.abstract}
+    is_automatic = not options["method"] and METHODS[chosen].needs_training and bool(known)
+    foreign = [is_automatic and base_language(text.language) not in known for text in texts]
+    scored = iter(score([text for text, other in zip(texts, foreign, strict=True) if not other]))
+    for text, is_foreign in zip(texts, foreign, strict=True):
+        name, sentences, method = one_line(text.id), text.sentences, chosen
+        if is_foreign:
+            method = UNTRAINED
+            note(f"{name}: nothing to learn from in its language ({text.language}).")
+        scores = (summarizer.train([], method).score(text) if is_foreign else next(scored)).tolist()
         try:
             picked = size.select(scores, sentences, text.language)
         except NothingFitsError as error:  # the other texts still get their summaries
@@ -94,7 +103,7 @@ def run(options: Options, training: list[Text], write: Printer, note: Printer) -
     if options["json"]:
         write(json.dumps(reports, ensure_ascii=False))
     elif len(unfit) < len(texts):
-        note(f"Method: {method}.")
+        note(f"Method: {', '.join(dict.fromkeys(str(r['method']) for r in reports))}.")
     if unfit:
         raise RefusalError("\n".join(unfit))
 
@@ -134,5 +143,9 @@ def _train_and_score(
 
 
 def _read(name: str, options: ReadOptions) -> list[Text]:
-    piped = [Source("", sys.stdin.buffer.read(MAX_FILE_BYTES))] if name == "-" else None
-    return read_sources(piped or sources_at(name), options)
+    if name != "-":
+        return read_sources(sources_at(name), options)
+    piped = sys.stdin.buffer.read(MAX_FILE_BYTES)
+    if len(piped) < 1000:
+        summarizer.require_prose(piped.decode(errors="replace"))
+    return read_sources([Source("", piped)], options)

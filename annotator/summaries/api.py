@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema, Status
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from annotator.accounts.access import STAFF, study_for
 from annotator.models import Task
@@ -28,6 +28,8 @@ class SizeIn(Schema):
 
 
 class SummaryIn(SizeIn):
+    model_config = ConfigDict(extra="forbid")  # a misspelt size would give another in silence
+
     text: str
     title: str = ""
     language: str | None = None

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 import summarizer
+from annotator.db.transactions import writing
 from annotator.errors import RefusalError
 from annotator.models import Ballot, Genre, Queue, Study, Task, Text
 from annotator.rankings import saved_models
@@ -16,7 +17,7 @@ from annotator.rankings.jobs import DRAWS
 from annotator.rankings.scores import ESTIMATOR
 from annotator.workers.api import describe_task
 from annotator.workers.status import worker_trouble
-from annotator.workers.submitting import submit
+from annotator.workers.submitting import restart, submit
 from summarizer import Size
 from summarizer.formats import Source, language_of, reading_seconds, text_from_record
 from summarizer.methods import METHODS, UNTRAINED
@@ -43,9 +44,21 @@ def request_summary(
         request["file"], seconds = text.name, seconds + reading_seconds([text])
         return submit(study, Task.Kind.SUMMARY, request, seconds=seconds, files=[text.content])
     if "text" in text:  # what can be refused without loading the language detector
+        summarizer.require_prose(text["text"])
         language_of(text["text"], text.get("language") or "en")
         seconds += reading_seconds([Source("", text["text"].encode())])
     return submit(study, Task.Kind.SUMMARY, request | {"text": text}, seconds=seconds)
+
+
+def answer_question(task: Task, choice: str) -> None:
+    """Have a file read again, with the answer to the worker's question about it."""
+    with writing(task.study_id):
+        task.refresh_from_db()
+        question, options = task.result or {}, task.request.setdefault("options", {})
+        if task.state == Task.State.ASKING and choice in question["choices"]:
+            option = question["option"]
+            options[option] = [*options.get(option, ()), choice] if option == "column" else choice
+            restart(task)
 
 
 def request_model(study: Study, *, genre: str, method: str) -> Task:
@@ -116,12 +129,15 @@ def describe_summary(task: Task, size: Mapping[str, Any] = {}) -> dict[str, Any]
     """Without a size, it is the one that was asked for. Raises NothingFitsError."""
     chosen = Size(**(size or task.request.get("size", {})))
     answer = describe_task(task) | {key: task.request[key] for key in ("genre", "method")}
-    if not task.result:
-        return answer | dict.fromkeys(("current", "sentences", "scores", "summary", "text"))
+    if task.state != Task.State.DONE or not task.result:
+        return answer | dict.fromkeys(
+            ("current", "other_language", "sentences", "scores", "summary", "text")
+        )
     text, scores = text_from_record(task.request["text"]), task.result["scores"]
     summary = summarizer.Summary.of(text, scores, chosen, answer["method"])
     return answer | {
         "current": task.result.get("current", True),
+        "other_language": task.result.get("other_language", False),
         "sentences": text.sentences,
         "scores": scores,
         "summary": summary.positions,

@@ -1,12 +1,13 @@
 from functools import lru_cache
 from io import BytesIO
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 import summarizer
 from annotator.db.transactions import snapshot
 from annotator.errors import RefusalError
-from annotator.models import Changes, Genre, SavedModel, Task
+from annotator.models import Ballot, Changes, Genre, SavedModel, Task
 from annotator.models.corpus import load_texts
 from annotator.rankings import saved_models
 from annotator.rankings.jobs import DRAWS, SEED
@@ -14,8 +15,8 @@ from annotator.summaries.requests import record_of, training_seconds
 from annotator.workers import claims, files
 from annotator.workers.app import celery_task
 from summarizer import NothingToLearnError, evaluation
-from summarizer.formats import Source, read_sources, text_from_record
-from summarizer.language import fingerprint
+from summarizer.formats import AmbiguousError, ReadOptions, Source, read_sources, text_from_record
+from summarizer.language import base_language, fingerprint
 from summarizer.methods import METHODS, UNTRAINED, Model
 
 
@@ -30,9 +31,18 @@ def write_model(task_id: int) -> None:
 
 
 def _summarize(task: Task) -> Changes:
-    text, method, is_current = _read(task), task.request["method"], True
+    try:
+        text = _read(task)
+    except AmbiguousError as error:
+        message = str(error).replace("\0", "")[:5000]
+        question = {"option": error.option, "choices": error.choices}
+        return {"state": Task.State.ASKING, "error": message, "result": question}
+    method, is_current = task.request["method"], True
     scorer: Model | evaluation.Scorer
     with snapshot():
+        is_foreign = METHODS[method].needs_training and _is_foreign(text, _genre(task))
+        if is_foreign and task.request.get("automatic"):
+            method = UNTRAINED
         if not METHODS[method].needs_training:
             scorer = summarizer.train([], method)
         else:
@@ -52,7 +62,8 @@ def _summarize(task: Task) -> Changes:
             raise
         method, scores = UNTRAINED, summarizer.train([], UNTRAINED).score(text)
     request = task.request | {"text": record_of(text), "method": method}
-    return Task.done({"scores": scores.tolist(), "current": is_current}, request=request)
+    result = {"scores": scores.tolist(), "current": is_current, "other_language": is_foreign}
+    return Task.done(result, request=request)
 
 
 def _write_model(task: Task) -> Changes:
@@ -71,10 +82,18 @@ def _genre(task: Task) -> Genre:
     return genre
 
 
+def _is_foreign(text: summarizer.Text, genre: Genre) -> bool:
+    """Whether all of a genre's votes and abstracts are in other languages than the text."""
+    voted = Exists(Ballot.objects.counted().filter(text=OuterRef("pk")))
+    tags = set(genre.texts.filter(voted | ~Q(abstract="")).values_list("language", flat=True))
+    return bool(tags) and base_language(text.language) not in map(base_language, tags)
+
+
 def _read(task: Task) -> summarizer.Text:
     if "text" in task.request:
         return text_from_record(task.request["text"])
-    first, *others = read_sources([Source(task.request["file"], *files.read_files(task))])
+    source = Source(task.request["file"], *files.read_files(task))
+    first, *others = read_sources([source], ReadOptions(**task.request.get("options", {})))
     if others:
         raise RefusalError(_("This file holds several texts. Choose a file of one."))
     return first

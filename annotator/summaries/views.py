@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_http_methods
 
-from annotator.accounts.access import study_view
+from annotator.accounts.access import action, study_view
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.models.corpus import load_texts
@@ -17,6 +17,7 @@ from annotator.pages.downloads import task_download
 from annotator.pages.live import live_page, respond
 from annotator.pages.prose import shaded
 from annotator.summaries import requests
+from annotator.texts.import_views import labelled_choices
 from summarizer import DEFAULT_RATE, InputError, NothingFitsError, Size, Summary, Table, rank
 from summarizer.formats import Source, text_from_record
 from summarizer.methods import METHODS, UNTRAINED
@@ -76,11 +77,20 @@ def _posted_text(request: HttpRequest, study: Study) -> dict[str, Any] | Source:
     return {"text": request.POST["text"]}
 
 
+@study_view
+@action
+def answer_summary(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=task_id, kind=Task.Kind.SUMMARY)
+    requests.answer_question(task, request.POST.get("choice", ""))
+    return redirect(reverse("summary", args=[study.name, task.pk], query=_size_in(request.POST)))
+
+
 @live_page
 def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
     task = get_object_or_404(study.tasks, pk=task_id, kind=Task.Kind.SUMMARY)
     context = {"study": study, "task": task, "units": UNITS, **_size_in(request.GET)}
-    if not task.result:
+    if task.state != Task.State.DONE or not task.result:
+        context["choices"] = labelled_choices(task.result or {})
         return respond(request, "summaries/summary.html", context)
     text, scores = text_from_record(task.request["text"]), task.result["scores"]
     sentences, unit, amount = text.sentences, context["unit"], context["amount"]
@@ -99,11 +109,16 @@ def summary_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespon
         made_by = _("Scored by %(method)s, from the text alone.")
     header = [_("Sentence"), _("No."), _("Score")]
     table = Table(_("Ranking"), header, rows, cautions=[made_by % task.request])
-    stale = [] if task.result.get("current", True) else [_("Not trained yet on the latest votes.")]
+    cautions = (
+        [] if task.result.get("current", True) else [_("Not trained yet on the latest votes.")]
+    )
+    if task.result.get("other_language"):
+        foreign = _("The genre %(genre)s has nothing to learn from in this text's language.")
+        cautions.append(foreign % task.request)
     context |= {
         "text": text,
         "made_by": made_by % task.request,
-        "cautions": stale,
+        "cautions": cautions,
         "flat": len(scores) > 1 and min(scores) == max(scores),
         "prose": shaded(text, scores),
         "ranking": table,

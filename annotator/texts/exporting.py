@@ -19,7 +19,7 @@ from annotator.studies.lookup import check_genre
 from annotator.texts.release_fields import survey
 from annotator.texts.round_records import with_rounds
 from annotator.workers.submitting import submit
-from summarizer import DEFAULT_RATE, counted, one_line
+from summarizer import DEFAULT_RATE, counted, number_of, one_line
 from summarizer.formats import FORMATS, Export, check_parquet, chosen_fields
 
 SUMMARIES = "summaries"  # the one format that is not the library's
@@ -130,7 +130,7 @@ def _held_out_scores(
 def _settings(study: Study) -> dict[str, object]:
     quota = {
         Study.Quota.SHARE: f"{study.quota_percent}% of the sentences, rounded up",
-        Study.Quota.COUNT: f"{study.quota_count} sentences",
+        Study.Quota.COUNT: number_of(study.quota_count, "sentence"),
         Study.Quota.RANGE: f"{study.quota_min} to {study.quota_max} sentences",
     }
     described = {

@@ -14,7 +14,7 @@ from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.pages.live import live_page, number_in, respond
 from annotator.texts import uploads
-from summarizer.formats import MAX_FILE_BYTES, MEANINGS, ROWS, ReadOptions, Source
+from summarizer.formats import MAX_FILE_BYTES, MEANINGS, ROWS, ReadOptions, Source, natural_order
 
 MAX_COLUMNS = 900  # on a preview; Django takes a form of 1,000 fields
 
@@ -29,9 +29,8 @@ def add_texts(request: HttpRequest, study: Study) -> HttpResponse:
     sources = [Source(file.name or "", file.read()) for file in request.FILES.getlist("files")]
     # A browser sends only a file's own name, so the page's script sends a folder's paths.
     paths = iter(request.POST.get("paths", "").splitlines())
-    sources += [
-        Source(next(paths, f.name or ""), f.read()) for f in request.FILES.getlist("folder")
-    ]
+    folder = [Source(next(paths, f.name or ""), f.read()) for f in request.FILES.getlist("folder")]
+    sources += sorted(folder, key=lambda source: natural_order(source.name))  # it sends any order
     options = ReadOptions(
         language=typed["language"] or None,
         genre=typed["genre"] or None,
@@ -52,7 +51,7 @@ def import_page(request: HttpRequest, study: Study, task_id: int) -> HttpRespons
     if task.state != Task.State.DONE:
         tables, unlisted = _tables(task)
         context = {"study": study, "task": task, "tables": tables, "unlisted": unlisted}
-        asked = {"meanings": MEANINGS, "choices": _choices(task.result or {})}
+        asked = {"meanings": MEANINGS, "choices": labelled_choices(task.result or {})}
         return respond(request, "texts/import.html", context | asked)
     message = _("Texts added: %(texts)d. Ballots added: %(ballots)d. Already there: %(unchanged)d.")
     outcome = task.result or {}
@@ -128,7 +127,7 @@ def _tables(task: Task) -> tuple[list[dict[str, Any]], int]:
     return [t for t in reversed(alike.values()) if t["columns"]], max(count - MAX_COLUMNS, 0)
 
 
-def _choices(result: dict[str, Any]) -> list[tuple[str, str]]:
+def labelled_choices(result: dict[str, Any]) -> list[tuple[str, str]]:
     """Pair each answer to a question with the words on its button."""
     choices = result.get("choices", [])
     if result.get("option") == "same_id":

@@ -11,7 +11,7 @@ WORDINGS = {
     "no ballots": gettext_noop("Not run, since it has no ballots: %(methods)s."),
     "not everywhere": gettext_noop("Left out, since not every genre could run them: %(methods)s."),
     "no curves": gettext_noop("Learning curves need ballots and a method that learns."),
-    "short curves": gettext_noop("Curves end at %(texts)d texts and %(ballots)d ballots."),
+    "short curves": gettext_noop("Curves end early. Texts: %(texts)d; ballots: %(ballots)d."),
     "simulated": gettext_noop("Some or all of the ballots are simulated."),
     "repeats": gettext_noop(
         "%(count)d of the texts repeat another's wording, which flatters trained methods."

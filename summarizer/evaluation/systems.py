@@ -118,6 +118,6 @@ def _checked(name: str, text: Text, given: ArrayLike) -> Scores:
         message = _('%(name)s must give the text "%(text)s" a list of finite numbers.')
         raise InputError(message % named)
     if len(scores) != len(text):
-        message = _('%(name)s gives %(given)d scores for the %(length)d sentences of "%(text)s".')
+        message = _('%(name)s must score each sentence of "%(text)s": %(length)d, not %(given)d.')
         raise InputError(message % (named | {"given": len(scores), "length": len(text)}))
     return scores

@@ -9,7 +9,7 @@ from summarizer.runtime.exports import lazy_exports
 if TYPE_CHECKING:
     from summarizer.formats.export import Export
     from summarizer.formats.faults import MAX_FAULTS, AmbiguousError
-    from summarizer.formats.files import Source, sources_at
+    from summarizer.formats.files import Source, natural_order, sources_at
     from summarizer.formats.jsonl import corpus_lines
     from summarizer.formats.limits import MAX_FILE_BYTES
     from summarizer.formats.options import CHOICES, MEANINGS, ReadOptions

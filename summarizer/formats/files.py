@@ -101,9 +101,11 @@ def distinct_names(folders: Iterable[PurePosixPath]) -> dict[PurePosixPath, str]
 def sources_at(*paths: str | os.PathLike[str]) -> Iterator[Source]:
     """Yield a file under its own name, or a folder's files under the folder's name."""
     given = [Path(path) for path in paths]
-    names = distinct_names(PurePosixPath(path.resolve()) for path in given if path.is_dir())
+    # Unlike Path.is_dir, this raises nothing for a name that is too long.
+    folders_given = list(filter(os.path.isdir, given))
+    names = distinct_names(PurePosixPath(path.resolve()) for path in folders_given)
     for path in given:
-        if not path.is_dir():
+        if path not in folders_given:
             yield Source(path.name, read_bytes(path))
             continue
         for folder, folders, files in os.walk(path, onerror=_refuse):
@@ -124,7 +126,7 @@ def read_bytes(path: Path) -> bytes:
         check_size(path.stat().st_size, MAX_FILE_BYTES, A_FILE)
         return path.read_bytes()
     except OSError as error:
-        raise CorpusError(f"{path}: {error.strerror}") from error
+        raise CorpusError(f"{str(path)[:300]}: {error.strerror}") from error
     except CorpusError as error:
         raise CorpusError(f"{path}: {error}") from None
 

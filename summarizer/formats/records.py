@@ -195,7 +195,7 @@ def _headings(value: object, paragraphs: int) -> list[str | None]:
         raise CorpusError(_('"headings" must be a list of strings'))
     if value and len(value) != paragraphs:
         raise CorpusError(
-            _('"headings" has %(count)s entries for %(paragraphs)s paragraphs')
+            _('"headings" needs an entry for each paragraph: %(paragraphs)s, not %(count)s')
             % {"count": len(value), "paragraphs": paragraphs}
         )
     return value

@@ -106,7 +106,7 @@ def as_text(text: Text | str, language: str | None = None) -> Text:
         return Text.from_prose(text.removeprefix("\ufeff"), language=language)
     if not isinstance(text, Text):
         raise InputError(
-            f"Give a string or a Text, not a {type(text).__name__}. read_corpus(path) reads a "
+            f"Give a string or a Text, not {type(text).__name__}. read_corpus(path) reads a "
             "file, and Text(paragraphs=[sentences], language=code) takes a list of sentences."
         )
     return replace(text, language=language) if language else text

@@ -40,7 +40,7 @@ def test_the_room_that_is_left_does_not_go_to_one_of_the_worst_sentences():
 
 
 def test_a_budget_that_no_sentence_fits_is_refused_with_the_least_that_would_do():
-    with pytest.raises(NothingFitsError, match="fits in 2 words; the shortest has 4"):
+    with pytest.raises(NothingFitsError, match="has 4 words, and the limit is 2"):
         summarize("The bridge is closed. The ferry does not run either.", words=2, language="en")
 
 
@@ -70,6 +70,8 @@ def test_any_text_stays_within_its_budget_or_is_refused(paragraphs, unit, budget
         (TEXT, {"model": "news.model"}, "load_model"),
         (TEXT, {"language": "Swedish"}, "a code such as"),
         (TEXT.sentences, {}, "a string or a Text"),
+        ("my/story.TXT\n", {}, "only the name of a file"),
+        ("https://example.org/a", {}, "only the name of a file"),
         (" \n", {"language": "en"}, "no sentences"),
     ],
 )

@@ -96,7 +96,7 @@ def test_tree_and_match_print_their_counts(site, votes):
         ("summarize", "is empty"),
         ("summarize --model {}", "not a sumvote model"),
         ("summarize --model {0} --corpus {0}", "already trained"),
-        ("summarize {} --words 1", "No sentence fits in 1 words"),
+        ("summarize {} --words 1", "words, and the limit is 1."),
         ("train --corpus {0} --output {0}", "is the corpus"),
         ("summarize --rate 10", "0.1 or 10%"),
         ("summarize --method mc", "give --study or --corpus"),

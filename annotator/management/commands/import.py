@@ -14,7 +14,7 @@ from annotator.server.address import link
 from annotator.texts.importing import import_texts, study_to_fill
 from annotator.texts.preview import described, preview
 from annotator.texts.uploads import read_for
-from summarizer import InputError, Text, one_line
+from summarizer import InputError, Text, number_of, one_line
 from summarizer.formats import CHOICES, MAX_FAULTS, MEANINGS, ReadOptions, Report, sources_at
 
 SETTINGS = ("ballots_per_text", "lease_seconds")
@@ -89,8 +89,7 @@ class Command(base.Command):
             self.stdout.write(json.dumps({"study": target.name} | result | described(report)))
         else:
             self.stdout.write(
-                f"{'Would add' if dry_run else 'Added'} to {target}: {result['texts']} texts and "
-                f"{result['ballots']} ballots; {result['unchanged']} texts were already there."
+                f"{'Would add' if dry_run else 'Added'} to {target}: {_counts(result)}."
             )
             for line in _preview(result) if dry_run else [f"Students: {url}"]:
                 self.stdout.write(line)
@@ -115,6 +114,12 @@ class Command(base.Command):
             self.stderr.write(one_line(str(line)), str)
 
 
+def _counts(result: dict[str, Any]) -> str:
+    added = f"{number_of(result['texts'], 'text')} and {number_of(result['ballots'], 'ballot')}"
+    old = result["unchanged"]
+    return f"{added}; it already had {number_of(old, 'text')}" if old else added
+
+
 def _preview(result: dict[str, Any]) -> Iterator[str]:
     for text in result["first"]:
         yield "\n" + one_line(f"{text['name']} ({text['genre']}, {text['language']})")
@@ -137,8 +142,9 @@ def _notes(result: dict[str, Any]) -> Iterator[str]:
     if kept := result["kept"]:
         some = one_line(", ".join(kept[:10])) + ", …" * (len(kept) > 10)
         yield (
-            f"Not imported, since the study has another version, which was kept: {len(kept)}"
-            f" texts ({some}). Use --same-id replace, or --same-id add to have both."
+            f"Not imported, since the study has another version, which was kept: "
+            f"{number_of(len(kept), 'text')} ({some}). "
+            "Use --same-id replace, or --same-id add to have both."
         )
     if erased := result["withdrawn"]:
-        yield f"Left out: {erased} ballots of participants who have been erased."
+        yield f"Left out: {number_of(erased, 'ballot')} of participants who have been erased."

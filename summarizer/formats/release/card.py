@@ -9,6 +9,7 @@ from summarizer import __version__
 from summarizer.formats.export import Export
 from summarizer.formats.release.fields import as_text
 from summarizer.formats.release.reading import CHECKSUMS, WITHHELD, WORDED
+from summarizer.messages import number_of
 from summarizer.tables import Table, for_markdown
 from summarizer.text import Text
 
@@ -67,7 +68,7 @@ def card_lines(export: Export) -> Iterator[str]:
     yield f"# {for_markdown(export.name or 'A sumvote study')}\n\n"
     yield f"Votes on the sentences that belong in a summary, exported by sumvote {__version__}.\n\n"
     if simulated:
-        yield f"**The ballots of {len(simulated)} annotators are simulated.**\n\n"
+        yield f"**The ballots of {number_of(len(simulated), 'annotator')} are simulated.**\n\n"
     rows = [[name, *tally.cells()] for name, tally in [*genres.items(), ("All", total)]]
     note = "Agreement is Krippendorff's α over sentences. Excluded ballots count nowhere else."
     yield Table("Counts and agreement", COUNTS, rows, [note]).markdown() + "\n\n"

@@ -51,7 +51,13 @@ def test_one_of_the_studys_own_texts_is_scored_without_its_votes(study, staff):
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [({"genre": "x"}, "general"), ({"method": "x"}, "crowd"), ({"text": ""}, "empty")],
+    [
+        ({"genre": "x"}, "general"),
+        ({"method": "x"}, "crowd"),
+        ({"text": ""}, "empty"),
+        ({"text": "in/story.txt"}, "only the name"),
+        ({"max_words": 9}, "max_words"),
+    ],
 )
 def test_a_wrong_request_for_a_summary_is_named(study, staff, body, cause):
     assert (
@@ -119,7 +125,7 @@ def test_the_page_keeps_a_budget_and_says_when_nothing_fits(study, signed_in):
     shown = signed_in.get(page)
     assert 100 < shown.context["characters"] <= 200
     assert "Scored by crowd" in shown.text
-    assert "No sentence fits in 2 characters" in signed_in.get(page.replace("=200", "=2")).text
+    assert "characters, and the limit is 2." in signed_in.get(page.replace("=200", "=2")).text
 
 
 def test_a_downloaded_model_scores_as_the_site_does(study, staff, signed_in):
@@ -159,3 +165,30 @@ def test_a_download_saw_every_vote_though_the_saved_model_saw_a_sample(study, st
     assert len(SavedModel.objects.get().wordings) == 5 < len(TEXTS)
     own = summarizer.load_model(BytesIO(download(staff.get("/api/studies/class/model"))))
     assert own.score(NEW).tolist() == summarizer.train(TEXTS, "crowd").score(NEW).tolist()
+
+
+@pytest.mark.sqlite
+def test_a_model_of_another_language_is_used_only_when_it_is_named(study, staff, signed_in):
+    japanese = summarizer.Text(paragraphs=[["川が増水した。", "橋は通れない。"]], language="ja")
+    answers = [summarize(staff, japanese, language="ja", method=m) for m in ("", "crowd")]
+    answers.append(summarize(staff, make_text(seed=99), language="en-GB", method=""))
+    chosen = [(answer["method"], answer["other_language"]) for answer in answers]
+    assert chosen == [("pretrained", True), ("crowd", True), ("crowd", False)]
+    pages = [signed_in.get(f"/studies/class/summaries/{a['id']}/").text for a in answers]
+    assert ["nothing to learn from in this" in page for page in pages] == [True, True, False]
+
+
+@pytest.mark.sqlite
+def test_the_page_asks_for_an_unclear_encoding_and_keeps_the_size(study, staff, signed_in):
+    file = SimpleUploadedFile("menu.txt", "Tea is £2.".encode("cp1252"))
+    form = {"file": file, "method": "lead", "amount": 7, "unit": "words"}
+    page = signed_in.post("/studies/class/summaries/", form).url
+    work()
+    assert 'name="choice" value="cp1252"' in signed_in.get(page).text
+    task = Task.objects.get(kind=Task.Kind.SUMMARY)
+    assert staff.get(f"/api/studies/class/summaries/{task.pk}").json()["text"] is None
+    for choice in ("rot13", "cp1252", "cp1251"):  # only the first that was offered counts
+        answer = {"choice": choice, "amount": 7, "unit": "words"}
+        assert signed_in.post(f"/studies/class/summaries/{task.pk}/answer/", answer).url == page
+    work()
+    assert signed_in.get(page).context["summary"] == [(1, "Tea is £2.")]

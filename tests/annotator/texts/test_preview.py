@@ -84,7 +84,7 @@ def test_a_dry_run_shows_the_preview_and_makes_no_study(tmp_path, capsys, monkey
     (file := tmp_path / "a.csv").write_text(TALLY)
     call_command("import", file, "--study=new", "--dry-run")
     printed = capsys.readouterr()
-    assert "1 texts and 2 ballots" in printed.out
+    assert "1 text and 2 ballots." in printed.out
     assert "bob:\n     2. We skated.\n     3. It thawed." in printed.out
     assert 'left out ("room")' in printed.err
     with pytest.raises(CommandError, match="Use --column with one of: ann=marks, ann=ignore"):

@@ -69,7 +69,7 @@ def test_a_system_sees_nothing_that_judges_it_and_changes_no_other_row():
     ("systems", "message"),
     [
         ({"mine": {k: v for k, v in LUHN.items() if k != "t3"}}, 'mine has no scores .* "t3"'),
-        ({"mine": LUHN | {"t2": [1, 2]}}, r'mine gives 2 scores for the \d+ sentences of "t2"'),
+        ({"mine": LUHN | {"t2": [1, 2]}}, r'mine must score each sentence of "t2": \d+, not 2'),
         ({"mine": lambda text: [float("nan")] * len(text)}, '"t0" a list of finite'),
         ({"mine": lambda text: None}, "a list of finite"),
         ({"mine": [1, 2]}, "It is a list"),

@@ -85,7 +85,7 @@ def test_keys_may_have_any_case(read):
         ({**RECORD, "ballots": {"b": [-1]}}, "position -1"),
         ({**RECORD, "ballots": {"b": [1, 1]}}, "twice"),
         ({**RECORD, "ballots": {"b": [True]}}, "whole numbers"),
-        ({**RECORD, "headings": ["One"]}, "1 entries for 2 paragraphs"),
+        ({**RECORD, "headings": ["One"]}, "each paragraph: 2, not 1"),
         ('{"text": "One.", "ballots": {"b": [0], "b": []}}', '"b" stands twice'),
         (r'{"text": "One\u0000."}', "NUL"),
         (r'{"text": "One\ud800."}', "surrogate"),
