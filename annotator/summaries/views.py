@@ -16,8 +16,8 @@ from annotator.models.corpus import load_texts
 from annotator.pages.downloads import task_download
 from annotator.pages.live import live_page, respond
 from annotator.pages.prose import shaded
+from annotator.pages.questions import labelled_choices
 from annotator.summaries import requests
-from annotator.texts.import_views import labelled_choices
 from summarizer import DEFAULT_RATE, InputError, NothingFitsError, Size, Summary, Table, rank
 from summarizer.formats import Source, text_from_record
 from summarizer.methods import METHODS, UNTRAINED

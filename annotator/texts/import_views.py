@@ -13,6 +13,7 @@ from annotator.accounts.access import action, study_view
 from annotator.errors import RefusalError
 from annotator.models import Study, Task
 from annotator.pages.live import live_page, number_in, respond
+from annotator.pages.questions import labelled_choices
 from annotator.texts import uploads
 from summarizer.formats import MAX_FILE_BYTES, MEANINGS, ROWS, ReadOptions, Source, natural_order
 
@@ -125,19 +126,6 @@ def _tables(task: Task) -> tuple[list[dict[str, Any]], int]:
             alike[layout] = table | {"row": _(ROWS[table["row"]]), "columns": columns, "places": []}
         alike[layout]["places"].insert(0, table["place"])
     return [t for t in reversed(alike.values()) if t["columns"]], max(count - MAX_COLUMNS, 0)
-
-
-def labelled_choices(result: dict[str, Any]) -> list[tuple[str, str]]:
-    """Pair each answer to a question with the words on its button."""
-    choices = result.get("choices", [])
-    if result.get("option") == "same_id":
-        return [(choice, _("Add") if choice == "add" else _("Replace")) for choice in choices]
-    if result.get("option") != "column":
-        return [(choice, choice) for choice in choices]
-    parts = [choice.rpartition("=") for choice in choices]
-    by_header = len({header for header, _equals, _meaning in parts}) > 1
-    labels = [header if by_header else _(MEANINGS[meaning]) for header, _equals, meaning in parts]
-    return list(zip(choices, labels, strict=True))
 
 
 def upload_form(request: HttpRequest, study: Study) -> dict[str, Any]:
