@@ -81,7 +81,7 @@ def test_stored_scores_are_replaced_only_on_request(study, signed_in):
     ("scores", "message"),
     [
         ({key: own for key, own in LAST.items() if key != "t4"}, "these texts: &quot;t4&quot;"),
-        (LAST | {"t4": [1, 2]}, "&quot;t4&quot;: it gives 2 scores"),
+        (LAST | {"t4": [1, 2]}, "&quot;t4&quot;: it must score each"),
     ],
 )
 def test_a_missing_text_or_a_wrong_length_stores_nothing(study, signed_in, scores, message):
