@@ -128,4 +128,6 @@ addEventListener("pointerdown", () => (pressedAt = performance.now()), true);
 for (const release of ["pointerup", "pointercancel"]) addEventListener(release, () => (pressedAt = -Infinity), true);
 document.addEventListener("visibilitychange", () => poll());
 document.querySelector(".chosen")?.scrollIntoView();
+// A download that was ready at once starts too, but not again after a reload or Back.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") document.querySelector("a[data-start]")?.click();
 schedule();

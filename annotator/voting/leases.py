@@ -215,7 +215,8 @@ def skip(annotator: Annotator, *, text_id: int, reason: str) -> None:
 
 
 def not_handed_out() -> RefusalError:
-    return RefusalError(_("This text was not handed to you."), HTTPStatus.NOT_FOUND)
+    message = _("This text has been replaced or deleted, or was not handed to you.")
+    return RefusalError(message, HTTPStatus.NOT_FOUND)
 
 
 def _offered(

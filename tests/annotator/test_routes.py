@@ -78,6 +78,7 @@ ROUTES = {
     "POST api/study/tasks/<task_id>/cancel": TEAM,
     "GET study/summaries/": TEAM,
     "GET study/summaries/<task_id>/": TEAM,
+    "POST study/summaries/<task_id>/answer/": TEAM,
     "GET study/texts/": TEAM,
     "GET study/texts/<text_id>/": TEAM,
     "POST study/texts/change/": TEAM,
@@ -217,6 +218,7 @@ def is_served(world, route, role, *, by_token, study="class"):
     body |= {"name": "another", "students": [], "group": None}
     sending = method != "GET" and path.startswith("/api/")
     body = {} if "/rounds" in path else body  # which refuse keys that they do not know
+    body = {"text": " "} if "/summaries" in path else body  # as do these
     with transaction.atomic():
         response = getattr(client, method.lower())(path, *([body, "application/json"] * sending))
         transaction.set_rollback(True)

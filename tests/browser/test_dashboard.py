@@ -68,6 +68,7 @@ def test_an_update_keeps_zoom_scroll_and_selection_and_a_hidden_tab_rests(new_st
 def test_an_experiment_and_a_summary_come_from_the_worker(new_study):
     page = new_study().open()
     page.get_by_role("link", name="Experiments").click()
+    page.get_by_text("More options").click()
     page.get_by_label("Draws").fill("50")
     page.get_by_role("button", name="Run the experiment").click()
     assert plotted(page, "curve-1-n1")["name"] == "ceiling"

@@ -120,6 +120,10 @@ def test_an_export_shows_its_progress_and_then_downloads(new_study):
         with page.expect_download() as download:
             page.get_by_role("button", name="Export").click()
         assert download.value.suggested_filename == study.name + ending
+    done = page.url
+    page.goto(study.url)
+    with page.expect_download():  # it is ready when its page first loads
+        page.goto(done)
 
 
 def test_a_release_holds_only_the_ticked_fields(new_study):
