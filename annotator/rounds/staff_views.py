@@ -39,7 +39,7 @@ def edit(request: HttpRequest, study: Study, round_id: int | None = None) -> Htt
             round = get_object_or_404(study.rounds.exclude(kind=Round.Kind.FIRST), pk=round_id)
         return RoundForm(request.POST if request.method == "POST" else None, round)
 
-    if request.method == "GET":
+    if request.method == "GET" or "page" in request.POST:
         return render(request, "rounds/round.html", {"study": study, "form": read()})
     with writing(study.pk):
         form, before = read(), study.first_round.closed

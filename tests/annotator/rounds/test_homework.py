@@ -1,5 +1,6 @@
 """Homework rounds, and the teacher's pages for rounds."""
 
+import re
 from datetime import UTC, datetime
 
 from django.utils import timezone
@@ -137,3 +138,27 @@ def test_a_round_whose_groups_are_gone_does_not_start(ids, groups, post):
     lesson = post(texts=ids[:1], lesson=True, groups=["Monday"], opens_at=None)["id"]
     groups[0].delete()
     assert "groups have been deleted" in post(f"/{lesson}/start", status=409)["detail"]
+
+
+def test_a_long_list_of_texts_is_searched_and_paged_without_losing_a_tick(
+    make_study, signed_in, monkeypatch
+):
+    monkeypatch.setattr("annotator.rounds.forms.TEXTS_A_PAGE", 2)
+    study = make_study([make_text(seed=n) for n in range(5)])
+    ids = list(study.texts.order_by("number").values_list("pk", flat=True))
+
+    def boxes(page):
+        assert "errorlist" not in page.text
+        found = re.findall(r'name="texts" value="(\d+)"[^>]*?( checked)?>', page.text)
+        return [(ids.index(int(pk)), bool(checked)) for pk, checked in found]
+
+    new, form = f"{PAGES}new/", {"name": "Week 1", "texts": [ids[0], "x"]}
+    assert boxes(signed_in.get(new)) == [(0, False), (1, False)]
+    assert boxes(signed_in.post(new, form | {"page": 2})) == [(0, True), (2, False), (3, False)]
+    found = signed_in.post(new, form | {"page": 1, "search": "t4"})
+    assert boxes(found) == [(0, True), (4, False)]
+    assert 'value="Week 1"' in found.text
+    assert study.rounds.count() == 1
+    signed_in.post(new, form | {"texts": [ids[0], ids[4]], "search": "t4"})
+    saved = signed_in.get(f"{PAGES}{study.rounds.get(name='Week 1').pk}/")
+    assert boxes(saved) == [(4, True), (0, True), (1, False)]
