@@ -1,11 +1,13 @@
 """Template filters and tags."""
 
 import json
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from html import escape
 
 from django import template
 from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
 from annotator.workers.queues import place_of
@@ -20,6 +22,12 @@ register.filter("direction", text_direction)
 def as_json(value: object) -> str:
     """For an attribute's value, where the template's own escaping keeps it safe."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+@register.filter
+def list_items(items: Iterable[tuple[int, str]]) -> str:
+    """Write numbered items. A report has so many that a template's loop took half of its time."""
+    return mark_safe("".join(f'<li value="{n:d}">{escape(item)}</li>' for n, item in items))
 
 
 @register.simple_tag

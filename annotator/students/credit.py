@@ -3,14 +3,14 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from annotator.db.transactions import snapshot
@@ -32,7 +32,6 @@ class Mark(NamedTuple):
 class Done(NamedTuple):
     text: int
     round: int | None
-    time: datetime
     mark: Mark | None
 
 
@@ -44,7 +43,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    students: list[Annotator]
+    students: Sequence[Annotator]
     columns: list[Column]
 
     def rows(self) -> list[list[Cell]]:
@@ -86,7 +85,7 @@ def credit_sheet(study: Study, group: Group | None = None) -> Sheet:
     with snapshot():
         listed = in_order(study).filter(is_student=True).exclude(UNCLAIMABLE)
         listed = listed.filter(group=group) if group else listed
-        students = list(listed.select_related("group"))
+        students = list(listed.select_related("group").annotate(last=Max("ballots__created")))
         stored = Reference.objects.filter(text__study=study).values_list("text", "positions")
         references = {text: positions for text, positions in stored if positions}
         by_student = _work(study, listed, references)
@@ -96,7 +95,7 @@ def credit_sheet(study: Study, group: Group | None = None) -> Sheet:
             Column("name", [student.name for student in students]),
             Column("ballots", [len(own) for own in work], is_grade=True),
             Column("required", [study.texts_per_student] * len(students)),
-            Column("last_ballot", [_last(own) for own in work]),
+            Column("last_ballot", [_time(student.last) for student in students]),
         ]
         optional = (
             Column("email", [student.email for student in students]),
@@ -116,16 +115,15 @@ def _work(
     picks, work, quota = defaultdict(list), defaultdict(list), cache(study.quota)
     for ballot, position in votes.values_list("ballot", "position"):
         picks[ballot].append(position)
-    rows = ballots.values_list("pk", "annotator", "text", "text__length", "round", "created")
-    for pk, student, text, length, round_id, time in rows:
+    rows = ballots.values_list("pk", "annotator", "text", "text__length", "round")
+    for pk, student, text, length, round_id in rows:
         reference = references.get(text)
         earned = mark(picks[pk], reference, length, quota(length)) if reference else None
-        work[student].append(Done(text, round_id, time, earned))
+        work[student].append(Done(text, round_id, earned))
     return work
 
 
-def _last(own: list[Done]) -> str | None:
-    last = max((done.time for done in own), default=None)
+def _time(last: datetime | None) -> str | None:
     return timezone.localtime(last).isoformat(" ", "seconds") if last else None
 
 
@@ -142,7 +140,7 @@ def _marks(prefix: str, work: list[list[Done]]) -> list[Column]:
 
 
 def _round_columns(
-    study: Study, students: list[Annotator], work: list[list[Done]], referenced: Collection[int]
+    study: Study, students: Sequence[Annotator], work: list[list[Done]], referenced: Collection[int]
 ) -> Iterator[Column]:
     """A student has 0 for a round of their class that they missed, and a blank for another's."""
     rounds = [r for r in study.rounds.prefetch_related("groups") if r.status != r.Status.PLANNED]
@@ -152,9 +150,10 @@ def _round_columns(
         members = set(round.members.values_list("pk", flat=True))
         # Nobody votes twice on a text, so an earlier ballot does for a round that asks for it.
         asked = set() if round.count else texts
+        due, key = [asked if one.pk in members else () for one in students], round.pk
         cast = [
-            [d for d in own if d.round == round.pk or (one.pk in members and d.text in asked)]
-            for one, own in zip(students, work, strict=True)
+            [done for done in own if done.round == key or done.text in wanted]
+            for own, wanted in zip(work, due, strict=True)
         ]
         counts: list[Cell] = [
             len(own) if own or one.pk in members else None

@@ -190,7 +190,7 @@ def _scorers(texts: Sequence[Text], systems: Mapping[str, ScoresById]) -> dict[s
     for text in texts:
         own[LEAD][text.id] = -np.arange(len(text))
         if text.reference:
-            own[REFERENCE][text.id] = np.isin(np.arange(len(text)), text.reference)
+            own[REFERENCE][text.id] = np.bincount(text.reference, minlength=len(text)) > 0
         for name, scores in text.system_scores.items():
             own[name][text.id] = scores
     return {**own, **systems}
@@ -220,15 +220,15 @@ def _ballots(
 
 
 def _hits(text: Text, picks: Floats, scorers: Collection[ScoresById]) -> Floats:
-    counts, hits = picks.sum(axis=1).astype(int), np.full((len(picks), len(scorers)), np.nan)
-    filled = counts > 0
-    counts, picks = counts[filled], picks[filled]
-    for column, scores in enumerate(scorers):
-        if text.id in scores:
-            if np.shape(scores[text.id]) != picks.shape[1:]:
-                raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
-            hits[filled, column] = (inclusion(scores[text.id], counts) * picks).sum(axis=1) / counts
-    return hits
+    counts, hits = picks.sum(axis=1).astype(int), np.full((len(scorers), len(picks)), np.nan)
+    given = {at: scores[text.id] for at, scores in enumerate(scorers) if text.id in scores}
+    rows = [np.asarray(scores, np.float64) for scores in given.values()]
+    if any(row.shape != picks.shape[1:] for row in rows):
+        raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
+    scored = np.reshape(rows, (-1, picks.shape[1]))
+    held = (inclusion(scored, np.maximum(counts, 1)) * picks).sum(axis=2)
+    hits[list(given)] = held / np.where(counts, counts, np.nan)
+    return hits.T
 
 
 def _shared(ballots: _Ballots, one: Mask, other: Mask) -> tuple[_Ballots, Mask]:

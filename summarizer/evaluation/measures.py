@@ -57,10 +57,11 @@ def inclusion(scores: ArrayLike, counts: ArrayLike) -> Floats:
     """Return, for each count, each sentence's chance of being among so many best.
 
     Ties are broken at random. Measures use this expectation, so that a method gains nothing from
-    its tie-break.
+    its tie-break. Scores with a row for each system give a result for each.
     """
     values, wanted = np.asarray(scores, np.float64), np.asarray(counts)[..., None]
-    cuts = np.sort(values)[-wanted]
+    cuts = np.sort(values)[..., -wanted]
+    values = values.reshape(*values.shape[:-1], *[1] * (wanted.ndim - 1), values.shape[-1])
     above, tied = values > cuts, values == cuts
     left = wanted - above.sum(axis=-1, keepdims=True)
     return np.asarray(above + tied * left / tied.sum(axis=-1, keepdims=True))
