@@ -1,5 +1,6 @@
-"""A course's pages, endpoints and library calls, by language and texts, in one process. A cell is
-CPU time and the ORM's queries. It includes the worker's part, and no ranking is trained."""
+"""A course's pages and endpoints, by language and texts, in one process. A cell is CPU time and the
+ORM's queries. It includes the worker's part, and no ranking is trained. Every genre has changed
+since the last request, as it has while a class votes."""
 
 import json
 import subprocess
@@ -16,8 +17,8 @@ from benchmarks.tables import by_language_and_size
 START = "import django; django.setup(); from benchmarks.course_steps import main; main()"
 
 
-def run(corpora: Path) -> None:
-    by_language_and_size(partial(_measure, corpora.resolve()))
+def run(corpora: Path, *chosen: str) -> None:
+    by_language_and_size(partial(_measure, corpora.resolve()), chosen)
 
 
 def _measure(corpora: Path, language: str, size: int) -> list[tuple[str, object]]:

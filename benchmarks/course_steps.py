@@ -5,7 +5,6 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,17 +17,17 @@ from django.utils import timezone
 
 import summarizer
 from annotator.accounts import credentials
-from annotator.models import Ballot, Credential, Job, Ranking, Study, Task
+from annotator.models import Ballot, Credential, Genre, Job, Ranking, Study, Task
 from annotator.rankings.jobs import plan
 from annotator.server.setup import prepare_site
 from annotator.texts.importing import import_texts, study_to_fill
 from annotator.workers.app import app
-from benchmarks.samples import long_text, prose, sample_texts, with_simulated_ballots
+from benchmarks.samples import EXPERT, course_texts, long_text, system_lines, with_simulated_ballots
 from summarizer.methods import METHODS
 
-STUDENTS, GROUPS, ROUNDS = 300, 4, 12
+ROUNDS = 12
+EXPORTS = ("jsonl", "summaries", "tidy-parquet", "scores-csv")  # `exchange` has the others
 STUDY, API = "/studies/class/", "/api/studies/class/"
-EXPERT = "simulated-0"  # votes on every text
 
 
 def main() -> None:
@@ -50,31 +49,14 @@ def cost(step: Callable[[], object]) -> str:
         return execute(*arguments)
 
     for _attempt in range(2):
+        for model in (Genre, Job, Ranking):  # so that no cached result is current
+            model.objects.update(revision=F("revision") + 1)
         queries, start = 0, time.process_time()
         with connection.execute_wrapper(count):
             step()
         if (taken := time.process_time() - start) > 0.5:
             break
     return f"{1000 * taken:,.0f} ms, {queries}"
-
-
-def course_texts(corpora: Path, language: str, size: int) -> list[summarizer.Text]:
-    """Deal six of each text's ballots to the class, all of whom vote on the first text."""
-    rng, texts = random.Random(0), list[summarizer.Text]()
-    for text in sample_texts(corpora, language, size):
-        expert, *others = text.ballots.values()
-        voters = rng.sample(range(STUDENTS), len(others) if texts else STUDENTS)
-        groups = {f"student-{n}": {"group": f"G{n % GROUPS}"} for n in voters}
-        ballots = {key: others[at % len(others)] for at, key in enumerate(groups)}
-        filled = replace(
-            text,
-            ballots={EXPERT: expert} | ballots,
-            annotator_attributes=groups,
-            reference=expert,
-            system_scores={"stored": [rng.random() for _ in text.sentences]},
-        )
-        texts.append(filled)
-    return texts
 
 
 def build(texts: list[summarizer.Text], long: list[summarizer.Text]) -> None:
@@ -139,6 +121,11 @@ def steps(texts: list[summarizer.Text]) -> dict[str, Callable[[], object]]:
         name = {"name": f"copy {Study.objects.count()}"}
         finish(client.post(f"{API}copies", name, "application/json"))
 
+    def teach() -> None:
+        body = {"texts": [study.texts.latest("number").pk], "lesson": True}
+        finish(started := client.post(f"{API}rounds", body, "application/json"))
+        finish(client.post(f"{API}rounds/{started.json()['id']}/reveal"))
+
     def get(path: str) -> None:
         finish(client.get(path))
 
@@ -154,36 +141,38 @@ def steps(texts: list[summarizer.Text]) -> dict[str, Callable[[], object]]:
         "API: students": f"{API}students",
         "Credit: xlsx": f"{STUDY}students/credit.xlsx",
         "Credit: Moodle": f"{STUDY}students/moodle.csv",
+        "API: credit": f"{API}credit",
         "Groups": f"{STUDY}groups/",
         "Overview": STUDY,
         "Overview of a group": f"{STUDY}?group=G1",
+        "Overview, searched and sorted": f"{STUDY}?search=1&order=agreement",
+        "Distribution": f"{STUDY}distribution/",
         "Distribution of a group": f"{STUDY}distribution/?group=G1",
         "Comparing groups": f"{STUDY}distribution/groups/",
         "Texts": f"{STUDY}texts/",
+        "Settings": f"{STUDY}settings/",
+        "API: DOV": f"{API}dov",
+        "API: texts": f"{API}texts",
+        "API: a ranking": f"{API}texts/{first}/ranking",
         "A text with 301 ballots": f"{STUDY}texts/{first}/",
         "A reference's form": f"{STUDY}texts/{first}/reference/",
         "A text of 5,000 sentences": f"/studies/long/texts/{long.pk}/",
         "Systems": f"{STUDY}experiments/systems/",
         "An experiment's form": f"{STUDY}experiments/",
         "Report": f"{STUDY}report.html",
-        "Export: tidy-csv": f"{API}export?format=tidy-csv",
-        "Export: scores-csv": f"{API}export?format=scores-csv",
-    }
+    } | {f"Export: {name}": f"{API}export?format={name}" for name in EXPORTS}
     places = [(text.id, at) for text in texts for at in range(len(text))]
-    scores = ["text_id,position,score", *(f"{key},{at},{1 / (at + 2)}" for key, at in places)]
     marks = (f"{key},{at},{int(at < 2)},{int(at % 9 == 1)}" for key, at in places)
     tally = ["text_id,position,rater1,rater2", *marks]
     votes = ["text_id,annotator,position"]
     votes += [f"{t.id},new-{a},{at}" for t in texts for a, own in t.ballots.items() for at in own]
     preview = {"dry_run": True, "first_position": "0"}
     return {name: partial(get, path) for name, path in paths.items()} | {
-        "A system's upload": post("systems", "file", scores, system="new"),
+        "A system's upload": post("systems", "file", system_lines(texts), system="new"),
         "Preview: votes": post("imports", "files", votes, **preview),
         "Preview: a tally": post(
             "imports", "files", tally, column="rater1..rater2=marks", **preview
         ),
-        "`summarize`, a tenth of the texts": lambda: [
-            summarizer.summarize(prose(text), words=100) for text in texts[::10]
-        ],
+        "API: starting and revealing a lesson": teach,
         "Copying the study": copy,
     }

@@ -9,13 +9,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import Page, sync_playwright
 from tabulate import tabulate
 
+from benchmarks.samples import prose
 from summarizer import Text, read_corpus
 from summarizer.formats import Report, Source, read_sources
-from summarizer.language import sentence_gap
 
 LAYOUTS = {
     "one column": "",
@@ -24,7 +25,6 @@ LAYOUTS = {
     "vertical": "html { writing-mode: vertical-rl; line-height: 1.8 }",
 }
 CORPORA = {"aspectnews": "en", "scisumm": "en", "ja-livedoor": "ja", "ja-aozora": "ja"}
-TEXTS = 10  # of each corpus
 
 
 @contextmanager
@@ -45,12 +45,21 @@ def printed(page: Page, body: str, style: str = "", language: str = "en", title:
     )
 
 
+def as_html(text: Text) -> str:
+    paragraphs = (f"<p>{html.escape(paragraph)}</p>" for paragraph in prose(text).split("\n\n"))
+    return f"<h1>{html.escape(text.title)}</h1>{''.join(paragraphs)}"
+
+
+def write_pdfs(texts: list[Text], path: Path) -> None:
+    with printer() as page, ZipFile(path, "w") as archive:
+        for text in texts:
+            archive.writestr(f"{text.id}.pdf", printed(page, as_html(text), "", text.language))
+
+
 def compare(page: Page, text: Text, style: str) -> tuple[list[str], list[str]]:
     """Return the sentences of the text read as plain text, and those of the text printed."""
-    paragraphs = [sentence_gap(text.language).join(sentences) for sentences in text.paragraphs]
-    body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
-    pdf = printed(page, f"<h1>{html.escape(text.title)}</h1>{body}", style, text.language, text.id)
-    sources = [Source("a.txt", "\n\n".join(paragraphs).encode()), Source("b.pdf", pdf)]
+    pdf = printed(page, as_html(text), style, text.language, text.id)
+    sources = [Source("a.txt", prose(text).encode()), Source("b.pdf", pdf)]
     texts = (read_sources([source], report=Report())[0] for source in sources)
     plain, read = ([" ".join(sentence.split()) for sentence in t.sentences] for t in texts)
     return plain, read
@@ -61,11 +70,12 @@ def sample(corpora: Path, name: str, seed: int, size: int) -> list[Text]:
     return random.Random(seed).sample(read_corpus(corpora / f"{name}.jsonl")[1::2], size)
 
 
-def run(corpora: Path) -> None:
+def run(corpora: Path, size: str = "10") -> None:
+    """`size` is the number of texts from each corpus."""
     rows = []
     with printer() as page:
         for name, language in CORPORA.items():
-            texts = sample(corpora, name, 1, TEXTS)
+            texts = sample(corpora, name, 1, int(size))
             for layout in list(LAYOUTS)[: 3 if language == "ja" else 2]:
                 pairs = [compare(page, text, LAYOUTS[layout]) for text in texts]
                 same = [(Counter(plain) & Counter(read)).total() for plain, read in pairs]

@@ -1,4 +1,5 @@
-"""Each format through the commands, from a cold start, by language and texts."""
+"""Each format through the commands, from a cold start, by language and texts: seconds (CPU seconds)
+and peak memory. Web pages and PDFs are a fiftieth of the texts, since each takes a process."""
 
 import csv
 import io
@@ -12,18 +13,22 @@ from zipfile import ZipFile
 import docx
 from openpyxl import Workbook
 
+from benchmarks.documents import as_html, write_pdfs
 from benchmarks.measure import measure_sumvote
 from benchmarks.samples import prose, sample_texts
 from benchmarks.site import Site
 from benchmarks.tables import by_language_and_size
 from summarizer import Text, write_corpus
+from summarizer.formats import FORMATS
 
-EXPORTS = ("jsonl", "csv", "xlsx", "votes-csv", "votes-xlsx", "arff", "release")
+# The scores wait for rankings, so `course` times them.
+EXPORTS = [name for name in FORMATS if not name.startswith("scores")]
+TABLES = ("csv", "tidy-csv")
 HEADER = ["id", "title", "genre", "text"]
 
 
-def run(corpora: Path) -> None:
-    by_language_and_size(partial(_measure, corpora))
+def run(corpora: Path, *chosen: str) -> None:
+    by_language_and_size(partial(_measure, corpora), chosen)
 
 
 def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, object]]:
@@ -35,8 +40,10 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
         write_corpus(texts, corpus := site.folder / "texts.jsonl")
         yield "`import` jsonl, with ballots", timed("import", corpus, "--study", "class")
         for name in EXPORTS:
-            options = ["--study", "class", "--format", name, "--output", output]
-            yield f"`export` {name}", timed("export", *options)
+            options = ["--study", "class", "--format", name, "--output"]
+            yield f"`export` {name}", timed("export", *options, output.with_name(name))
+        tables = [output.with_name(n).rename(output.with_name(f"{n}.csv")) for n in TABLES]
+        yield "`import` csv and tidy-csv, as exported", timed("import", *tables, "--study", "again")
         yield "`backup`", timed("backup", "--output", output)
         yield "`restore`", timed("restore", output, "--overwrite")
         for name, write in WRITERS.items():
@@ -88,6 +95,12 @@ def _zip(texts: list[Text], path: Path) -> None:
             archive.writestr(f"{text.genre}/{text.id}.txt", prose(text))
 
 
+def _pages(texts: list[Text], path: Path) -> None:
+    with ZipFile(path, "w") as archive:
+        for text in texts[::50]:
+            archive.writestr(f"{text.id}.html", f"<meta charset=utf-8>{as_html(text)}")
+
+
 WRITERS: dict[str, Callable[[list[Text], Path], None]] = {
     "texts.json": _json,
     "texts.csv": _csv,
@@ -95,4 +108,6 @@ WRITERS: dict[str, Callable[[list[Text], Path], None]] = {
     "txt.zip": _zip,
     "md-folder": partial(_folder, "md"),
     "docx-folder": partial(_folder, "docx"),
+    "html.zip": _pages,
+    "pdf.zip": lambda texts, path: write_pdfs(texts[::50], path),
 }

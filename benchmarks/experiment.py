@@ -10,9 +10,10 @@ from summarizer import write_corpus
 from summarizer.text import by_genre
 
 
-def run(corpora: Path) -> None:
-    genres = by_genre(japanese_texts(corpora, 100)).values()
-    texts = [t for genre in genres for t in sorted(genre, key=lambda t: abs(len(t) - 20))[:25]]
+def run(corpora: Path, size: str = "75") -> None:
+    count = int(size) // 3
+    genres = by_genre(japanese_texts(corpora, max(count, 100))).values()
+    texts = [t for own in genres for t in sorted(own, key=lambda t: abs(len(t) - 20))[:count]]
     print(f"Simulated ballots on {sum(map(len, texts)) / len(texts):.1f} sentences a text.\n")
     header("Methods", "Seconds", "CPU seconds", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:

@@ -33,7 +33,8 @@ def run(corpora: Path) -> None:
     header("Texts", f"sumy {VERSION}", *(f"`{method}`" for method in METHODS))
     for language in LANGUAGES:
         with tempfile.TemporaryDirectory() as folder:
-            short, path = Files(corpora, language, Path(folder)).short_prose, Path(folder, "texts")
+            short = Files(corpora, language, 1, Path(folder)).short_prose
+            path = Path(folder, "texts")
             first = f"summarize(split(open('{short}', encoding='utf-8').read()))"
             theirs = THEIRS.format(language=language) + first
             ours = [OURS.format(language=language, method=method) + first for method in METHODS]

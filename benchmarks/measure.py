@@ -20,7 +20,7 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         digits = 2 if self.seconds < 10 else 0
-        return f"{self.seconds:.{digits}f} s, {self.megabytes} MB"
+        return f"{self.seconds:.{digits}f} ({self.cpu_seconds:.{digits}f}) s, {self.megabytes} MB"
 
 
 def measure(*command: object, environment: Mapping[str, str] | None = None) -> Cost:

@@ -1,52 +1,32 @@
-"""A running site's pages and API, by language and texts. Memory is the peak of the one web
-process, or of the worker for what it does."""
+"""What needs a running site and its workers, by language and texts: seconds (CPU seconds) and peak
+memory, of the web process or else of the workers. `course` has the other pages."""
 
-import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import psutil
 
+from benchmarks.documents import write_pdfs
 from benchmarks.measure import Cost, measure_sumvote
 from benchmarks.researcher import Researcher, peak_megabytes, processes_of
-from benchmarks.samples import long_text, prose, sample_texts, with_simulated_ballots
+from benchmarks.samples import long_text, prose, sample_texts
 from benchmarks.site import Site
 from benchmarks.tables import by_language_and_size
 from benchmarks.waiting import seconds, wait_for
 from summarizer import Text, write_corpus
 
 STUDY, API = "/studies/class/", "/api/studies/class/"
-PAGES = {
-    "Overview": STUDY,
-    "Overview, searched and sorted": f"{STUDY}?search=1&order=agreement",
-    "Distribution": f"{STUDY}distribution/",
-    "A text": f"{STUDY}texts/1/?sentence=1",
-    "Projector": f"{STUDY}projector/?reveal",
-    "Students": f"{STUDY}students/",
-    "A student": f"{STUDY}students/1/",
-    "Texts": f"{STUDY}texts/",
-    "Settings": f"{STUDY}settings/",
-    "API: DOV": f"{API}dov",
-    "API: texts": f"{API}texts",
-    "API: a ranking": f"{API}texts/1/ranking",
-}
-DOWNLOADS = {
-    "Report": f"{STUDY}report.html",
-    "Export: jsonl": f"{API}export",
-    "Export: summaries": f"{API}export?format=summaries",
-}
 
 
-def run(corpora: Path) -> None:
-    by_language_and_size(partial(_measure, corpora))
+def run(corpora: Path, *chosen: str) -> None:
+    by_language_and_size(partial(_measure, corpora), chosen)
 
 
 def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, object]]:
-    *texts, first, second = sample_texts(corpora, language, size + 2)
+    *texts, first, second, third = sample_texts(corpora, language, size + 3)
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
         write_corpus(texts, corpus := site.folder / "texts.jsonl")
@@ -59,31 +39,38 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
             web, workers = processes_of(server.pid)
             yield "Upload: jsonl", _cost(workers, partial(researcher.upload, "class", corpus))
             yield "First rankings", _cost(workers, partial(site.await_rankings, "class"))
-            for name, path in PAGES.items():
-                yield name, _cost(web, partial(researcher.download, path), times=5)
-            for name, path in DOWNLOADS.items():
-                yield name, _cost(workers, partial(researcher.download, path))
+            yield "Overview, the first view", _cost(web, partial(researcher.download, STUDY))
+            model = partial(researcher.download, f"{API}model?genre=news")
+            yield "API: a saved model", _cost(workers, model)
             report = ["report", "--study", "class", "--output", site.folder / "report.html"]
             yield "`report`", measure_sumvote(*report, environment=site.environment)
-            long = long_text(corpora, language)
-            pasted = {"first": first, "next": second, "5,000 sentences": long}
+            scores = ["export", "--study", "class", "--format", "scores-parquet", "--output"]
+            scores.append(f"{folder}/scores.parquet")
+            yield "`export` scores-parquet", measure_sumvote(*scores, environment=site.environment)
+            pasted = {"first": first, "next": second}
+            pasted["5,000 sentences"] = long_text(corpora, language)
             for name, text in pasted.items():
                 yield f"Pasted text: {name}", _cost(workers, partial(_summarize, researcher, text))
-            write_corpus(with_simulated_ballots([replace(long, genre="long")]), corpus)
-            researcher.upload("class", corpus)
-            site.await_rankings("class")
-            page = partial(researcher.download, f"{STUDY}texts/{size + 1}/")
-            yield "A text of 5,000 sentences", _cost(web, page)
+            yield "API: a summary", _cost(workers, partial(_ask, researcher, third))
+            write_pdfs(texts[::50], pdfs := site.folder / "pdf.zip")
+            upload = partial(researcher.upload, "printed", pdfs)
+            yield "Upload: a fiftieth of the texts as PDFs", _cost(workers, upload)
 
 
-def _cost(processes: list[psutil.Process], action: Callable[[], object], times: int = 1) -> Cost:
+def _cost(processes: list[psutil.Process], action: Callable[[], object]) -> Cost:
     def used() -> tuple[float, int]:
-        return sum(sum(p.cpu_times()[:2]) for p in processes), max(map(peak_megabytes, processes))
+        return sum(sum(p.cpu_times()[:4]) for p in processes), max(map(peak_megabytes, processes))
 
     before, _peak = used()
-    taken = statistics.median(seconds(action) for _ in range(times))
+    taken = seconds(action)
     after, peak = used()
-    return Cost(taken, (after - before) / times, peak)
+    return Cost(taken, after - before, peak)
+
+
+def _ask(researcher: Researcher, text: Text) -> None:
+    url = f"{researcher.site.url}{API}summaries"
+    answer = researcher.post(url, json={"text": prose(text), "genre": "news", "wait": True})
+    researcher.await_task(f"{url}/{answer.json()['id']}")
 
 
 def _summarize(researcher: Researcher, text: Text) -> None:

@@ -17,6 +17,8 @@ LONG = 5000  # sentences
 GENRES = ("column", "editorial", "news")
 SOURCES = {"ja": ("ja-livedoor", "ja-aozora"), "en": ("scisumm", "aspectnews")}
 LANGUAGES = tuple(SOURCES)
+STUDENTS, GROUPS = 300, 4
+EXPERT = "simulated-0"  # votes on every text
 JOINT = re.compile("(?<= )(?=[a-z])|(?<=[はがをにで、])(?=[ァ-ヶ一-龠])")
 
 
@@ -43,6 +45,34 @@ def sample_texts(corpora: Path, language: str, count: int) -> list[Text]:
     return with_simulated_ballots(texts)
 
 
+def course_texts(corpora: Path, language: str, size: int) -> list[Text]:
+    """Deal six of each text's ballots to a class in groups, all of whom vote on the first text.
+
+    Each text also has a reference and a system's scores.
+    """
+    rng, texts = random.Random(0), list[Text]()
+    for text in sample_texts(corpora, language, size):
+        expert, *others = text.ballots.values()
+        voters = rng.sample(range(STUDENTS), len(others) if texts else STUDENTS)
+        groups = {f"student-{n}": {"group": f"G{n % GROUPS}"} for n in voters}
+        ballots = {key: others[at % len(others)] for at, key in enumerate(groups)}
+        filled = replace(
+            text,
+            ballots={EXPERT: expert} | ballots,
+            annotator_attributes=groups,
+            reference=expert,
+            system_scores={"stored": [rng.random() for _ in text.sentences]},
+        )
+        texts.append(filled)
+    return texts
+
+
+def system_lines(texts: list[Text]) -> list[str]:
+    """Return an outside system's scores, as the lines of a CSV."""
+    rows = (f"{text.id},{at},{1 / (at + 2)}" for text in texts for at in range(len(text)))
+    return ["text_id,position,score", *rows]
+
+
 def long_text(corpora: Path, language: str) -> Text:
     """Return one text of 5,000 sentences, which changes its subject every 50, without ballots."""
     rng = random.Random(1)
@@ -60,22 +90,17 @@ def prose(text: Text) -> str:
 class Files:
     """One language's samples as files in a folder."""
 
-    def __init__(self, corpora: Path, language: str, folder: Path) -> None:
-        self._corpora, self._language, self._folder = corpora, language, folder
-        self.short_prose = folder / f"{language}-short.txt"
-        self.long_prose = folder / f"{language}-long.txt"
-        self.long_corpus = folder / f"{language}-long.jsonl"
-        long = long_text(corpora, language)
+    def __init__(self, corpora: Path, language: str, size: int, folder: Path) -> None:
+        self.corpus, self.long_corpus = folder / "texts.jsonl", folder / "long.jsonl"
+        self.short_prose, self.long_prose = folder / "short.txt", folder / "long.txt"
+        self.system, self.model = folder / "system.csv", folder / "saved.model"
+        texts, long = course_texts(corpora, language, size), long_text(corpora, language)
         short = replace(long, paragraphs=long.paragraphs[:7])
         self.short_prose.write_text(prose(short), encoding="utf-8")
         self.long_prose.write_text(prose(long), encoding="utf-8")
+        self.system.write_text("\n".join(system_lines(texts)), encoding="utf-8")
+        write_corpus(texts, self.corpus)
         write_corpus([replace(long, abstract="\n\n".join(long.sentences[::10]))], self.long_corpus)
-
-    def corpus(self, size: int) -> Path:
-        path = self._folder / f"{self._language}-{size}.jsonl"
-        if not path.exists():
-            write_corpus(sample_texts(self._corpora, self._language, size), path)
-        return path
 
 
 @cache
