@@ -8,6 +8,7 @@ from operator import length_hint
 from typing import Any, NamedTuple, Self, TypeVar
 
 from summarizer.formats.archives import Allowance
+from summarizer.formats.documents.isolation import Parser
 from summarizer.formats.faults import Faults
 from summarizer.formats.options import ReadOptions
 from summarizer.formats.report import Report
@@ -112,6 +113,7 @@ class Context:
     report: Report = field(default_factory=Report)
     texts: KnownTexts = field(default_factory=KnownTexts)
     progress: Progress = field(default_factory=Progress)
+    parser: Parser = field(default_factory=Parser)
 
 
 class Record(NamedTuple):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -124,7 +125,7 @@ def reading_seconds(sources: Iterable[Source]) -> float:
     """Estimate the time on one core, taking all of it to be prose that has to be split."""
     return sum(
         len(source.content) * (4 if source.content[:2] == b"PK" else 1) / 800_000
-        + source.name.lower().endswith((".pdf", "html", ".htm", ".mht"))  # a process for each
+        + source.name.lower().endswith((".pdf", "html", ".htm", ".mht"))  # slow for their size
         for source in sources
     )
 
@@ -184,7 +185,8 @@ def _readings(files: list[File], context: Context) -> Iterator[tuple[int, File, 
             if empty and not later and len(context.faults) == before:
                 raise CorpusError(_("the file holds no texts"))
 
-    for number, file in enumerate(files):
-        yield number, file, entries(number, file, file.size / total, None)
+    with closing(context.parser):
+        for number, file in enumerate(files):
+            yield number, file, entries(number, file, file.size / total, None)
     for number, file, share, later in sorted(waiting, key=lambda table: not table[-1].has_wording):
         yield number, file, entries(number, file, share, later)

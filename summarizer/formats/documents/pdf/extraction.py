@@ -1,4 +1,4 @@
-"""The process that reads one PDF."""
+"""The process that reads PDFs."""
 
 from contextlib import closing
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from summarizer.formats.archives import damaged
-from summarizer.formats.documents.isolation import Budget, run_isolated
+from summarizer.formats.documents.isolation import Budget
 from summarizer.formats.documents.pdf.outcome import MAX_PAGES, Extracted
 from summarizer.formats.documents.prose import blocks_record, examples
 from summarizer.formats.entries import Context, Record
@@ -20,7 +20,7 @@ MAX_UNNAMED = 0.1  # of the characters; formulas have some
 
 
 def read_pdf(file: File, context: Context) -> Iterator[Record]:
-    found = _extract(file.read())
+    found = _extract(file.read(), context)
     prose = "".join(text for text, _heading in found.blocks)
     if not prose or len(found.scanned) == found.pages:
         raise CorpusError(
@@ -43,8 +43,8 @@ def read_pdf(file: File, context: Context) -> Iterator[Record]:
     yield blocks_record(file, found.blocks, context.options)
 
 
-def _extract(content: bytes) -> Extracted:
-    if (fields := run_isolated(f"{__package__}.extraction", content, BUDGET)) is None:
+def _extract(content: bytes, context: Context) -> Extracted:
+    if (fields := context.parser.run(f"{__package__}.extraction", content, BUDGET)) is None:
         raise damaged()
     found = Extracted(*fields)
     if found.locked:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from summarizer.formats.archives import damaged
 from summarizer.formats.decoding import decode
-from summarizer.formats.documents.isolation import Budget, run_isolated
+from summarizer.formats.documents.isolation import Budget
 from summarizer.formats.documents.prose import blocks_record, examples
 from summarizer.formats.entries import Context, Record
 from summarizer.formats.files import File
@@ -80,7 +80,7 @@ def _record(file: File, context: Context, content: bytes, charset: str = "") -> 
             _("the limit for a web page is %(tags)s tags; print it to a PDF")
             % {"tags": f"{MAX_TAGS:,}"}
         )
-    if (found := run_isolated(f"{__package__}.article", markup.encode(), BUDGET)) is None:
+    if (found := context.parser.run(f"{__package__}.article", markup.encode(), BUDGET)) is None:
         raise damaged()
     blocks, left_out = found
     if not any(text and not is_heading for text, is_heading in blocks):

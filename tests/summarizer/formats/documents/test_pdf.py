@@ -1,3 +1,4 @@
+import subprocess
 import zlib
 from itertools import chain, zip_longest
 
@@ -127,3 +128,19 @@ def test_reading_stops_at_a_limit(monkeypatch, limit, reason):
     swelling = zlib.compress(b"0 0 1 1 re f " * 10**6, 1)
     with pytest.raises(CorpusError, match=reason):
         read({"a.pdf": pdf(PAGE, swelling)})
+
+
+def test_one_process_reads_an_imports_files_and_a_damaged_one_harms_no_other(monkeypatch):
+    started, start = [], subprocess.Popen
+
+    def recorded(*arguments, **options):
+        started.append(start(*arguments, **options))
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", recorded)
+    files = {"a.pdf": pdf(PAGE), "b.pdf": pdf(lines(NARROW[:7]))}
+    first, second = read(files)
+    assert first.sentences == SENTENCES != second.sentences
+    with pytest.raises(CorpusError, match=r"\Aa.pdf: [^\n]*damaged[^\n]*\Z"):
+        read(files | {"a.pdf": b"%PDF-1.4 and no more"})
+    assert [process.poll() is not None for process in started] == [True] * 3
