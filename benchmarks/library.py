@@ -28,7 +28,7 @@ STEPS = {
     "Splitting 5,000 sentences": "Text.from_prose(prose(long), language=long.language)",
     "`summarize`, a tenth of the texts": "[summarize(prose(t), words=100) for t in texts[::10]]",
     "Reading a system": "scores = read_system(system, texts).scores",
-    "`evaluate`, that system": "evaluate(texts, methods=[], folds=5, systems={'new': scores})",
+    "`evaluate`, that system": "evaluate(texts, methods=['lead'], systems={'new': scores})",
     "`compare_groups`": "compare_groups(texts)",
 }
 
