@@ -5,7 +5,7 @@ revision. Who may see them is checked before, on every request.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -14,19 +14,28 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from cachetools import LRUCache, TTLCache, cached
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef
 from django.utils.translation import get_language
 
-from annotator.models import Ballot, Genre, Group, Job, Ranking, Study, Text
+from annotator.db import sql
+from annotator.db.transactions import uses_sqlite
+from annotator.models import Genre, Group, Job, Ranking, Study
 from annotator.server.address import link
 from summarizer.figures import Figure, dov_figure
 from summarizer.methods import METHODS, live_methods
-from summarizer.votes import Integers, Tallies, View
+from summarizer.votes import Tallies, View
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Votes = tuple[list[int], Tallies]  # the ids of a genre's texts, and their tallies
 
+TEXTS = """
+    SELECT genre_id, id, length, (SELECT COUNT(*) FROM annotator_ballot ballot WHERE {counted}), (
+        SELECT {join}(CAST(vote.position AS TEXT), ' ') FROM annotator_ballot ballot
+        JOIN annotator_vote vote ON vote.ballot_id = ballot.id WHERE {counted}
+    )
+    FROM annotator_text text WHERE genre_id IN ({genres}) AND NOT staged AND NOT retired ORDER BY id
+"""
 CACHED_SENTENCES = 1_000_000
 _votes = LRUCache[Hashable, Votes](CACHED_SENTENCES, lambda votes: len(votes[1].votes) + 100)
 _lock = Lock()
@@ -106,26 +115,26 @@ def _cached_votes(stamps: Mapping[int, Hashable], group: Group | None) -> dict[i
 
 
 def _load_votes(genre_ids: list[int], group: Group | None) -> dict[int, Votes]:
-    texts = Text.objects.filter(genre__in=genre_ids).order_by("pk")
-    ids, genres, lengths = _columns(texts.values_list("pk", "genre", "length"), 3)
-    counted = Ballot.objects.counted().filter(text__genre__in=genre_ids)
-    counted = counted.filter(annotator__group=group) if group else counted
-    ballots = np.zeros_like(ids)
-    voted, counts = _columns(counted.values_list("text").annotate(Count("pk")), 2)
-    ballots[ids.searchsorted(voted)] = counts
-    owners, positions = _columns(
-        counted.filter(votes__isnull=False).values_list("text", "votes__position"), 2
-    )
-    places = (np.cumsum(lengths) - lengths)[ids.searchsorted(owners)] + positions
-    votes = np.bincount(places, minlength=lengths.sum())
-    return {
-        pk: (ids[own].tolist(), Tallies(lengths[own], ballots[own], votes[own.repeat(lengths)]))
-        for pk, own in ((pk, genres == pk) for pk in genre_ids)
-    }
+    """Joining each text's votes in the database takes a third of the time of a row for each."""
+    counted = "ballot.text_id = text.id AND ballot.state = 'counted'"
+    if group:
+        members = f"SELECT id FROM annotator_annotator WHERE group_id = {group.pk:d}"
+        counted += f" AND ballot.annotator_id + 0 IN ({members})"  # + 0 keeps the index by text
+    join, marks = "group_concat" if uses_sqlite() else "string_agg", ["%s"] * len(genre_ids)
+    select = TEXTS.format(counted=counted, join=join, genres=", ".join(marks))
+    rows = defaultdict(list)
+    for genre, *row in sql.run(select, *genre_ids):
+        rows[genre].append(row)
+    return {pk: _tallied(rows[pk]) for pk in genre_ids}
 
 
-def _columns(rows: Iterable[tuple[int, ...]], count: int) -> Integers:
-    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, count).T
+def _tallied(rows: list[list[Any]]) -> Votes:
+    ids, lengths, ballots = np.array([row[:3] for row in rows], np.int64).reshape(-1, 3).T
+    picks = [(row[3] or "").split() for row in rows]
+    starts = (np.cumsum(lengths) - lengths).repeat(np.fromiter(map(len, picks), np.int64))
+    positions = np.fromiter(map(int, chain.from_iterable(picks)), np.int64)
+    votes = np.bincount(starts + positions, minlength=lengths.sum())
+    return ids.tolist(), Tallies(lengths, ballots, votes)
 
 
 def _stale_methods(genre: Genre, jobs: list[Job]) -> list[str]:
