@@ -2,10 +2,10 @@
 
 import re
 from functools import cache, lru_cache, partial
-from itertools import chain
+from itertools import chain, compress
 from pathlib import PurePosixPath
 
-from summarizer.formats.entries import Choice, Context, Vote, Votes, gathered
+from summarizer.formats.entries import Choice, Context, Vote, Votes
 from summarizer.formats.limits import MAX_NAME
 from summarizer.formats.tables.cells import mark_values, numbers_in
 from summarizer.formats.tables.columns import fold
@@ -40,6 +40,21 @@ class Marks:
         return [number for number, row in enumerate(rows) if self.is_pick(row, column)]
 
 
+class _ByText(dict[tuple[str, str], Votes]):
+    """A table's votes, by the cells that name their text and its title."""
+
+    def __init__(self, table: Table, context: Context) -> None:
+        self._table, self._context = table, context
+
+    def __missing__(self, key: tuple[str, str]) -> Votes:
+        text, rows = _text_named(self._table, self._context, key[0]), self._table.rows
+        return self.setdefault(key, Votes(text, key[1], lambda at: rows[at].place))
+
+    @property
+    def votes(self) -> list[Votes]:
+        return [votes for votes in self.values() if votes.rows]
+
+
 def read_votes(table: Table, context: Context) -> list[Votes]:
     """A long table repeats its cells, so each different one is read once."""
     columns = table.columns("position")
@@ -51,7 +66,7 @@ def read_votes(table: Table, context: Context) -> list[Votes]:
         text = None if table.has("id", "title") else context.texts.titled_in(table.headers[at])
         by_text.setdefault(text.id if text else "", []).append(at)
     asked = [*columns, *flags, *table.columns("sentence")]
-    found: dict[tuple[str, str], Votes] = {}
+    found = _ByText(table, context)
 
     @lru_cache(2**18)
     def choices(*said: str) -> list[tuple[str, Choice]]:
@@ -64,11 +79,6 @@ def read_votes(table: Table, context: Context) -> list[Votes]:
             for name, positions in listed.items()
             if positions or len(by_text) == 1
         ]
-
-    @cache
-    def votes_on(name: str, title: str) -> Votes:
-        text = _text_named(table, context, name)
-        return found.setdefault((text, title), Votes(text, title, lambda at: table.rows[at].place))
 
     check_annotator, faulty = cache(partial(_check_annotator, table)), table.faulty_rows()
     rows = zip(
@@ -83,13 +93,13 @@ def read_votes(table: Table, context: Context) -> list[Votes]:
             for question, choice in choices(*said):
                 if at in faulty:
                     table.check(table.rows[at])
-                votes = votes_on(question or name, title)
+                votes = found[question or name, title]
                 check_annotator(annotator)
                 votes.add(at, annotator, choice)
         except CorpusError as error:
             context.faults.note(table.rows[at].place, error)
     header = table.headers[columns[0]] if columns else ""
-    return numbered(list(found.values()), table, header, context)
+    return numbered(found.votes, table, header, context)
 
 
 def _positions(listed: str, has_decimal_commas: bool) -> list[int]:
@@ -102,18 +112,27 @@ def _positions(listed: str, has_decimal_commas: bool) -> list[int]:
 
 def read_tally(table: Table, context: Context) -> list[Votes]:
     """Read marks beside the numbers of a known text's sentences."""
-    marks, votes = Marks(table, table.columns("marks")), []
+    marks, found = Marks(table, table.columns("marks")), _ByText(table, context)
     names = {at: table.headers[at][:MAX_NAME] for at in table.columns("marks")}
-    for row in table.rows:
-        with context.faults.at(row.place):
-            number = whole_number(" ".join(numbers_in(table.cell(row, "position"))), POSITION)
-            vote = vote_of(table, row, context, [number], "")
-            for at, name in names.items():
-                cast = vote._replace(annotator=name, picked=marks.is_pick(row, at))
-                votes.append((cast, table.at(row, at)))
-    voted = {(vote.text, vote.annotator) for vote, cell in votes if cell}
-    kept = [vote for vote, _cell in votes if (vote.text, vote.annotator) in voted]
-    return numbered(gathered(kept), table, table.header("position"), context)
+    texts, faulty = table.cells("id" if table.has("id") else "title"), table.faulty_rows()
+    voted = {(text, at) for at in names for text in compress(texts, table.cells(at))}
+    read = cache(lambda cell: whole_number(" ".join(numbers_in(cell)), POSITION))
+    choice = cache(lambda number, picked: Choice([number], picked=picked))
+    columns = [table.cells("title"), table.cells("position"), *map(table.cells, names)]
+    rows = zip(texts, *columns, strict=True)
+    for at, (text, title, position, *cells) in enumerate(rows):
+        try:
+            number = read(position)
+            if at in faulty:
+                table.check(table.rows[at])
+            votes = found[text, title]
+            for (column, name), cell in zip(names.items(), cells, strict=True):
+                picked = marks.read(cell, column)
+                if (text, column) in voted:
+                    votes.add(at, name, choice(number, picked))
+        except CorpusError as error:
+            context.faults.note(table.rows[at].place, error)
+    return numbered(found.votes, table, table.header("position"), context)
 
 
 def numbered(votes: list[Votes], table: Table, header: str, context: Context) -> list[Votes]:
