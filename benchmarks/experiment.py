@@ -1,4 +1,4 @@
-"""The paper's experiment through `evaluate`: 3 genres of 25 texts, leave one out, its own draws."""
+"""The paper's experiment through `evaluate`: 75 texts in 3 genres, leave one out, its draws."""
 
 import tempfile
 from pathlib import Path
@@ -14,7 +14,9 @@ def run(corpora: Path, size: str = "75") -> None:
     count = int(size) // 3
     genres = by_genre(japanese_texts(corpora, max(count, 100))).values()
     texts = [t for own in genres for t in sorted(own, key=lambda t: abs(len(t) - 20))[:count]]
-    print(f"Simulated ballots on {sum(map(len, texts)) / len(texts):.1f} sentences a text.\n")
+    print(
+        f"{len(texts)} texts of {sum(map(len, texts)) / len(texts):.1f} sentences, with simulated ballots.\n"
+    )
     header("Methods", "Seconds", "CPU seconds", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "texts.jsonl")
