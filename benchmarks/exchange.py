@@ -1,5 +1,5 @@
 """Each format through the commands, from a cold start, by language and texts: seconds (CPU seconds)
-and peak memory. Web pages and PDFs are a fiftieth of the texts, since each takes a process."""
+and peak memory. The PDFs are a fiftieth of the texts, since printing them is slow."""
 
 import csv
 import io
@@ -97,7 +97,7 @@ def _zip(texts: list[Text], path: Path) -> None:
 
 def _pages(texts: list[Text], path: Path) -> None:
     with ZipFile(path, "w") as archive:
-        for text in texts[::50]:
+        for text in texts:
             archive.writestr(f"{text.id}.html", f"<meta charset=utf-8>{as_html(text)}")
 
 

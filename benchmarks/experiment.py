@@ -14,9 +14,8 @@ def run(corpora: Path, size: str = "75") -> None:
     count = int(size) // 3
     genres = by_genre(japanese_texts(corpora, max(count, 100))).values()
     texts = [t for own in genres for t in sorted(own, key=lambda t: abs(len(t) - 20))[:count]]
-    print(
-        f"{len(texts)} texts of {sum(map(len, texts)) / len(texts):.1f} sentences, with simulated ballots.\n"
-    )
+    length = sum(map(len, texts)) / len(texts)
+    print(f"Simulated ballots on {len(texts)} texts of {length:.1f} sentences.\n")
     header("Methods", "Seconds", "CPU seconds", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "texts.jsonl")
