@@ -77,15 +77,15 @@ def gather_ballots(
 
 
 def _ballot_precisions(text: Text, picks: Floats, scorers: Collection[ScoresById]) -> Floats:
-    counts, hits = picks.sum(axis=1).astype(int), np.full((len(picks), len(scorers)), np.nan)
-    filled = counts > 0
-    counts, picks = counts[filled], picks[filled]
-    for column, scores in enumerate(scorers):
-        if text.id in scores:
-            if np.shape(scores[text.id]) != picks.shape[1:]:
-                raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
-            hits[filled, column] = (inclusion(scores[text.id], counts) * picks).sum(axis=1) / counts
-    return hits
+    counts, precisions = picks.sum(axis=1).astype(int), np.full((len(scorers), len(picks)), np.nan)
+    given = {at: scores[text.id] for at, scores in enumerate(scorers) if text.id in scores}
+    rows = [np.asarray(scores, np.float64) for scores in given.values()]
+    if any(row.shape != picks.shape[1:] for row in rows):
+        raise InputError(f'The text "{text.id}" needs a score for each of its sentences.')
+    scored = np.reshape(rows, (-1, picks.shape[1]))
+    held = (inclusion(scored, np.maximum(counts, 1)) * picks).sum(axis=2)
+    precisions[list(given)] = held / np.where(counts, counts, np.nan)
+    return precisions.T
 
 
 def shared_ballots(ballots: Ballots, one: Mask, other: Mask) -> tuple[Ballots, Mask]:

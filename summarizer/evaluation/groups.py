@@ -167,7 +167,7 @@ def _scorers(texts: Sequence[Text], systems: Mapping[str, ScoresById]) -> dict[s
     for text in texts:
         own[LEAD][text.id] = -np.arange(len(text))
         if text.reference:
-            own[REFERENCE][text.id] = np.isin(np.arange(len(text)), text.reference)
+            own[REFERENCE][text.id] = np.bincount(text.reference, minlength=len(text)) > 0
         for name, scores in text.system_scores.items():
             own[name][text.id] = scores
     return {**own, **systems}
