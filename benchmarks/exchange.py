@@ -43,7 +43,7 @@ def _measure(corpora: Path, language: str, size: int) -> Iterator[tuple[str, obj
             options = ["--study", "class", "--format", name, "--output"]
             yield f"`export` {name}", timed("export", *options, output.with_name(name))
         tables = [output.with_name(n).rename(output.with_name(f"{n}.csv")) for n in TABLES]
-        yield "`import` csv and votes-csv, as exported", timed("import", *tables, "--study", "again")
+        yield "`import` csv and votes-csv", timed("import", *tables, "--study", "again")
         yield "`backup`", timed("backup", "--output", output)
         yield "`restore`", timed("restore", output, "--overwrite")
         for name, write in WRITERS.items():
