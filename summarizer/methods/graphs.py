@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -14,8 +15,10 @@ from summarizer.text import Text
 
 DAMPING = 0.85
 MOST_SENTENCES = 2000  # in one graph, which grows with their square; a longer text is divided
+DENSE_SENTENCES = 100  # up to which a sparse matrix costs more than it saves
 
-Weights = Callable[[sparse.csr_array], Scores]  # from each sentence's counts of stems to the edges
+Counts: TypeAlias = sparse.csr_array | Scores
+Weights = Callable[[Counts], Scores]  # from each sentence's counts of stems to the edges
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class GraphModel(Model):
         return scores.round(9)  # sentences that the graph cannot tell apart must tie
 
 
-def stem_counts(sentences: Sequence[Content]) -> sparse.csr_array:
+def stem_counts(sentences: Sequence[Content]) -> Counts:
     known: dict[str, int] = {}
     cells = [
         (row, known.setdefault(stem, len(known)))
@@ -43,7 +46,15 @@ def stem_counts(sentences: Sequence[Content]) -> sparse.csr_array:
     ]
     rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
     shape = len(sentences), len(known) or 1
-    return sparse.csr_array((np.ones(len(cells)), (rows, columns)), shape=shape)
+    if len(sentences) > DENSE_SENTENCES:
+        return sparse.csr_array((np.ones(len(cells)), (rows, columns)), shape=shape)
+    np.add.at(counts := np.zeros(shape), (rows, columns), 1)
+    return counts
+
+
+def dot_products(vectors: Counts) -> Scores:
+    products = vectors @ vectors.T
+    return np.asarray(products if isinstance(products, np.ndarray) else products.toarray())
 
 
 def page_rank(weights: Scores) -> Scores:

@@ -6,20 +6,18 @@ The paper takes idf from a large corpus. As in sumy, it comes from the text's ow
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from summarizer.methods.base import Scores
-from summarizer.methods.graphs import GraphModel
+from summarizer.methods.graphs import Counts, GraphModel, dot_products
 from summarizer.text import Text
 
 THRESHOLD = 0.1
 
 
-def edges(counts: sparse.csr_array) -> Scores:
+def edges(counts: Counts) -> Scores:
     """Join the sentences whose tf-idf vectors have a cosine above the threshold."""
     idf = np.log(counts.shape[0] / (1 + (counts > 0).sum(axis=0)))
-    vectors = counts.multiply(idf).tocsr()
-    products = (vectors @ vectors.T).toarray()
+    products = dot_products(counts * idf)
     norms = np.sqrt(products.diagonal())
     return np.asarray(products > THRESHOLD * np.outer(norms, norms), np.float64)
 
