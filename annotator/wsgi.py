@@ -1,5 +1,6 @@
 """What the web server runs: `gateway`, which calls the WSGI `application`."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 from annotator.server import restore_lock  # noqa: F401  (registers its check of each connection)
 from annotator.server.watchdog import end_with_supervisor
@@ -17,6 +19,10 @@ site = get_wsgi_application()
 from annotator.voting.shortcuts import VotingGateway  # noqa: E402  (it needs the models loaded)
 
 end_with_supervisor()
+# A full garbage collection stops every thread, so it need not visit what lives as long as we do.
+reverse("health")  # which imports every view
+gc.freeze()
+gc.set_threshold(20_000)
 # A ballot gives up the interpreter at each query. While a heavy page is being made on another
 # thread, it would wait the usual 5 ms each time to get it back.
 sys.setswitchinterval(0.0003)

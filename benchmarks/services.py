@@ -34,9 +34,10 @@ def free_port() -> int:
 
 
 class Postgres:
-    def __init__(self, folder: Path, prefix: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path, prefix: Sequence[str] = (), settings: str = "") -> None:
         """Keep its files in `folder`/data. A prefix is a command that runs it as another user."""
         self.port, self._prefix, self._password = free_port(), prefix, secrets.token_hex()
+        self._settings = settings
         self._programs = Path(str(INITDB)).parent
         (folder / "password").write_text(self._password)
         self._options: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL}
@@ -52,7 +53,7 @@ class Postgres:
         return f"postgresql://sumvote:{self._password}@127.0.0.1:{self.port}/{database}"
 
     def start(self) -> None:
-        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c max_wal_size=64MB"
+        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= {self._settings}"
         command = [*self._prefix, f"{self._programs}/postgres", "-D", "data", *options.split()]
         self.process = psutil.Popen(command, stderr=subprocess.DEVNULL, **self._options)
         wait_for(self._answers, pause=0.02)

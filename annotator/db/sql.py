@@ -57,29 +57,42 @@ def _with_question_marks(statement: str) -> str:
 
 def insert(model: type[Model], **values: object) -> None:
     """Add a row. The columns that are not named get their defaults."""
-    statement, others = _insertion(model, tuple(values))
-    run(statement, *values.values(), *_defaults(model, others))
+    _insert_one(model, values)
 
 
 def insert_for_id(model: type[Model], **values: object) -> int:
     """Add a row likewise, and return its id."""
-    statement, others = _insertion(model, tuple(values))
-    row = [*values.values(), *_defaults(model, others)]
     if connections["default"].vendor == "sqlite":  # which has had RETURNING only since 3.35
-        run(statement, *row)
+        _insert_one(model, values)
         return int(run("SELECT last_insert_rowid()")[0][0])
-    return int(run(f"{statement} RETURNING id", *row)[0][0])
+    return int(_insert_one(model, values, "RETURNING id")[0][0])
 
 
 def insert_many(model: type[Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
     """Add rows of values that the database takes as they are."""
-    statement, others = _insertion(model, tuple(columns))
-    run_many(statement, [[*row, *_defaults(model, others)] for row in rows])
+    target, marks, others = _insertion(model, tuple(columns))
+    whole, database = [[*row, *_defaults(model, others)] for row in rows], connections["default"]
+    if database.vendor == "sqlite":
+        run_many(f"INSERT INTO {target} VALUES ({marks})", whole)
+        return
+    with (
+        database.cursor() as cursor,
+        database.wrap_database_errors,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for row in whole:
+            copy.write_row(row)
+
+
+def _insert_one(model: type[Model], values: dict[str, object], clause: str = "") -> list[Any]:
+    target, marks, others = _insertion(model, tuple(values))
+    row = [*values.values(), *_defaults(model, others)]
+    return run(f"INSERT INTO {target} VALUES ({marks}) {clause}", *row)
 
 
 @cache
-def _insertion(model: type[Model], named: tuple[str, ...]) -> tuple[str, list[Any]]:
-    """Return the statement, and the fields whose defaults follow the named columns in it."""
+def _insertion(model: type[Model], named: tuple[str, ...]) -> tuple[str, str, list[Any]]:
+    """Return the table with its columns, their placeholders, and the fields that follow `named`."""
     others = [
         field
         for field in model._meta.concrete_fields
@@ -87,7 +100,7 @@ def _insertion(model: type[Model], named: tuple[str, ...]) -> tuple[str, list[An
     ]
     columns = [f'"{column}"' for column in [*named, *(field.column for field in others)]]
     marks = ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({marks})", others
+    return f"{model._meta.db_table} ({', '.join(columns)})", marks, others
 
 
 def _defaults(model: type[Model], fields: list[Any]) -> list[Any]:

@@ -100,13 +100,16 @@ def writing(study_id: int = WHOLE_SITE) -> Iterator[None]:
 
 @contextmanager
 def writing_rows() -> Iterator[None]:
-    """A write for which PostgreSQL's row locks are enough: of hidden rows, or of a single one."""
+    """A write for which PostgreSQL's row locks are enough: of hidden rows, or of a single one.
+
+    There it does not wait for the disk, which ballots need. It is on disk with the next `writing`.
+    """
     if uses_sqlite():
         with writing():
             yield
     else:
         with transaction.atomic():
-            sql.run(TIME_LIMIT)
+            sql.run(f"{TIME_LIMIT}, set_config('synchronous_commit', 'off', true)")
             yield
 
 
@@ -132,7 +135,8 @@ def snapshot() -> Iterator[None]:
             database.transaction_mode = mode
     else:
         with transaction.atomic():
-            sql.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            # Compiling a query that was estimated to be large takes longer than running it.
+            sql.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL jit = off")
             yield
 
 
@@ -140,6 +144,12 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def update_statistics() -> None:
+    """After a large import, PostgreSQL would choose slow plans until autovacuum came by."""
+    if not uses_sqlite():
+        sql.run("ANALYZE (SKIP_LOCKED) annotator_text, annotator_ballot, annotator_vote")
 
 
 def flush_log() -> None:

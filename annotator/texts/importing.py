@@ -24,6 +24,7 @@ from annotator.db.transactions import (
     delete_gradually,
     site_lock,
     snapshot,
+    update_statistics,
     writing,
     writing_rows,
 )
@@ -56,6 +57,7 @@ from annotator.texts.round_records import store_ballot_rounds, store_rounds
 Row = TypeVar("Row", bound=Model)
 Progress = Callable[[int], object]  # told of each number of texts that has been staged
 
+LARGE = 200  # texts or ballots
 ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
@@ -113,6 +115,8 @@ def import_texts(
                     store_ballot_rounds(study, plan.texts)
                     ballots = sum(map(len, plan.all_ballots))
                     counts = (len(plan.texts), ballots, plan.unchanged)
+                    if max(counts[:2]) >= LARGE:
+                        update_statistics()
                     return Imported(
                         *counts, plan.kept, plan.withdrawn, plan.additions.summary(plan.texts)
                     )

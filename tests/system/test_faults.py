@@ -120,7 +120,7 @@ def test_a_full_disk_under_postgresql(tmp_path, tmp_path_factory):
     folder = tmp_path_factory.mktemp("postgres")
     with (
         small_disk(folder / "data") as disk,
-        running_services(Postgres(folder, disk.prefix)) as services,
+        running_services(Postgres(folder, disk.prefix, "-c max_wal_size=64MB")) as services,
     ):
         site = Site(tmp_path, services)
         code = open_class(site)
