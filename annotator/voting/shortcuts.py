@@ -16,7 +16,7 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qsl
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 from django.conf import settings
 from ninja.errors import AuthenticationError
 from pydantic_core import to_json
@@ -30,14 +30,13 @@ Action = Callable[[api.Bearer], dict[str, Any]]
 BALLOT_PATH = re.compile(r"/api/ballots/([0-9]{1,18})")
 # The middleware decides by these alone whether to serve a student, and with which headers.
 DECIDING_HEADERS = ("host", "x-forwarded-proto", "accept-language", "cookie")
-ACCEPTED_SECONDS = 10  # for which its decision stands
 PULSE_SECONDS = 0.25
 
 
 class VotingGateway(Gateway):
     def __init__(self, application: Callable[..., Any]) -> None:
         super().__init__(application)
-        self._accepted = TTLCache[tuple[str, ...], dict[str, str]](1000, ACCEPTED_SECONDS)
+        self._accepted = LRUCache[tuple[str, ...], dict[str, str]](1000)
         self._bearers = LRUCache[str, api.Bearer](20_000)
         self._pulses: dict[tuple[str, ...], asyncio.Future[Answer]] = {}
 

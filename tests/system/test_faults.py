@@ -19,21 +19,20 @@ def is_training(site):
     return any(site.get("status")["workers"].values())
 
 
-def kill_child(server, word):
-    child = child_of(server, word)
-    for process in [*child.children(), child]:
-        process.kill()
+def kill_children(server, *words):
+    for child in [child_of(server, word) for word in words]:
+        for process in [*child.children(), child]:
+            process.kill()
 
 
 def test_killed_workers_cost_no_request_and_a_killed_web_server_no_ballot(site):
     code = open_class(site)
     with site.serving() as server, voting(site, code) as class_:
         wait_for(lambda: is_training(site))
-        kill_child(server, "quick")
-        kill_child(server, "long")
+        kill_children(server, "quick", "long")
         class_.goes_on()
         assert not class_.failures
-        kill_child(server, "granian")
+        kill_children(server, "granian")
     assert class_.failures
     assert site.log.count("starting it again") == 3
 

@@ -30,8 +30,9 @@ def test_a_student_can_vote_with_the_keyboard_alone(make_class, open_page, store
     expect_screen(page, "Long")
     assert stored() == [[0, 2]]
 
+    page.evaluate("addEventListener('scrollend', () => (window.restsAt = scrollY))")
     page.keyboard.press("PageDown")
-    page.wait_for_function("() => scrollY > innerHeight / 2")
+    page.wait_for_function("() => window.restsAt > innerHeight / 2")
     page.keyboard.press("ArrowDown")
     expect(page.locator(".sentence:focus")).to_be_in_viewport()
     expect(page.get_by_role("checkbox").first).not_to_be_in_viewport()
