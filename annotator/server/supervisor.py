@@ -40,8 +40,6 @@ class Child:
     def _start(self) -> None:
         self._started = time.monotonic()
         shared = {"SUMVOTE_DATA": str(settings.DATA_DIR), watchdog.VARIABLE: str(os.getpid())}
-        if self.queue:  # glibc would keep a large genre's freed arrays, 100 MB of them
-            shared["MALLOC_MMAP_THRESHOLD_"] = str(2**20)
         self.process = psutil.Popen(
             [sys.executable, "-m", *self._arguments],
             cwd=settings.CODE_DIR,
