@@ -20,9 +20,9 @@ from annotator.voting.shortcuts import VotingGateway  # noqa: E402  (it needs th
 
 end_with_supervisor()
 # A full garbage collection stops every thread, so it need not visit what lives as long as we do.
+# Collecting less often is no option: a request is in a reference cycle, with its whole body.
 reverse("health")  # which imports every view
 gc.freeze()
-gc.set_threshold(20_000)
 # A ballot gives up the interpreter at each query. While a heavy page is being made on another
 # thread, it would wait the usual 5 ms each time to get it back.
 sys.setswitchinterval(0.0003)

@@ -58,6 +58,7 @@ class VotingGateway(Gateway):
 
     async def _do(self, action: Action, scope: Any, language: str) -> dict[str, Any]:
         scheme, token = scope.headers.get("authorization").split(" ")
+        # It is put back only on success, since a refused token may come to belong to another study.
         bearer = self._bearers.pop(token, None) or await asyncio.wrap_future(
             self.students.submit(api.bearer_of, token)
         )

@@ -90,6 +90,5 @@ def run_worker(queue: Queue, plan: Callable[[], object]) -> None:
     signals.task_prerun.connect(lambda **_: sweep.task_started(), weak=False)
     signals.task_postrun.connect(lambda **_: sweep.task_finished(), weak=False)
     gc.freeze()  # so that a collection need not visit the libraries
-    gc.set_threshold(20_000)
     options = ["--queues", queue.value, "--without-gossip", "--without-mingle"]
     app.worker_main(["--quiet", "worker", *options])
