@@ -6,11 +6,12 @@ fills it; `Text.taken` counts both. Call these functions inside a write transact
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from django.db.models import QuerySet
 
 from annotator.db import sql
-from annotator.models import Annotator, Ballot, Lease
+from annotator.models import Annotator, Ballot, Lease, Study
 
 State = Ballot.State
 
@@ -37,8 +38,10 @@ def lapse(leases: QuerySet[Lease]) -> None:
 
 def recount(annotators: Iterable[Annotator]) -> None:
     """Bring these annotators' ballots and leases into line with exclusions and consent."""
-    by_state = defaultdict(list)
+    by_state, stored_study = defaultdict(list), cache(Study.objects.get)
     for annotator in annotators:
+        # Theirs may have been read before this transaction, and so before a consent text was added.
+        annotator.study = stored_study(pk=annotator.study_id)
         by_state[annotator.ballot_state].append(annotator.pk)
     genres: set[int] = set()
     for state, ids in by_state.items():

@@ -109,6 +109,14 @@ def test_of_workers_that_claim_at_once_one_runs_the_task(study, start):
     assert sorted(ran) == ids
 
 
+def test_an_import_heeds_a_consent_text_that_was_added_after_it_began(study):
+    (student := Student(study)).vote()
+    moderation.exclude(student.row, excluded=True)
+    change_settings(Study.objects.get(pk=study.pk), consent_text="May we?")
+    import_texts(study, [make_text(12, seed=99)])
+    assert Ballot.objects.get().state == Ballot.State.PRIVATE
+
+
 def teachers_actions(study, rng, lost):
     """Each works on a random part of the study. `lost` gains what is deleted on purpose."""
     doomed = list(study.texts.order_by("number").values_list("pk", flat=True)[:3])
