@@ -101,10 +101,10 @@ def test_a_pasted_text_without_a_title_is_listed_by_its_opening_words(study, sig
     opening = ">The ferry left an hour late because of …<"
     assert opening in signed_in.get("/studies/class/texts/").text
     assert "title" not in json.loads(export_lines(study)[-1])
-    stored = list(Text.objects.values_list("opening"))
+    stored = dict(Text.objects.values_list("pk", "opening"))
     Text.objects.update(opening="")
     import_module("annotator.migrations.0007_openings").fill_openings(apps, None)
-    assert list(Text.objects.values_list("opening")) == stored
+    assert dict(Text.objects.values_list("pk", "opening")) == stored
 
 
 def test_previewing_ballots_takes_no_query_for_each_text(make_study):
