@@ -19,7 +19,7 @@ def exclude(annotators: QuerySet[Annotator], *, excluded: bool) -> None:
         people = Annotator.objects.filter(pk__in=ids)
         with writing(study_of(people)):
             people.update(excluded=excluded)
-            recount(people.prefetch_related("study"))
+            recount(people)
 
 
 def release_texts(annotators: QuerySet[Annotator]) -> None:
